@@ -6,6 +6,7 @@ import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.workspace.Worktree;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -108,7 +109,7 @@ public interface Event {
    * @param order its place in the run's order, if that is not this event's own sequence number;
    *     else 0
    * @param value its result, or JSON null; for an agent, an object with the answer's {@code text}
-   *     and any {@code output}
+   *     and any {@code output}, or after a fault with any {@code retryAfter}
    * @param tree the workspace's digest afterwards
    */
   record CallFinished(
@@ -123,6 +124,14 @@ public interface Event {
       String stderr,
       Optional<String> tree,
       Optional<Breach> breach)
+      implements Event {}
+
+  /**
+   * An agent's service is down or limited, so a call is put off.
+   *
+   * @param waits whether the run waits for that time; otherwise it stops
+   */
+  record CallPostponed(String call, String step, Instant until, String reason, boolean waits)
       implements Event {}
 
   /** How a call ended. */

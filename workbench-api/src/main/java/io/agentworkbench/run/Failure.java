@@ -12,7 +12,9 @@ public record Failure(String step, Kind kind, String message, String detail, boo
   public enum Kind {
     /** The agent's call failed. */
     AGENT,
-    /** A passing fault of the agent's service, which outlasted the retries. */
+    /**
+     * A passing fault of the agent's service, in one try of a call. One that lasts is an outage.
+     */
     TRANSIENT,
     /** No answer fitted the schema, or a person's reply did not fit its type. */
     INVALID_ANSWER,
@@ -45,7 +47,12 @@ public record Failure(String step, Kind kind, String message, String detail, boo
     /** Stops the run: bad credentials, a usage limit, or a store that cannot write. */
     FATAL,
     /** Stops the run: one of its limits is spent. */
-    LIMIT
+    LIMIT,
+    /**
+     * Stops the run: an agent's service is down or limited for longer than the run may wait. See
+     * {@link RunResult#resumeAt}.
+     */
+    OUTAGE
   }
 
   @Override

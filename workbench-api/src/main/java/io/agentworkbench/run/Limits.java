@@ -79,10 +79,32 @@ public interface Limits {
     return 2;
   }
 
-  /** Repeats after a transient fault, 1 s apart at first and doubling up to 30 s; 4 by default. */
+  /**
+   * The most repeats of a call on one route after transient faults. By default only {@link
+   * #maxWait} bounds them, and routes take turns after four repeats each. Pauses double from about
+   * 1 s to 30 s.
+   */
   @Value.Default
   default int transientRetries() {
-    return 4;
+    return Integer.MAX_VALUE;
+  }
+
+  /**
+   * How long a call waits for an outage or a rate limit to pass; 15 minutes by default. Then the
+   * run stops, and {@link RunResult#resumeAt} says when to go on.
+   */
+  @Value.Default
+  default Duration maxWait() {
+    return Duration.ofMinutes(15);
+  }
+
+  /**
+   * Whether a call waits until the time that its service names, however far beyond {@link
+   * #maxWait}.
+   */
+  @Value.Default
+  default boolean waitForLimits() {
+    return false;
   }
 
   /** Refuses negative limits. */
@@ -100,6 +122,7 @@ public interface Limits {
                 transientRetries())
             .anyMatch(limit -> limit < 0)
         || maxCostUsd().filter(cost -> cost.signum() < 0).isPresent()
+        || maxWait().isNegative()
         || timeout().filter(Duration::isNegative).isPresent()) {
       throw new IllegalArgumentException("A limit cannot be negative: " + this);
     }

@@ -47,6 +47,17 @@ public interface RunResult<O> {
   /** Everything that failed or blocked, with its cause, as of the last stop. */
   List<Failure> failures();
 
+  /**
+   * The tolerated failures that a script got as null, as opposed to those that an {@code attempt}
+   * was written for. With any of these, the output rests on part of the work.
+   */
+  List<Failure> unhandledFailures();
+
+  /**
+   * When a resume is worth trying, if an {@linkplain Failure.Kind#OUTAGE outage} stopped the run.
+   */
+  Optional<Instant> resumeAt();
+
   /** The questions that wait for a reply. */
   List<Question> questions();
 

@@ -2,6 +2,8 @@ package io.agentworkbench.spi;
 
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Usage;
+import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +16,10 @@ public final class AgentException extends WorkbenchException {
   public enum Kind {
     /** The step fails; its siblings go on. */
     CALL,
-    /** The call is made again after a pause: overload, a rate limit, a lost connection. */
+    /**
+     * The call is made again after a pause, or the run stops: overload, a rate limit, a lost
+     * connection.
+     */
     TRANSIENT,
     /**
      * The next route is tried, or the run stops: bad credentials, a usage limit, no such program.
@@ -24,6 +29,8 @@ public final class AgentException extends WorkbenchException {
 
   private final Kind kind;
   private final transient @Nullable Usage usage;
+  private final @Nullable Duration retryAfter;
+  private final @Nullable String session;
 
   /** A failure whose usage is unknown. */
   public AgentException(Kind kind, String message) {
@@ -38,9 +45,50 @@ public final class AgentException extends WorkbenchException {
 
   /** A failure that cost something all the same. */
   public AgentException(Kind kind, String message, Usage usage) {
+    this(kind, message, usage, null, null);
+  }
+
+  private AgentException(
+      Kind kind,
+      String message,
+      Usage usage,
+      @Nullable Duration retryAfter,
+      @Nullable String session) {
     super(message);
     this.kind = kind;
     this.usage = usage;
+    this.retryAfter = retryAfter;
+    this.session = session;
+  }
+
+  /**
+   * A copy that says how long the service wants to be left alone, as by {@code Retry-After} or the
+   * reset of a usage limit. With it, a fatal failure is waited out too, if no other route answers.
+   */
+  public AgentException withRetryAfter(Duration wait) {
+    return copy(getMessage(), wait.isNegative() ? Duration.ZERO : wait, session);
+  }
+
+  /**
+   * A copy that names the session which holds the work done so far. It comes back as {@link
+   * AgentRequest#unfinishedSession}.
+   */
+  public AgentException withSession(String session) {
+    return copy(getMessage(), retryAfter, session);
+  }
+
+  /** A copy in other words. */
+  public AgentException withMessage(String message) {
+    return copy(message, retryAfter, session);
+  }
+
+  private AgentException copy(
+      @Nullable String message, @Nullable Duration wait, @Nullable String unfinished) {
+    AgentException copy =
+        new AgentException(kind, String.valueOf(message), usage(), wait, unfinished);
+    copy.initCause(getCause());
+    copy.setStackTrace(getStackTrace());
+    return copy;
   }
 
   /** What the engine does about it. */
@@ -51,5 +99,15 @@ public final class AgentException extends WorkbenchException {
   /** What the failed call used, which counts towards the run's limits. */
   public Usage usage() {
     return usage == null ? Usage.unknown() : usage;
+  }
+
+  /** How long to wait before the next try, if the service said. */
+  public Optional<Duration> retryAfter() {
+    return Optional.ofNullable(retryAfter);
+  }
+
+  /** The session in which the call can go on, if it had got anywhere. */
+  public Optional<String> session() {
+    return Optional.ofNullable(session);
   }
 }

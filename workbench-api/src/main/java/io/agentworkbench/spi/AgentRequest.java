@@ -61,6 +61,13 @@ public interface AgentRequest {
   /** The session to continue, as an earlier result of this runtime gave it. */
   Optional<String> session();
 
+  /**
+   * The session in which a fault cut this very request short, as {@link AgentException#session}
+   * gave it. The runtime should go on there, and start from the prompt only if that session is
+   * lost.
+   */
+  Optional<String> unfinishedSession();
+
   /** Image files to show to the model, if the runtime has {@link Capability#IMAGES}. */
   List<Path> images();
 

@@ -3,6 +3,7 @@ package io.agentworkbench.testing;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Shape;
 import io.agentworkbench.agent.Usage;
+import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
@@ -11,6 +12,7 @@ import io.agentworkbench.testing.internal.Wording;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -74,6 +76,17 @@ public final class FakeRule extends FakePart<FakeRule> {
         "fails: " + Wording.line(message),
         request -> {
           throw new AgentException(kind, message, usage);
+        });
+  }
+
+  /** Adds a rate limit, whose service asks to be left alone for that long. */
+  public FakeRule rateLimited(Duration retryAfter) {
+    return add(
+        "is rate-limited for " + Texts.duration(retryAfter),
+        request -> {
+          throw new AgentException(
+                  AgentException.Kind.TRANSIENT, "The rate limit is reached.", usage)
+              .withRetryAfter(retryAfter);
         });
   }
 

@@ -16,7 +16,6 @@ import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.testing.FakeAgentRuntime;
 import io.agentworkbench.testing.FakeClock;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -45,14 +44,13 @@ class TimeTest {
             .build()) {
       RunHandle<String> run =
           workbench.start(define(flow -> flow.agent("work").prompt("Work.")), "");
-      List<Long> pauses = new ArrayList<>();
-      for (int i = 0; i < 7; i++) {
-        pauses.add(clock.advanceToNextAlarm().toSeconds());
+      for (long most : List.of(1L, 2L, 4L, 8L, 16L, 30L, 30L)) {
+        assertThat(clock.advanceToNextAlarm())
+            .isBetween(Duration.ofMillis(most * 500), Duration.ofSeconds(most));
       }
-      assertThat(pauses).containsExactly(1L, 2L, 4L, 8L, 16L, 30L, 30L);
       assertThat(run.await().failures())
           .extracting(Failure::kind)
-          .containsExactly(Failure.Kind.TRANSIENT);
+          .containsExactly(Failure.Kind.OUTAGE);
       assertThat(fake.requests())
           .hasSize(8)
           .extracting(AgentRequest::idempotencyKey)

@@ -80,7 +80,8 @@ class ScenarioTest {
         .fail(AgentException.Kind.TRANSIENT, "busy")
         .fail(AgentException.Kind.TRANSIENT, "busy")
         .answer("At last");
-    assertThat(scenario.run().assertOutput("At last").elapsed()).isEqualTo(Duration.ofSeconds(3));
+    assertThat(scenario.run().assertOutput("At last").elapsed())
+        .isBetween(Duration.ofMillis(1_500), Duration.ofSeconds(3));
     scenario.agent("plan").hang();
     scenario.engine(
         engine ->

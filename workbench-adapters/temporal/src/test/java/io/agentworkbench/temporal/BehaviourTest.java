@@ -8,6 +8,7 @@ import io.agentworkbench.engine.behaviour.BudgetTest;
 import io.agentworkbench.engine.behaviour.FailureTest;
 import io.agentworkbench.engine.behaviour.GateTest;
 import io.agentworkbench.engine.behaviour.OrderTest;
+import io.agentworkbench.engine.behaviour.OutageTest;
 import io.agentworkbench.engine.behaviour.QuestionTest;
 import io.agentworkbench.engine.behaviour.RoutingTest;
 import org.junit.jupiter.api.Nested;
@@ -64,6 +65,14 @@ class BehaviourTest {
 
   @Nested
   class Questions extends QuestionTest {
+    @Override
+    protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
+      return TestCluster.backend(configured, workflow);
+    }
+  }
+
+  @Nested
+  class Outages extends OutageTest {
     @Override
     protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
       return TestCluster.backend(configured, workflow);

@@ -7,6 +7,7 @@ import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.engine.internal.interpreter.Performed;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
@@ -60,14 +61,16 @@ public final class Replay {
           // An answer that the engine failed, for a missing file, is given again for it to judge
           // anew.
           if (end.failure().isPresent() && !end.value().has("text")) {
-            throw new AgentException(
-                switch (end.failure().get().kind()) {
-                  case TRANSIENT -> AgentException.Kind.TRANSIENT;
-                  case FATAL -> AgentException.Kind.FATAL;
-                  default -> AgentException.Kind.CALL;
-                },
-                end.failure().get().message(),
-                facts.usage());
+            AgentException failure =
+                new AgentException(
+                    switch (end.failure().get().kind()) {
+                      case TRANSIENT -> AgentException.Kind.TRANSIENT;
+                      case FATAL -> AgentException.Kind.FATAL;
+                      default -> AgentException.Kind.CALL;
+                    },
+                    end.failure().get().message(),
+                    facts.usage());
+            throw Performed.retryAfter(end).map(failure::withRetryAfter).orElse(failure);
           }
           return AgentResult.builder()
               .text(end.value().path("text").asText())

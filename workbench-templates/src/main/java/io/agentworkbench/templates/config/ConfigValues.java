@@ -9,6 +9,7 @@ import io.agentworkbench.agent.Route;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,9 @@ final class ConfigValues {
           "maxStepRetries",
           "maxRunRetries",
           "answerRepairs",
-          "transientRetries");
+          "transientRetries",
+          "maxWait",
+          "waitForLimits");
   private static final List<String> ROUTE = List.of("runtime", "model", "family", "thinking");
   private static final List<String> ROLE =
       Stream.concat(
@@ -64,6 +67,12 @@ final class ConfigValues {
     count(node, "maxRunRetries").ifPresent(limits::maxRunRetries);
     count(node, "answerRepairs").ifPresent(limits::answerRepairs);
     count(node, "transientRetries").ifPresent(limits::transientRetries);
+    YamlNode wait = node.get("maxWait");
+    (wait.isScalar() && wait.text().orElse("").matches("0[smh]?")
+            ? Optional.of(Duration.ZERO)
+            : wait.duration())
+        .ifPresent(limits::maxWait);
+    node.get("waitForLimits").bool().ifPresent(limits::waitForLimits);
     Optional<BigDecimal> cost = node.get("maxCost").number();
     if (cost.isPresent() && cost.get().signum() < 0) {
       node.get("maxCost").problem("'maxCost' cannot be negative. Remove it to have no limit.");

@@ -1,6 +1,6 @@
 package io.agentworkbench.cli.internal;
 
-import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.run.RunResult;
 
 /** The command's exit codes. */
 public final class Exit {
@@ -9,13 +9,14 @@ public final class Exit {
   public static final int USAGE = 2;
   public static final int BLOCKED = 3;
   public static final int WAITING = 4;
+  public static final int INCOMPLETE = 5;
   public static final int CANCELLED = 130;
 
   private Exit() {}
 
-  public static int of(RunStatus status) {
-    return switch (status) {
-      case COMPLETED -> OK;
+  public static int of(RunResult<?> run) {
+    return switch (run.status()) {
+      case COMPLETED -> run.unhandledFailures().isEmpty() ? OK : INCOMPLETE;
       case BLOCKED -> BLOCKED;
       case WAITING -> WAITING;
       case CANCELLED -> CANCELLED;

@@ -79,6 +79,6 @@ public interface Launchable {
   default void describe(RunResult<?> result, ObjectNode json) {}
 
   default int exitCode(RunResult<?> result) {
-    return Exit.of(result.status());
+    return Exit.of(result);
   }
 }

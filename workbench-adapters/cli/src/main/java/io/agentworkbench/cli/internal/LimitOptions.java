@@ -36,6 +36,17 @@ public final class LimitOptions implements OptionGroup {
       description = "Most working time, such as 90s, 30m or 2h, or none.")
   @Nullable String timeout;
 
+  @Option(
+      names = "--max-wait",
+      paramLabel = "DURATION",
+      description = "How long a call waits out an outage or a rate limit; 15m by default.")
+  @Nullable String maxWait;
+
+  @Option(
+      names = "--wait-for-limits",
+      description = "Wait for a usage limit to reset, however long. Undo it with =false.")
+  @Nullable Boolean waitForLimits;
+
   /** The base, but for the limits that were given. */
   public Limits over(Limits base) {
     Limits.Builder limits = Limits.builder().from(base);
@@ -53,6 +64,20 @@ public final class LimitOptions implements OptionGroup {
     }
     if (timeout != null) {
       limits.timeout(timeout.equals(NONE) ? Optional.empty() : Optional.of(time(timeout)));
+    }
+    if (maxWait != null) {
+      String typed = maxWait;
+      limits.maxWait(
+          Durations.parse(typed)
+              .orElseThrow(
+                  () ->
+                      new WorkbenchException(
+                          "--max-wait takes a time such as 90s or 30m, or 0, not '"
+                              + typed
+                              + "'.")));
+    }
+    if (waitForLimits != null) {
+      limits.waitForLimits(waitForLimits);
     }
     return limits.build();
   }

@@ -6,6 +6,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import java.nio.file.Path;
+import java.time.Instant;
 
 /** A run as {@code --json} prints it. */
 public final class RunJson {
@@ -19,6 +20,7 @@ public final class RunJson {
     ObjectNode json = brief(run);
     json.set("output", run.status() == RunStatus.COMPLETED ? Shape.toJson(run.output()) : null);
     json.set("failures", Shape.toJson(run.failures()));
+    json.set("unhandledFailures", Shape.toJson(run.unhandledFailures()));
     json.set("questions", Shape.toJson(run.questions()));
     json.set("gates", Shape.toJson(run.gates()));
     json.set("artifacts", Shape.toJson(run.artifacts()));
@@ -37,6 +39,7 @@ public final class RunJson {
         .put("workspace", run.workspace().map(Path::toString).orElse(null))
         .put("started", run.started().toString())
         .put("updated", run.updated().toString())
+        .put("resumeAt", run.resumeAt().map(Instant::toString).orElse(null))
         .set("spend", Shape.toJson(run.spend()));
   }
 

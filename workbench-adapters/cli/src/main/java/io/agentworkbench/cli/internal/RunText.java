@@ -124,6 +124,11 @@ public final class RunText {
               "To go on, add a higher --max-agents, --max-tokens, --max-output-tokens, --max-cost or --timeout (none lifts one)",
               resume));
     }
+    if (run.resumeAt().isPresent()) {
+      return List.of(
+          new Advice("To go on, from " + Text.time(run.resumeAt().get()), resume),
+          new Advice("To wait for a limit's reset instead", resume + " --wait-for-limits"));
+    }
     if (run.status() == RunStatus.BLOCKED && run.dryRun()) {
       return List.of();
     }

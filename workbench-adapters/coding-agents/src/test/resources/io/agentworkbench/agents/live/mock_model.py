@@ -159,9 +159,11 @@ class Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
-    def respond(self, status, body, kind="application/json"):
+    def respond(self, status, body, kind="application/json", headers=None):
         data = (body if isinstance(body, str) else json.dumps(body)).encode()
         self.send_response(status)
+        for name, value in (headers or {}).items():
+            self.send_header(name, value)
         self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
@@ -194,7 +196,9 @@ class Handler(BaseHTTPRequestHandler):
         if "hang" in turn:
             threading.Event().wait()
         if "status" in turn:
-            return self.respond(turn["status"], error_body(dialect, turn["status"]))
+            error = error_body(dialect, turn["status"])
+            error["error"].update(turn.get("error", {}))
+            return self.respond(turn["status"], error, headers=turn.get("headers"))
         whole, events = dialect(turn, model + "-served", time.time_ns())
         if not (body.get("stream") or "streamGenerate" in path):
             return self.respond(200, whole)

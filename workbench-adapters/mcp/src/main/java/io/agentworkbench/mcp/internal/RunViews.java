@@ -87,7 +87,9 @@ record RunViews(WorkflowHost host, Runs runs, Person person) {
       case FAILED ->
           limit
               ? "It is not done: a limit is spent, which only the person can raise."
-              : "It is not done. resume_run retries what failed.";
+              : "It is not done. resume_run retries what failed"
+                  + run.resumeAt().map(time -> ", but not before " + time).orElse("")
+                  + ".";
       case BLOCKED ->
           "It is not done, and you cannot overrule what blocked it. Tell the person the failures.";
       case COMPLETED -> {

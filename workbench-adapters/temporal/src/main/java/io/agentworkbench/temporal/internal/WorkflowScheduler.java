@@ -144,10 +144,24 @@ final class WorkflowScheduler implements Scheduler {
   }
 
   @Override
-  public void sleep(Duration duration) {
-    WorkflowFiber fiber = current.get();
-    Workflow.await(duration, () -> fiber.cancelled);
-    checkCancelled();
+  public Pause pause(Duration duration) {
+    // Histories of 0.1.0 sit each pause out.
+    boolean endsEarly = Workflow.getVersion("pauses-end-early", Workflow.DEFAULT_VERSION, 1) == 1;
+    return new Pause() {
+      private boolean ended;
+
+      @Override
+      public void await() {
+        WorkflowFiber fiber = current.get();
+        Workflow.await(duration, () -> fiber.cancelled || ended);
+        checkCancelled();
+      }
+
+      @Override
+      public void end() {
+        ended = endsEarly;
+      }
+    };
   }
 
   @Override

@@ -61,7 +61,8 @@ class ReplayTest {
 
   @Test
   void aRecordedHistoryReplays() throws Exception {
-    assertThat(history().getLastEvent().hasWorkflowExecutionCompletedEventAttributes()).isTrue();
+    assertThat(history("release").getLastEvent().hasWorkflowExecutionCompletedEventAttributes())
+        .isTrue();
     replay(release(List.of("a", "b", "c")));
   }
 
@@ -78,7 +79,32 @@ class ReplayTest {
         .hasStackTraceContaining("another definition of release version 1");
   }
 
+  /**
+   * An overload that an attempt tolerated after five tries, and a pause that a fatal error did not
+   * end.
+   */
+  @Test
+  void aHistoryWithTransientFaultsReplays() throws Exception {
+    replay(
+        Workflow.define(
+            "outage",
+            Shape.of(String.class),
+            Shape.listOf(String.class),
+            (flow, in) -> {
+              flow.attempt("extra", f -> f.agent("overloaded").prompt("Try."));
+              return flow.pipeline(
+                  "items",
+                  Ref.of(List.of("pauses", "stops")),
+                  (each, item) -> each.agent("work").prompt("Work.").with("item", item));
+            }),
+        history("outage"));
+  }
+
   private void replay(Workflow<?, ?> workflow) throws Exception {
+    replay(workflow, history("release"));
+  }
+
+  private void replay(Workflow<?, ?> workflow, WorkflowExecutionHistory history) throws Exception {
     WorkflowClientOptions client =
         WorkflowClientOptions.newBuilder()
             .setDataConverter(Cluster.converter(new FolderArtifacts(state::resolve)))
@@ -89,13 +115,13 @@ class ReplayTest {
       Worker worker = environment.newWorker("workbench");
       worker.registerWorkflowImplementationFactory(
           RunWorkflow.class, () -> new RunWorkflowImpl(new Registry(List.of(workflow))));
-      worker.replayWorkflowExecution(history());
+      worker.replayWorkflowExecution(history);
     }
   }
 
-  private static WorkflowExecutionHistory history() throws IOException {
+  private static WorkflowExecutionHistory history(String runId) throws IOException {
     return WorkflowExecutionHistory.fromJson(
-        Resources.toString(Resources.getResource(ReplayTest.class, "release-history.json"), UTF_8),
-        "release");
+        Resources.toString(Resources.getResource(ReplayTest.class, runId + "-history.json"), UTF_8),
+        runId);
   }
 }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.math.LongMath;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
@@ -39,7 +38,6 @@ record AgentCalls(
     List<AgentCall> others,
     boolean bound,
     @Nullable Duration timeout) {
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
   /** A settled call: an answer, or a failure that is the call's own. */
   Event.CallFinished obtain(String id, Brief brief) {
@@ -51,10 +49,15 @@ record AgentCalls(
     List<Route> routes = routes(brief);
     // Routes up to the one whose answer was of the wrong family have had their turn.
     int next = last == null ? 0 : routes.indexOf(last.agent().orElseThrow().route()) + 1;
-    for (int i = next; i < routes.size(); i++) {
-      last = tryRoute(id, fingerprint, brief, routes.get(i), i == routes.size() - 1);
-      if (last.ending() == Event.Ending.SETTLED && acceptable(last)) {
-        return last;
+    Rota rota = new Rota(site, id, routes.subList(next, routes.size()));
+    for (Route route = rota.next(); route != null; route = rota.next()) {
+      Event.CallFinished ended = deliver(call(id, fingerprint, brief, route), route, rota);
+      if (ended != null) {
+        rota.ended(ended);
+        if (ended.ending() == Event.Ending.SETTLED && acceptable(ended)) {
+          return ended;
+        }
+        last = ended;
       }
     }
     throw unanswered(last);
@@ -164,26 +167,18 @@ record AgentCalls(
     return call.family().map(family -> "'" + family + "'").orElse("an unknown one");
   }
 
-  private Event.CallFinished tryRoute(
-      String id, String fingerprint, Brief brief, Route route, boolean lastRoute) {
-    for (int retry = 0; ; retry++) {
-      boolean lastTry = retry >= site.pass.limits.transientRetries();
-      Call call = call(id, fingerprint, brief, route, lastTry && lastRoute);
-      List<Scheduler.Slots> slots = slots(route);
-      Event.CallFinished ended;
-      Scheduler.Slots.acquireAll(slots);
-      try {
-        ended = site.perform(admitted(call));
-      } finally {
-        Scheduler.Slots.releaseAll(slots);
-      }
-      if (lastTry || !pausedAfter(ended, retry)) {
-        return ended;
-      }
+  /** Null if, by the time that it has its slots, the service has told another call to wait. */
+  private Event.@Nullable CallFinished deliver(Call call, Route route, Rota rota) {
+    List<Scheduler.Slots> slots = slots(route);
+    Scheduler.Slots.acquireAll(slots);
+    try {
+      return rota.heldBack() ? null : site.perform(admitted(call));
+    } finally {
+      Scheduler.Slots.releaseAll(slots);
     }
   }
 
-  private Call call(String id, String fingerprint, Brief brief, Route route, boolean lastTry) {
+  private Call call(String id, String fingerprint, Brief brief, Route route) {
     Optional<String> session =
         Optional.ofNullable(earlier)
             .filter(
@@ -194,17 +189,20 @@ record AgentCalls(
     Optional<Effect.Exchange> exchange =
         session.isPresent() || earlier == null ? Optional.empty() : Optional.of(exchange(earlier));
     return site.call(
-        id, fingerprint, new Effect.Agent(brief, route, session, exchange, lastTry), terms(brief));
+        id,
+        fingerprint,
+        new Effect.Agent(brief, route, session, exchange, unfinished(id, fingerprint, route)),
+        terms(brief));
   }
 
-  /** Backs off if the fault may pass, and gives whether it did. */
-  private boolean pausedAfter(Event.CallFinished call, int retry) {
-    if (call.failure().filter(failure -> failure.kind() == Failure.Kind.TRANSIENT).isEmpty()) {
-      return false;
-    }
-    site.pass.scheduler.sleep(
-        Duration.ofSeconds(Math.min(LongMath.saturatedPow(2, retry), LONGEST_PAUSE.toSeconds())));
-    return true;
+  /** Read from the record of the fault, so that a resumed run goes on in that session too. */
+  private Optional<String> unfinished(String id, String fingerprint, Route route) {
+    CallBook.Entry entry = site.pass.ledger.calls().unsettled(id, fingerprint, site.strand.after);
+    return Optional.ofNullable(entry)
+        .map(CallBook.Entry::finished)
+        .flatMap(Event.CallFinished::agent)
+        .filter(call -> call.route().runtime().equals(route.runtime()))
+        .flatMap(AgentCall::session);
   }
 
   private Effect.Exchange exchange(AgentCall call) {

@@ -21,14 +21,14 @@ public sealed interface Effect {
    * Asks an agent.
    *
    * @param earlier the exchange that it continues, where there is no session to hold it
-   * @param lastTry whether a transient fault settles the call, as nothing is left to try
+   * @param unfinished the session in which a fault cut an earlier delivery short
    */
   record Agent(
       Brief brief,
       Route route,
       Optional<String> session,
       Optional<Exchange> earlier,
-      boolean lastTry)
+      Optional<String> unfinished)
       implements Effect {
     @Override
     public StepKind kind() {

@@ -16,6 +16,7 @@ import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.run.StepPaths;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -57,6 +58,7 @@ final class Pass {
   final Roster roster;
   final Limits limits;
   final Budget budget;
+  final Outages outages = new Outages();
   final Set<String> gates = ConcurrentHashMap.newKeySet();
   final Set<String> lapsed = ConcurrentHashMap.newKeySet();
   final Map<String, Report> reports = new ConcurrentHashMap<>();
@@ -65,6 +67,7 @@ final class Pass {
   private final Map<Roster.Part, Roster.Casting> castings = new ConcurrentHashMap<>();
   private final List<Failure> breaches;
   private final AtomicBoolean halted = new AtomicBoolean();
+  private final Set<Scheduler.Pause> pauses = ConcurrentHashMap.newKeySet();
   private final Set<String> reused = ConcurrentHashMap.newKeySet();
   private volatile boolean previewing;
 
@@ -157,9 +160,26 @@ final class Pass {
     }
   }
 
-  /** Keeps any further call from starting. */
-  void halt() {
-    halted.set(true);
+  /** Keeps any further call from starting, and gives whether that is news. */
+  boolean halt() {
+    boolean first = !halted.getAndSet(true);
+    pauses.forEach(Scheduler.Pause::end);
+    return first;
+  }
+
+  /** Waits that long, unless the run halts meanwhile. */
+  void pause(Duration duration) {
+    Scheduler.Pause pause = scheduler.pause(duration);
+    pauses.add(pause);
+    try {
+      if (halted.get()) {
+        pause.end();
+      }
+      pause.await();
+    } finally {
+      pauses.remove(pause);
+    }
+    checkGoingOn();
   }
 
   /** The calls whose records a preview could use. */
@@ -179,9 +199,7 @@ final class Pass {
   Stop stop(Failure failure) {
     Stop stop = Stop.of(failure);
     // A spent limit is one fact, however many items run into it.
-    return stop.kind == Stop.Kind.HALTED
-            && halted.getAndSet(true)
-            && failure.kind() == Failure.Kind.LIMIT
+    return stop.kind == Stop.Kind.HALTED && !halt() && failure.kind() == Failure.Kind.LIMIT
         ? haltedElsewhere()
         : stop;
   }

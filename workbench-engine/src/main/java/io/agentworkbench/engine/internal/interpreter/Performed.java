@@ -6,11 +6,15 @@ import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
+import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 
 /** How an effect ended, before the workspace is checked and the end is recorded. */
 public record Performed(
     Event.Ending ending, JsonNode value, Optional<Failure> failure, Optional<AgentCall> agent) {
+  private static final String RETRY_AFTER = "retryAfter";
+
   public static Performed value(Object value) {
     return new Performed(
         Event.Ending.SETTLED, Json.tree(value), Optional.empty(), Optional.empty());
@@ -19,6 +23,24 @@ public record Performed(
   public static Performed failed(Failure failure) {
     return new Performed(
         Event.Ending.SETTLED, NullNode.getInstance(), Optional.of(failure), Optional.empty());
+  }
+
+  /**
+   * An agent's call that is to be made again, after the wait that its service asked for, if any.
+   */
+  public static Performed faulted(Failure fault, AgentCall agent, Optional<Duration> retryAfter) {
+    return new Performed(
+        Event.Ending.FAULTED,
+        retryAfter
+            .map(wait -> Json.tree(Map.of(RETRY_AFTER, wait.toString())))
+            .orElse(NullNode.getInstance()),
+        Optional.of(fault),
+        Optional.of(agent));
+  }
+
+  /** The wait that the service asked for with this fault. */
+  public static Optional<Duration> retryAfter(Event.CallFinished call) {
+    return Optional.ofNullable(call.value().path(RETRY_AFTER).textValue()).map(Duration::parse);
   }
 
   public static Performed interrupted() {

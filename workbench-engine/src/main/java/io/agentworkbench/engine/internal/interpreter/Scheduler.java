@@ -27,7 +27,7 @@ public interface Scheduler {
 
   Instant now();
 
-  void sleep(Duration duration);
+  Pause pause(Duration duration);
 
   /** Runs a brief task after a delay, unless what it returns is run first. */
   Runnable schedule(Duration delay, Runnable task);
@@ -42,6 +42,13 @@ public interface Scheduler {
 
     /** Waits until it has ended, even if the caller is cancelled. */
     void join();
+  }
+
+  /** A wait for a time, which another fiber can end early. */
+  interface Pause {
+    void await();
+
+    void end();
   }
 
   /** A queue with one reader. */

@@ -50,7 +50,7 @@ public final class Stop extends RuntimeException {
             failure ->
                 switch (failure.kind()) {
                   case GATE, OUT_OF_ROUNDS, BLOCKED, NOT_APPROVED, FAMILY -> Kind.BLOCKED;
-                  case BREACH, FATAL, LIMIT -> Kind.HALTED;
+                  case BREACH, FATAL, LIMIT, OUTAGE -> Kind.HALTED;
                   default -> Kind.FAILED;
                 })
         .max(Comparator.naturalOrder())

@@ -84,7 +84,8 @@ public final class Ledger {
         workedBefore = stop.worked();
         steps.suspendRunning();
       }
-      case Event.StepStarted step -> steps.started(step.step(), sequence);
+      case Event.StepStarted step -> steps.started(step, sequence);
+      case Event.CallPostponed call -> steps.postponed(call);
       case Event.StepFinished step -> steps.finished(step.step(), step.status());
       case Event.CallStarted call -> {
         calls.started(call, sequence);
@@ -162,6 +163,8 @@ public final class Ledger {
         output,
         stop.output(),
         stop.failures(),
+        stop.failures().stream().filter(steps::leftToScript).toList(),
+        stop.status() == RunStatus.FAILED ? steps.resumeAt(stop.failures()) : Optional.empty(),
         questions.open(),
         questions.replies(),
         deliverables.gates(),

@@ -34,6 +34,8 @@ record RunPicture<O>(
     Shape<O> shape,
     Optional<JsonNode> value,
     List<Failure> failures,
+    List<Failure> unhandledFailures,
+    Optional<Instant> resumeAt,
     List<Question> questions,
     List<Replied> replies,
     List<GateResult> gates,

@@ -1,29 +1,39 @@
 package io.agentworkbench.engine.internal.ledger;
 
+import io.agentworkbench.StepKind;
+import io.agentworkbench.run.Event;
+import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.run.StepPaths;
+import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where each step of a run stands. */
 public final class StepBook {
   private static final class Entry {
     final long firstStart;
+    StepKind kind;
     volatile RunStatus status = RunStatus.SUSPENDED;
 
-    Entry(long firstStart) {
+    Entry(long firstStart, StepKind kind) {
       this.firstStart = firstStart;
+      this.kind = kind;
     }
   }
 
   private final Map<String, Entry> entries = new ConcurrentHashMap<>();
+  private final Map<String, Instant> postponed = new HashMap<>();
   private int running;
 
   StepBook() {}
@@ -55,8 +65,41 @@ public final class StepBook {
         .toList();
   }
 
-  void started(String step, long sequence) {
-    set(entries.computeIfAbsent(step, path -> new Entry(sequence)), RunStatus.RUNNING);
+  /** Whether it was a script that went on after this failure, and not an attempt. */
+  boolean leftToScript(Failure failure) {
+    if (!failure.tolerated()) {
+      return false;
+    }
+    for (Optional<String> step = Optional.of(failure.step());
+        step.isPresent();
+        step = StepPaths.parent(step.get())) {
+      Entry entry = entries.get(step.get());
+      // A script that failed has handed its calls' failures on.
+      if (entry != null
+          && entry.status != RunStatus.FAILED
+          && (entry.kind == StepKind.SCRIPT || entry.kind == StepKind.ATTEMPT)) {
+        return entry.kind == StepKind.SCRIPT;
+      }
+    }
+    return false;
+  }
+
+  /** When all the outages among these failures should be over. */
+  Optional<Instant> resumeAt(List<Failure> failures) {
+    return failures.stream()
+        .filter(failure -> failure.kind() == Failure.Kind.OUTAGE)
+        .flatMap(failure -> Stream.ofNullable(postponed.get(failure.step())))
+        .max(Comparator.naturalOrder());
+  }
+
+  void postponed(Event.CallPostponed call) {
+    postponed.put(call.step(), call.until());
+  }
+
+  void started(Event.StepStarted step, long sequence) {
+    Entry entry = entries.computeIfAbsent(step.step(), path -> new Entry(sequence, step.kind()));
+    entry.kind = step.kind();
+    set(entry, RunStatus.RUNNING);
   }
 
   void finished(String step, RunStatus status) {

@@ -121,14 +121,24 @@ public final class VirtualScheduler implements Scheduler {
   }
 
   @Override
-  public void sleep(Duration duration) {
+  public Pause pause(Duration duration) {
     CountDownLatch over = new CountDownLatch(1);
-    RunClock.Alarm alarm = clock.schedule(duration, over::countDown);
-    try {
-      await(over::await);
-    } finally {
-      alarm.cancel();
-    }
+    return new Pause() {
+      @Override
+      public void await() {
+        RunClock.Alarm alarm = clock.schedule(duration, over::countDown);
+        try {
+          VirtualScheduler.await(over::await);
+        } finally {
+          alarm.cancel();
+        }
+      }
+
+      @Override
+      public void end() {
+        over.countDown();
+      }
+    };
   }
 
   @Override

@@ -8,7 +8,6 @@ import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.agent.ModelFamilies;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
-import io.agentworkbench.agent.Usage;
 import io.agentworkbench.engine.internal.interpreter.Brief;
 import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.engine.internal.interpreter.Performed;
@@ -73,32 +72,41 @@ record AgentPerformer(Services services) {
 
   private static Performed failed(
       Effect.Agent agent, Delivery delivery, AgentRequest request, Throwable e) {
-    AgentResult nothing =
-        AgentResult.builder()
-            .usage(e instanceof AgentException known ? known.usage() : Usage.unknown())
-            .build();
-    Optional<AgentCall> facts = Optional.of(facts(agent, delivery, request, nothing));
+    AgentException known =
+        e instanceof AgentException given
+            ? given
+            : new AgentException(AgentException.Kind.CALL, "");
+    // Work that an earlier delivery left in a session stays there if this one got nowhere.
+    Optional<String> session =
+        known
+            .session()
+            .or(agent::unfinished)
+            .filter(unused -> known.kind() != AgentException.Kind.CALL);
+    AgentCall facts =
+        facts(
+            agent,
+            delivery,
+            request,
+            AgentResult.builder().usage(known.usage()).session(session).build());
     if (delivery.aborted()) {
-      return Performed.interrupted(facts);
+      return Performed.interrupted(Optional.of(facts));
     }
     Failure.Kind kind =
-        switch (e instanceof AgentException known ? known.kind() : AgentException.Kind.CALL) {
+        switch (known.kind()) {
           case CALL -> Failure.Kind.AGENT;
           case TRANSIENT -> Failure.Kind.TRANSIENT;
           case FATAL -> Failure.Kind.FATAL;
         };
-    boolean settled =
-        kind == Failure.Kind.AGENT || (kind == Failure.Kind.TRANSIENT && agent.lastTry());
-    return new Performed(
-        settled ? Event.Ending.SETTLED : Event.Ending.FAULTED,
-        NullNode.getInstance(),
-        Optional.of(
-            Texts.failure(
-                delivery.step(),
-                kind,
-                "the runtime '" + agent.route().runtime().orElseThrow() + "' threw ",
-                e)),
-        facts);
+    Failure failure =
+        Texts.failure(
+            delivery.step(),
+            kind,
+            "the runtime '" + agent.route().runtime().orElseThrow() + "' threw ",
+            e);
+    return kind == Failure.Kind.AGENT
+        ? new Performed(
+            Event.Ending.SETTLED, NullNode.getInstance(), Optional.of(failure), Optional.of(facts))
+        : Performed.faulted(failure, facts, known.retryAfter());
   }
 
   private AgentRequest request(Effect.Agent agent, Delivery delivery, List<String> prompt) {
@@ -116,6 +124,7 @@ record AgentPerformer(Services services) {
             .workspace(root)
             .readOnly(brief.readOnly())
             .session(agent.session())
+            .unfinishedSession(agent.unfinished())
             .skills(invoked(agent, () -> root))
             .idempotencyKey(delivery.idempotencyKey())
             .redelivery(delivery.redelivery)

@@ -45,7 +45,7 @@ record Status(Subject subject, History history, Values values, Questions questio
     String cause =
         switch (failure.kind()) {
           case AGENT -> "The agent failed";
-          case TRANSIENT -> "The agent's service was unavailable";
+          case TRANSIENT, OUTAGE -> "The agent's service was unavailable";
           case REJECTED -> "Rejected by a critic";
           case COMMAND, TASK -> "The " + Words.of(failure.kind()) + " failed";
           case ARTIFACT -> "A file was not delivered";

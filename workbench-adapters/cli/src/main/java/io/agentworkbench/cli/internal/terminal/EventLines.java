@@ -69,6 +69,14 @@ public final class EventLines {
       case Event.CallStarted call -> started(call, entry.time());
       case Event.Activity activity -> activity(activity);
       case Event.CallFinished call -> finished(call, entry.time());
+      case Event.CallPostponed call ->
+          line(
+              call.waits() ? Tone.NOTICE : Tone.DETAIL,
+              call.step(),
+              "put off for "
+                  + Text.duration(Duration.between(entry.time(), call.until()))
+                  + ", until "
+                  + Text.time(call.until()));
       case Event.AttemptRejected attempt ->
           line(
               Tone.BAD,
