@@ -4,12 +4,14 @@ import io.agentworkbench.agent.Route;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.CallContext;
 import io.agentworkbench.spi.Capability;
+import io.agentworkbench.spi.Secrets;
 import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What an action may use while it runs.
@@ -26,8 +28,24 @@ public interface ActionContext extends CallContext {
   /** The current time, by the engine's clock. */
   Instant now();
 
-  /** Runs a program in the workspace, as a command step would. */
+  /**
+   * Runs a program in the workspace, as a command step would or, if the task is a check, a check
+   * step.
+   */
   CommandResult execute(List<String> arguments) throws IOException, InterruptedException;
+
+  /** Like {@link #execute}, but with {@code CI=true}, as a check step would. */
+  default CommandResult check(List<String> arguments) throws IOException, InterruptedException {
+    return execute(Stream.concat(Stream.of("env", "CI=true"), arguments.stream()).toList());
+  }
+
+  /**
+   * The text without the {@link Secrets} of the environment and the workspace. It is for what a
+   * process that you {@linkplain #launch launched} has printed.
+   */
+  default String mask(String text) {
+    return Secrets.ofEnvironment(System.getenv()).mask(text);
+  }
 
   /**
    * The routes that a role's calls would try, in order, with runtime and known family filled in.

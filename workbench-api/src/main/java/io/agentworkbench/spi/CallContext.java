@@ -20,15 +20,22 @@ public interface CallContext {
   /** The same for every delivery of this call. */
   String idempotencyKey();
 
-  /** Reports a line of progress. Very long lines, and lines past the first thousand, are cut. */
+  /**
+   * Reports a line of progress. {@link Secrets} are masked. Very long lines, and lines past the
+   * first thousand, are cut.
+   */
   void activity(String text);
 
-  /** Keeps diagnostic output with the call. Only the end of a long one is kept. */
+  /**
+   * Keeps diagnostic output with the call. {@link Secrets} are masked, and only the end of a long
+   * one is kept.
+   */
   void stderr(String text);
 
   /**
    * Starts a process that cannot outlive the call. It and its descendants are ended when the call
-   * returns, times out or is cancelled, and before a crashed run is resumed.
+   * returns, times out or is cancelled, and after a crash before the run is resumed or another
+   * takes its working tree.
    */
   Process launch(ProcessBuilder process) throws IOException;
 }

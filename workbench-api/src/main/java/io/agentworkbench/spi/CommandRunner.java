@@ -9,7 +9,8 @@ import java.util.List;
 @FunctionalInterface
 public interface CommandRunner {
   /**
-   * Runs one program to its end.
+   * Runs one program to its end. Start it with {@link CallContext#launch}, which gives a check
+   * {@code CI=true}. The engine masks secrets in the result.
    *
    * @throws IOException if it cannot be started
    */

@@ -8,6 +8,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.local.Archive;
 import io.agentworkbench.engine.internal.local.Engine;
 import io.agentworkbench.engine.internal.local.Sessions;
+import io.agentworkbench.engine.internal.process.Descent;
 import io.agentworkbench.run.Message;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunEvent;
@@ -42,6 +43,15 @@ public final class Workbench implements AutoCloseable {
   /** Starts to configure an engine. */
   public static WorkbenchBuilder builder() {
     return new WorkbenchBuilder();
+  }
+
+  /**
+   * Whether this process descends from an agent, command or script of any run on this machine, even
+   * if it has unset {@link io.agentworkbench.spi.CallContext#CALL_VARIABLE}. A program that takes
+   * replies, or starts and resumes runs, for whoever calls it should refuse to then.
+   */
+  public static boolean startedByRun() {
+    return Descent.fromRun();
   }
 
   /** Runs a workflow until it ends or rests. */

@@ -45,6 +45,23 @@ class ProcessTest {
   }
 
   @Test
+  void anAgentThatUnsetsItsVariablesStillCannotApprove() throws Exception {
+    cli.run("run", "sample-sign", "--goal", "x", "--run-id", "waits", "--runtime", "fake").exits(4);
+    String agent =
+        cli.program(
+            "agent",
+            "unset WORKBENCH_CALL WORKBENCH_CALL_LINEAGE; exec '%s' -cp '%s' %s --state '%s' approve waits 2>../refusal"
+                .formatted(
+                    Path.of(System.getProperty("java.home"), "bin", "java"),
+                    System.getProperty("java.class.path"),
+                    Main.class.getName(),
+                    cli.state()));
+    cli.run("run", "sample-two", "--goal", "x", "--exec", agent).exits(1);
+    assertThat(temp.resolve("refusal")).content().contains("Only a person can");
+    cli.run("approve", "waits").exits(0);
+  }
+
+  @Test
   void argumentsAndOutputAreUtf8InTheCLocale() throws Exception {
     CliFixture.Result result = finish(start("run sample-sign --goal 写一份简报 --exec true"));
 

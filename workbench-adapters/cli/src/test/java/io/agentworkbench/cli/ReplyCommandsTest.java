@@ -81,8 +81,8 @@ class ReplyCommandsTest {
     CliFixture.Result refused = cli.variable(CallContext.CALL_VARIABLE, "1").run(line.split(" "));
 
     assertThat(refused.exits(2).err()).contains("Only a person");
-    assertThat(cli.typing("a").run("resume", "r", "--json").exits(4).json().path("questions"))
-        .hasSize(1);
+    cli.typing("a").run("resume", "r").exits(2);
+    assertThat(cli.run("show", "r", "--json").json().path("questions")).hasSize(1);
   }
 
   @Test

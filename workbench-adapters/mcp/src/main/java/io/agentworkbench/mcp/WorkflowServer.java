@@ -2,6 +2,7 @@ package io.agentworkbench.mcp;
 
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
 import io.agentworkbench.mcp.internal.Connection;
 import io.agentworkbench.mcp.internal.EngineHost;
@@ -77,8 +78,16 @@ public final class WorkflowServer {
    * Speaks the protocol's stdio transport until {@code in} ends, {@code out} breaks or the thread
    * is interrupted. Then it suspends the runs that it drives, and returns. Nothing else may write
    * to {@code out}, so send your logs to standard error.
+   *
+   * @throws WorkbenchException if {@code in} is the standard input of a process that a run started.
+   *     That run's agent would be the client too, and could answer the forms that are meant for the
+   *     person
    */
   public void serve(InputStream in, OutputStream out) {
+    if (in.equals(System.in) && Workbench.startedByRun()) {
+      throw new WorkbenchException(
+          "This MCP server was started by a step of a run, which may not start, resume or answer runs. Start it from your own client.");
+    }
     Connection.serve(host, person, maxStarts, in, out);
   }
 }

@@ -29,6 +29,7 @@ import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import com.fasterxml.jackson.databind.util.StdConverter;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import io.agentworkbench.CommandResult;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -51,6 +52,7 @@ public final class Json {
               new JavaTimeModule(),
               new SimpleModule()
                   .addSerializer(new SortedSets())
+                  .addSerializer(CommandResult.class, new CommandResults())
                   // A HashSet of records that hold enums would iterate differently in each JVM.
                   .addAbstractTypeMapping(Set.class, LinkedHashSet.class)
                   // Jackson's own form is a URI, which makes a relative path absolute.
@@ -163,6 +165,23 @@ public final class Json {
         element.serialize(out, provider);
       }
       out.writeEndArray();
+    }
+  }
+
+  /** A result is written as it was read, since the fingerprints of later calls may cover it. */
+  private static final class CommandResults extends JsonSerializer<CommandResult> {
+    @Override
+    public void serialize(CommandResult result, JsonGenerator out, SerializerProvider provider)
+        throws IOException {
+      out.writeStartObject();
+      provider.defaultSerializeField("arguments", result.arguments(), out);
+      out.writeNumberField("exitCode", result.exitCode());
+      out.writeStringField("output", result.output());
+      if (result.streamsKnown()) {
+        out.writeStringField("stdout", result.stdout());
+        out.writeStringField("stderr", result.stderr());
+      }
+      out.writeEndObject();
     }
   }
 

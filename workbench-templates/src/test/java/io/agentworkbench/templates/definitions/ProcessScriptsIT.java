@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Action;
 import io.agentworkbench.Reply;
+import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.Workbench;
@@ -369,5 +370,21 @@ class ProcessScriptsIT {
     Path file = bench.write("w.yaml", "name: w\nsteps: [{script: tool, with: {a: [1]}}]");
     assertThat(Bench.run(bench.engine(), LOADER.load(file), "{}").output())
         .isEqualTo(json("{a: [1]}"));
+  }
+
+  @Test
+  void secretsInAScriptsLogAndResultAreMasked() {
+    Path env = bench.write("project/.env", "API_KEY=tok-4f9a1c77b2\n");
+    String script =
+        ". '" + env + "'\nprintf '%08188d%s\\n' 0 $API_KEY\n" + result("[\\\"$API_KEY\\\"]");
+    try (Workbench workbench = bench.engine().workspace(env.getParent()).build()) {
+      assertThat(workbench.run(shell(script), json("{}")).output())
+          .isEqualTo(Shape.toJson(List.of("[API_KEY]")));
+      RunResult<JsonNode> failed =
+          workbench.run(shell(script + "echo $API_KEY; exit 1"), json("{}"));
+      assertThat(workbench.events(failed.runId(), 0).toString())
+          .contains("[API_KEY]")
+          .doesNotContain("tok-");
+    }
   }
 }

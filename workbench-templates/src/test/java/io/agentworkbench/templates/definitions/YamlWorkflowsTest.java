@@ -422,4 +422,27 @@ class YamlWorkflowsTest {
     assertThat(over.status()).isEqualTo(RunStatus.FAILED);
     assertThat(over.agentCalls()).hasSize(9);
   }
+
+  @Test
+  void aCommandsOutputIsAValueAfterASuccessAndTheReasonAfterAFailure() {
+    bench.agents.onAny().answer("seen");
+    RunResult<JsonNode> run =
+        bench.run(
+            """
+      name: w
+      steps:
+        - {id: good, command: [sh, -c, 'echo old flag >&2; printf "a\\n\\n"']}
+        - {id: windows, command: [printf, 'b\\r\\n']}
+        - {id: long, command: [sh, -c, 'seq 100000; echo BROKEN; seq 100000']}
+        - gate: ${long.output} contains BROKEN
+        - agent: Explain ${long.output}.
+        - {id: bad, command: [sh, -c, 'echo c; echo why >&2; exit 1'], mayFail: true}
+        - gate: not ${bad.succeeded}
+      output: ["${good.output}", "${windows.output}", "${bad.output}"]
+      """);
+    assertThat(run.output()).isEqualTo(Shape.toJson(List.of("a\n", "b", "c\nwhy\n")));
+    assertThat(bench.agents.requests().getFirst().prompt())
+        .contains("characters left out")
+        .hasSizeLessThan(300_000);
+  }
 }

@@ -173,9 +173,15 @@ public final class Cli {
     }
     Arguments given =
         new Arguments(cluster.arguments()).over(Arguments.of(chosen.getParseResult(), shell));
-    return command.run(
+    Setup setup =
         new Setup(
-            shell, json, Optional.ofNullable(state), Optional.ofNullable(dir), given, Map.of()));
+            shell, json, Optional.ofNullable(state), Optional.ofNullable(dir), given, Map.of());
+    if (!command.openToRuns(setup) && shell.insideRun()) {
+      throw new WorkbenchException(
+          "Only a person can use `%s`, and this process was started by a step of a run, which may only look at runs. Do it from your own terminal."
+              .formatted(chosen.getCommandSpec().qualifiedName()));
+    }
+    return command.run(setup);
   }
 
   private static CommandLine parser(Shell shell, Predicate<String> wanted) {

@@ -8,6 +8,7 @@ import io.agentworkbench.cli.internal.cluster.ClusterRuns;
 import io.agentworkbench.cli.internal.terminal.JsonText;
 import io.agentworkbench.cli.internal.terminal.Progress;
 import io.agentworkbench.cli.internal.terminal.Prompter;
+import io.agentworkbench.cli.internal.terminal.Screen;
 import io.agentworkbench.cli.internal.terminal.Shell;
 import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.RunOptions;
@@ -66,10 +67,7 @@ public final class Runner implements AutoCloseable {
   /** Whoever asks in the terminal, if a person is at one. */
   public Optional<QuestionHandler> questions() {
     Shell shell = setup.shell();
-    return shell
-        .screen()
-        .filter(screen -> screen.keyboard() && !shell.insideRun())
-        .map(screen -> new Prompter(shell, progress));
+    return shell.screen().filter(Screen::keyboard).map(screen -> new Prompter(shell, progress));
   }
 
   /** The configured engine, showing its progress and asking its questions here. Close it. */

@@ -14,7 +14,6 @@ import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunResult;
-import io.agentworkbench.spi.CallContext;
 import io.agentworkbench.spi.RunStore;
 import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.temporal.TemporalSettings;
@@ -236,14 +235,5 @@ public final class Setup {
             options(ClusterOptions::new).arguments().stream())
         .flatMap(part -> part.map(Text::quoted))
         .collect(joining(" "));
-  }
-
-  /** Refuses what only a person may do, if an agent or another step of a run is asking. */
-  public void requirePerson(String action) {
-    if (shell.insideRun()) {
-      throw new WorkbenchException(
-          "Only a person can %s, and this process was started by a step of a run (%s is set). Do it from your own terminal."
-              .formatted(action, CallContext.CALL_VARIABLE));
-    }
   }
 }

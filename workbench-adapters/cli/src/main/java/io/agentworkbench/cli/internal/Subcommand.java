@@ -19,6 +19,14 @@ public interface Subcommand {
    */
   int run(Setup setup) throws IOException, InterruptedException;
 
+  /**
+   * Whether a process that a run started may give this command, as it has been typed. Only one that
+   * can change no run, goal or setting says so.
+   */
+  default boolean openToRuns(Setup setup) {
+    return false;
+  }
+
   /** Whether it takes the options of every {@link OptionGroup}, as {@code run} does. */
   default RunOptionUse runOptions() {
     return RunOptionUse.NONE;

@@ -8,6 +8,7 @@ import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
 import io.agentworkbench.spi.AgentRuntime;
+import io.agentworkbench.spi.Secrets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,7 +60,7 @@ abstract class ProgramRuntime implements AgentRuntime {
   @Override
   public final AgentResult call(AgentRequest request, AgentContext context)
       throws InterruptedException {
-    UnaryOperator<String> mask = Masked.secretsOf(program.variables());
+    UnaryOperator<String> mask = Secrets.ofEnvironment(program.variables())::mask;
     try {
       AgentResult result = converse(request, new Masked(context, mask));
       return AgentResult.builder()
@@ -84,7 +85,8 @@ abstract class ProgramRuntime implements AgentRuntime {
       examine();
       return List.of();
     } catch (AgentException e) {
-      return List.of(Masked.secretsOf(program.variables()).apply(String.valueOf(e.getMessage())));
+      return List.of(
+          Secrets.ofEnvironment(program.variables()).mask(String.valueOf(e.getMessage())));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return List.of("The check of " + name() + " was interrupted: run it again.");

@@ -61,7 +61,10 @@ public record Checkout(Path root, String id, Path claim, Cluster cluster) {
                 .formatted(
                     holder, root, isOurs(holder) ? "" : " If it has ended, delete " + claim + "."));
       }
-      TreeLock.acquire(root, holder).close();
+      try (TreeLock lock = TreeLock.acquire(root, holder)) {
+        lock.coverProcessesOf(cluster.runFolder(runId));
+        lock.handOver();
+      }
     } catch (IOException e) {
       throw failure(e);
     } catch (WorkbenchException taken) {

@@ -9,6 +9,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.interpreter.ReplyRules;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.perform.FolderArtifacts;
+import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.engine.internal.store.Disk;
 import io.agentworkbench.engine.internal.store.Names;
 import io.agentworkbench.internal.json.EventJson;
@@ -270,6 +271,7 @@ public final class Cluster implements AutoCloseable {
   /** Removes all executions of a run, and then its large values, artifacts and files. */
   void delete(String runId) {
     Path folder = locate(runId);
+    ProcessGroup.endAbandoned(folder);
     // Temporal's index may not have the latest one yet.
     Set<WorkflowExecution> all = new LinkedHashSet<>(List.of(required(runId).getExecution()));
     all.addAll(executions(" AND WorkflowId = '" + runId + "'"));

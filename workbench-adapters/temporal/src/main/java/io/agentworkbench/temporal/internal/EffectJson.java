@@ -23,7 +23,8 @@ final class EffectJson {
                   task.action() == null ? -1 : workflow.numberOf(task.action()),
                   task.input(),
                   task.output().schema(),
-                  task.repeatable());
+                  task.repeatable(),
+                  task.check());
           case Effect.Save save ->
               new Wire.File(
                   save.path(), save.content(), save.content().isBinary(), save.inWorkspace());
@@ -55,6 +56,7 @@ final class EffectJson {
             task.input(),
             task.schema().map(Shape::json).orElse(Shape.json()),
             task.repeatable(),
+            task.check(),
             false);
       }
     };

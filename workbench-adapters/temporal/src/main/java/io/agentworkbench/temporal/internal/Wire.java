@@ -99,7 +99,12 @@ public final class Wire {
 
   /** A task, with its action as a number that {@link Registry} gives; -1 for a host's tool. */
   public record Task(
-      String name, int action, JsonNode input, Optional<JsonNode> schema, boolean repeatable) {}
+      String name,
+      int action,
+      JsonNode input,
+      Optional<JsonNode> schema,
+      boolean repeatable,
+      boolean check) {}
 
   /** An artifact. Binary content travels apart, since JSON would turn it into text. */
   public record File(String path, JsonNode content, boolean binary, boolean inWorkspace) {}

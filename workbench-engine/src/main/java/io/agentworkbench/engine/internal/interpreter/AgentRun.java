@@ -111,7 +111,7 @@ final class AgentRun {
             problem -> {
               throw site.stop(Failure.Kind.LIMIT, problem);
             });
-    String prompt = site.value(op.prompt());
+    String prompt = site.pass.outputs.shown(site.<String>value(op.prompt()));
     if (prompt.isBlank()) {
       throw site.stop(Failure.Kind.DEFINITION, "the computed prompt is empty.");
     }
@@ -249,7 +249,7 @@ final class AgentRun {
         site.call(
             id,
             Fingerprint.of("command", arguments),
-            new Effect.Command(arguments),
+            new Effect.Command(arguments, true),
             new Call.Terms(
                 new Call.Access(List.of(), false, !op.keepAfterEdits()),
                 List.of(),

@@ -17,6 +17,12 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Effect {
   StepKind kind();
 
+  /** Whether the programs that it runs are checks. */
+  default boolean runsChecks() {
+    return (this instanceof Command command && command.check())
+        || (this instanceof Task task && task.check());
+  }
+
   /**
    * Asks an agent.
    *
@@ -40,7 +46,7 @@ public sealed interface Effect {
   record Exchange(String prompt, String answer) {}
 
   /** Runs a program. */
-  record Command(List<String> arguments) implements Effect {
+  record Command(List<String> arguments, boolean check) implements Effect {
     @Override
     public StepKind kind() {
       return StepKind.COMMAND;
@@ -54,6 +60,7 @@ public sealed interface Effect {
       JsonNode input,
       Shape<?> output,
       boolean repeatable,
+      boolean check,
       boolean fromScript)
       implements Effect {
     @Override

@@ -67,7 +67,9 @@ final class OutputSteps {
     if (site.earlierStatus != RunStatus.COMPLETED) {
       site.goLive();
     }
-    site.pass.effects.record(new Event.MessagePosted(site.path, site.value(notify.message())));
+    site.pass.effects.record(
+        new Event.MessagePosted(
+            site.path, site.pass.outputs.shown(site.<String>value(notify.message()))));
     return Interpreter.NOTHING;
   }
 

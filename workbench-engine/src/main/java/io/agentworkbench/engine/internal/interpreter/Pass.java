@@ -59,6 +59,7 @@ final class Pass {
   final Limits limits;
   final Budget budget;
   final Outages outages = new Outages();
+  final LongOutputs outputs = new LongOutputs();
   final Set<String> gates = ConcurrentHashMap.newKeySet();
   final Set<String> lapsed = ConcurrentHashMap.newKeySet();
   final Map<String, Report> reports = new ConcurrentHashMap<>();

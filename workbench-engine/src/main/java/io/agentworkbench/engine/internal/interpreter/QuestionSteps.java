@@ -47,7 +47,7 @@ final class QuestionSteps {
             site,
             new Asking(
                 site.path,
-                site.value(ask.question()),
+                site.pass.outputs.shown(site.<String>value(ask.question())),
                 site.data(ask.shown()),
                 shape,
                 ask.bound(),

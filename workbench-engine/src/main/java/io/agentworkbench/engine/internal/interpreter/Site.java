@@ -71,7 +71,7 @@ final class Site {
     return guard(() -> Json.tree(frame.evaluate(expr)));
   }
 
-  /** Labelled data, without the empty optionals. */
+  /** Labelled data for an agent or a person, without the empty optionals. */
   Map<String, JsonNode> data(Map<String, Expr> labelled) {
     ImmutableMap.Builder<String, JsonNode> data =
         ImmutableMap.builderWithExpectedSize(labelled.size());
@@ -79,7 +79,7 @@ final class Site {
         (label, expr) -> {
           Object value = value(expr);
           if (!Optional.empty().equals(value)) {
-            data.put(label, guard(() -> Json.tree(value)));
+            data.put(label, pass.outputs.shown(guard(() -> Json.tree(value))));
           }
         });
     return data.buildOrThrow();

@@ -32,10 +32,11 @@ final class WorkSteps {
         site.call(
             site.path,
             Fingerprint.of("command", arguments),
-            new Effect.Command(arguments),
+            new Effect.Command(arguments, command.work().check()),
             terms(site, command.work(), true));
     confirmRepeat(site, call, command.work(), "The command `" + String.join(" ", arguments) + "`");
     CommandResult result = site.obtain(call, COMMAND_RESULT);
+    site.pass.outputs.note(result);
     if (!result.succeeded()
         && (command.mustSucceed() || !site.env.uses().read().contains(site.node.slot()))) {
       throw site.stop(Failure.Kind.COMMAND, summary(result), result.output());
@@ -72,6 +73,7 @@ final class WorkSteps {
                 input,
                 task.output(),
                 task.work().repeatable(),
+                task.work().check(),
                 site.env.fromScript()),
             terms(site, task.work(), false));
     confirmRepeat(site, call, task.work(), "The action '" + task.name() + "'");

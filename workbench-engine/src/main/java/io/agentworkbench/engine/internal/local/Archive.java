@@ -8,6 +8,7 @@ import io.agentworkbench.engine.internal.ledger.QuestionBook;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.perform.ConfinedFiles;
 import io.agentworkbench.engine.internal.perform.Workplaces;
+import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.engine.internal.workspace.GitWorkspace;
 import io.agentworkbench.engine.internal.workspace.TreeLock;
 import io.agentworkbench.run.Artifact;
@@ -156,6 +157,8 @@ public final class Archive {
           "Run '" + id + "' is being driven. Cancel it before deleting it.");
     }
     Path folder = engine.store().folder(id);
+    // Nobody could find them once their notes are gone.
+    ProcessGroup.endAbandoned(folder);
     List<Path> changed = GitWorkspace.changedWorktrees(folder);
     if (!changed.isEmpty()) {
       throw new WorkbenchException(

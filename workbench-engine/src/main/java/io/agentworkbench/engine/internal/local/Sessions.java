@@ -193,6 +193,7 @@ public final class Sessions {
       @Nullable Workflow<?, ?> workflow,
       List<Event> opening,
       Optional<TreeLock> tree) {
+    tree.ifPresent(lock -> lock.coverProcessesOf(engine.store().folder(id)));
     Session session = new Session(engine, journal, ledger, workflow, opening);
     Optional.ofNullable(deadlines.remove(id)).ifPresent(RunClock.Alarm::cancel);
     unrecorded.remove(id);

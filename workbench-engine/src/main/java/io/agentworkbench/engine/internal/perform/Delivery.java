@@ -9,14 +9,17 @@ import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.engine.internal.ledger.Texts;
+import io.agentworkbench.engine.internal.process.Detached;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.AgentContext;
+import io.agentworkbench.spi.CallContext;
 import io.agentworkbench.spi.Capability;
 import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +36,13 @@ public final class Delivery implements AgentContext, ActionContext {
   private static final int ACTIVITY_LENGTH = 2_000;
   private static final int STDERR_LENGTH = 16 * 1024;
 
+  /** The exit codes of a process that SIGHUP, SIGINT or SIGTERM has ended. */
+  private static final Set<Integer> SIGNALLED = Set.of(129, 130, 143);
+
+  private static final Duration SIGNAL_DELAY = Duration.ofSeconds(1);
+
   final Call call;
+  final CallSecrets secrets;
   final Scene scene;
   final boolean redelivery;
 
@@ -56,6 +65,7 @@ public final class Delivery implements AgentContext, ActionContext {
     this.scene = scene;
     this.services = services;
     processes = new ProcessGroup(key, scene.places()::runFolder);
+    secrets = new CallSecrets(() -> scene.places().roots(call.worktree()));
   }
 
   /**
@@ -126,7 +136,18 @@ public final class Delivery implements AgentContext, ActionContext {
 
   /** The end of its diagnostic output. */
   public String stderr() {
-    return requireNonNull(stderr.get());
+    return maskedEnd(requireNonNull(stderr.get()));
+  }
+
+  private String maskedEnd(String text) {
+    String masked = text.isEmpty() ? text : mask(text);
+    return masked.substring(Math.max(0, masked.length() - STDERR_LENGTH));
+  }
+
+  @Override
+  public String mask(String text) {
+    secrets.refresh();
+    return secrets.mask(text);
   }
 
   @Override
@@ -155,7 +176,7 @@ public final class Delivery implements AgentContext, ActionContext {
           new Event.Activity(
               call.id(),
               line < ACTIVITY_LINES
-                  ? Texts.clip(text, ACTIVITY_LENGTH)
+                  ? Texts.clip(mask(text), ACTIVITY_LENGTH)
                   : "[further activity is not kept]"));
     }
   }
@@ -165,13 +186,16 @@ public final class Delivery implements AgentContext, ActionContext {
     stderr.updateAndGet(
         kept -> {
           String all = kept + text;
-          return all.substring(Math.max(0, all.length() - STDERR_LENGTH));
+          // Masked only when it is cut or read, as a secret may come in pieces.
+          return all.length() > 2 * STDERR_LENGTH ? maskedEnd(all) : all;
         });
   }
 
   @Override
   public Process launch(ProcessBuilder process) throws IOException {
     launched = true;
+    secrets.add(process.environment());
+    secrets.searchOnce();
     return processes.launch(process);
   }
 
@@ -197,7 +221,36 @@ public final class Delivery implements AgentContext, ActionContext {
 
   @Override
   public CommandResult execute(List<String> arguments) throws IOException, InterruptedException {
-    return services.commands().run(arguments, root(), this);
+    return call.effect().runsChecks() ? check(arguments) : run(arguments, this);
+  }
+
+  @Override
+  public CommandResult check(List<String> arguments) throws IOException, InterruptedException {
+    return run(arguments, new CheckContext(this));
+  }
+
+  private CommandResult run(List<String> arguments, CallContext context)
+      throws IOException, InterruptedException {
+    CommandResult result = services.commands().run(arguments, root(), context);
+    if (launched && !result.succeeded()) {
+      giveUpIfStopping(result.exitCode());
+    }
+    secrets.search();
+    return secrets.mask(result);
+  }
+
+  /**
+   * A signal for the whole job or service may reach a check a moment before the engine. Its exit
+   * code then says nothing about the tree, and must not be recorded.
+   */
+  private void giveUpIfStopping(int exitCode) throws InterruptedException {
+    if (SIGNALLED.contains(exitCode) && !Detached.exiting()) {
+      Thread.sleep(SIGNAL_DELAY);
+    }
+    if (Detached.exiting()) {
+      abort();
+      throw new InterruptedException();
+    }
   }
 
   @Override

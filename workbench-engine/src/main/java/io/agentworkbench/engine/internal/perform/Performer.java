@@ -74,6 +74,14 @@ public final class Performer {
     } finally {
       alarm.cancel();
     }
+    if (result.failure().isPresent()) {
+      result =
+          new Performed(
+              result.ending(),
+              result.value(),
+              result.failure().map(delivery.secrets::mask),
+              result.agent());
+    }
     return result.ending() == Event.Ending.INTERRUPTED && timedOut.get()
         ? result.failedWith(timeout(delivery.call))
         : result;

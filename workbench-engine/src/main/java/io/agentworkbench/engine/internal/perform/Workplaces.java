@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -81,6 +82,11 @@ public final class Workplaces {
       return workspace(worktree).root();
     }
     return configured.orElseGet(this::scratch);
+  }
+
+  /** The call's own folder and the user's, whose ignored files a worktree lacks but can reach. */
+  List<Path> roots(List<String> worktree) {
+    return Stream.concat(Stream.of(root(worktree)), configured.stream()).distinct().toList();
   }
 
   public GitWorkspace workspace(List<String> worktree) {

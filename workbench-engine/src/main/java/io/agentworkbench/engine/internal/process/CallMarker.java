@@ -1,11 +1,10 @@
 package io.agentworkbench.engine.internal.process;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Splitter;
 import io.agentworkbench.spi.CallContext;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * The environment variables by which a call's processes are known after they have lost their
@@ -20,25 +19,29 @@ record CallMarker(String key, String token) {
    */
   static final String LINEAGE_VARIABLE = "WORKBENCH_CALL_LINEAGE";
 
+  private static final Pattern ANY =
+      Pattern.compile("(?s)(" + CallContext.CALL_VARIABLE + "|" + LINEAGE_VARIABLE + ")=.+");
+
   void addTo(Map<String, String> environment) {
     String outer = System.getenv(LINEAGE_VARIABLE);
     environment.put(CallContext.CALL_VARIABLE, value());
     environment.put(LINEAGE_VARIABLE, outer == null ? token : outer + ":" + token);
   }
 
-  /** Whether an environment, as the kernel lists it, belongs to this call. */
-  boolean marks(byte[] environment) {
-    String named = CallContext.CALL_VARIABLE + "=" + value();
-    String namedBytes = new String(named.getBytes(UTF_8), ISO_8859_1);
-    boolean hasKey = false;
-    for (String entry : Splitter.on('\0').split(new String(environment, ISO_8859_1))) {
+  /** Whether a process with this environment belongs to this call. */
+  boolean marks(List<String> environment) {
+    for (String entry : environment.reversed()) {
       if (entry.startsWith(LINEAGE_VARIABLE + "=")) {
         String tokens = entry.substring(LINEAGE_VARIABLE.length() + 1);
         return Splitter.on(':').splitToList(tokens).contains(token);
       }
-      hasKey |= entry.equals(namedBytes);
     }
-    return hasKey;
+    return environment.contains(CallContext.CALL_VARIABLE + "=" + value());
+  }
+
+  /** Whether a process with this environment belongs to any call. */
+  static boolean marksAny(List<String> environment) {
+    return environment.stream().anyMatch(ANY.asMatchPredicate());
   }
 
   private String value() {

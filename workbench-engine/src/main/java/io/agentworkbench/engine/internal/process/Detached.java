@@ -11,29 +11,55 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Starts programs in sessions of their own, where the system has {@code setsid}.
+ * Starts programs in sessions of their own: with {@code setsid} or, as macOS has none, with Perl.
  *
  * <p>A terminal sends Ctrl-C to every process of the foreground job. A check that died of it before
  * the engine had heard would be recorded as red for good.
  */
 public final class Detached {
   private static final Logger LOG = LoggerFactory.getLogger(Detached.class);
-  private static final Optional<Path> SETSID = find("setsid", Path.of(""));
+
+  /** Keeps Perl from warning, in the program's output, of a locale that is not installed. */
+  private static final String QUIET = "PERL_BADLANG";
+
+  /**
+   * By {@code -t} Perl ignores the user's PERL5OPT and PERL5LIB, and by {@code -X} says nothing of
+   * it.
+   */
+  private static final List<String> BY_PERL =
+      List.of(
+          "/usr/bin/perl",
+          "-tX",
+          "-e",
+          "delete $ENV{"
+              + QUIET
+              + "}; require POSIX; POSIX::setsid(); exec {$ARGV[0]} @ARGV; print STDERR qq($ARGV[0]: $!\\n); exit 127",
+          "--");
+
+  /** What goes before a command; nothing if the system has neither program. */
+  private static final List<String> WRAPPER =
+      find("setsid", Path.of(""))
+          .map(setsid -> List.of(setsid.toString()))
+          .orElseGet(() -> Files.isExecutable(Path.of(BY_PERL.getFirst())) ? BY_PERL : List.of());
+
   private static final Set<Process> RUNNING = ConcurrentHashMap.newKeySet();
 
   /** Waits for its input to close, which it does when the JVM is gone. */
-  private static final String END_GROUPS =
-      "read _; for p; do kill -s TERM -- -$p; done; sleep 1; for p; do kill -s KILL -- -$p; done";
+  private static final String END =
+      "read _; kill -s TERM -- \"$@\"; sleep 1; kill -s KILL -- \"$@\"";
+
+  private static volatile boolean exiting;
 
   static {
     try {
       Runtime.getRuntime().addShutdownHook(new Thread(Detached::endAfterExit, "workbench-exit"));
     } catch (IllegalStateException e) {
-      LOG.debug("The JVM is shutting down already", e);
+      exiting = true;
     }
   }
 
@@ -44,7 +70,7 @@ public final class Detached {
     List<String> command = builder.command();
     File folder = builder.directory();
     Optional<Path> program =
-        SETSID.isEmpty() || command.isEmpty()
+        WRAPPER.isEmpty() || command.isEmpty()
             ? Optional.empty()
             : find(command.getFirst(), folder == null ? Path.of("") : folder.toPath());
     if (program.isEmpty()) {
@@ -53,7 +79,10 @@ public final class Detached {
     }
     List<String> wrapped = new ArrayList<>(command);
     wrapped.set(0, program.get().toString());
-    wrapped.addFirst(SETSID.orElseThrow().toString());
+    wrapped.addAll(0, WRAPPER);
+    if (WRAPPER.equals(BY_PERL)) {
+      builder.environment().put(QUIET, "0");
+    }
     try {
       return builder.command(wrapped).start();
     } finally {
@@ -74,19 +103,33 @@ public final class Detached {
     RUNNING.remove(process);
   }
 
+  /** Whether the JVM has begun to shut down. */
+  public static boolean exiting() {
+    return exiting;
+  }
+
   /** Not at once: the host's own shutdown hook may still be suspending its runs. */
   private static void endAfterExit() {
-    List<String> groups = RUNNING.stream().map(process -> Long.toString(process.pid())).toList();
-    if (SETSID.isPresent() && !groups.isEmpty()) {
-      List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", END_GROUPS, "sh"));
-      command.addAll(groups);
+    exiting = true;
+    List<String> targets =
+        RUNNING.stream()
+            .flatMap(
+                process ->
+                    Stream.concat(
+                        Stream.of(WRAPPER.isEmpty() ? process.pid() : -process.pid()),
+                        process.descendants().map(ProcessHandle::pid)))
+            .map(String::valueOf)
+            .toList();
+    if (!targets.isEmpty()) {
+      List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", END, "sh"));
+      command.addAll(targets);
       try {
         startWatched(
             new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD));
       } catch (IOException e) {
-        LOG.warn("The process groups {} may outlive the JVM", groups, e);
+        LOG.warn("The processes {} may outlive the JVM", targets, e);
       }
     }
   }

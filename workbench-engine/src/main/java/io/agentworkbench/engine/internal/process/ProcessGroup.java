@@ -1,19 +1,16 @@
 package io.agentworkbench.engine.internal.process;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.agentworkbench.WorkbenchException;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -28,8 +25,8 @@ public final class ProcessGroup implements AutoCloseable {
   private final String key;
   private final Supplier<Path> runFolder;
   private final ReentrantLock lock = new ReentrantLock();
-  private final List<Process> launched = new ArrayList<>();
-  private @Nullable Path note;
+  private final Map<Process, ProcessId> launched = new LinkedHashMap<>();
+  private @Nullable CallNote note;
   private boolean closed;
 
   /** Does no I/O, and does not ask for the run's folder before the first launch. */
@@ -50,16 +47,15 @@ public final class ProcessGroup implements AutoCloseable {
         throw new IOException("The call has ended, so it cannot start another process.");
       }
       if (note == null) {
-        Path folder = Files.createDirectories(runFolder.get().resolve("processes"));
-        note = note(key, folder);
+        note = CallNote.of(key, Files.createDirectories(CallNote.folder(runFolder.get())));
+        note.begin(key);
       }
-      marker(key, note).addTo(builder.environment());
+      note.marker(key).addTo(builder.environment());
       Process process = Detached.startWatched(builder);
-      launched.add(process);
-      // A FileOutputStream, unlike a channel, also writes on an interrupted thread.
-      try (OutputStream out = new FileOutputStream(note.toFile(), true)) {
-        out.write((identity(process.toHandle()) + "\n").getBytes(UTF_8));
-      }
+      ProcessId id = ProcessId.of(process.toHandle());
+      launched.put(process, id);
+      Descent.addTag(id);
+      note.add(id);
       return process;
     } finally {
       lock.unlock();
@@ -76,53 +72,59 @@ public final class ProcessGroup implements AutoCloseable {
       }
       closed = true;
       if (note != null) {
-        ProcessTrees.end(launched.stream().map(Process::toHandle).toList(), marker(key, note));
-        launched.forEach(ProcessGroup::awaitExitCode);
-        launched.forEach(Detached::forget);
-        Files.deleteIfExists(note);
+        note.end(
+            key, launched.keySet().stream().map(Process::toHandle).toList(), launched.values());
       }
     } catch (IOException e) {
       LOG.warn("Could not remove {}", note, e);
     } finally {
+      launched.keySet().forEach(ProcessGroup::awaitExitCode);
+      launched.keySet().forEach(Detached::forget);
+      launched.clear();
       lock.unlock();
     }
   }
 
   /** Ends what a group with this key left running when its JVM was killed. */
   public static void endLeftovers(String key, Path runFolder) {
-    Path folder = runFolder.resolve("processes");
-    if (!Files.isDirectory(folder)) {
-      return;
-    }
+    Path folder = CallNote.folder(runFolder);
     try {
-      Path note = note(key, folder);
-      Set<String> noted = Files.exists(note) ? Set.copyOf(Files.readAllLines(note)) : Set.of();
-      List<ProcessHandle> roots =
-          ProcessHandle.allProcesses()
-              .filter(process -> !noted.isEmpty() && process.info().startInstant().isPresent())
-              .filter(process -> noted.contains(identity(process)))
-              .toList();
-      ProcessTrees.end(roots, marker(key, note));
-      Files.deleteIfExists(note);
+      if (Files.isDirectory(folder)) {
+        requireNone(CallNote.of(key, folder).end(key));
+      }
     } catch (IOException e) {
-      throw new WorkbenchException(
-          "Cannot tell which processes the run left behind, as " + folder + " is unreadable.", e);
+      throw unreadable(folder, e);
     }
   }
 
-  /** Named after the folder too: runs in two state folders may well use the same key. */
-  private static Path note(String key, Path folder) throws IOException {
-    String call = folder.toRealPath() + "\0" + key;
-    return folder.resolve(Hashing.sha256().hashString(call, UTF_8).toString().substring(0, 32));
+  /** Ends what any call of a run left running, if the JVM that made the call is gone. */
+  public static void endAbandoned(Path runFolder) {
+    Path folder = CallNote.folder(runFolder);
+    try {
+      for (Path file : Files.isDirectory(folder) ? MoreFiles.listFiles(folder) : List.<Path>of()) {
+        CallNote note = new CallNote(file);
+        Optional<String> key = note.abandonedKey();
+        if (key.isPresent()) {
+          requireNone(note.end(key.get()));
+        }
+      }
+    } catch (IOException e) {
+      throw unreadable(folder, e);
+    }
   }
 
-  private static CallMarker marker(String key, Path note) {
-    return new CallMarker(key, note.getFileName().toString());
+  private static void requireNone(Set<ProcessHandle> survivors) {
+    if (!survivors.isEmpty()) {
+      throw new WorkbenchException(
+          "A run that was killed has left processes that cannot be ended: "
+              + survivors
+              + ". End them, and try again.");
+    }
   }
 
-  /** Process ids are reused, so the start time is part of it. */
-  private static String identity(ProcessHandle process) {
-    return process.pid() + " " + process.info().startInstant().map(Instant::toString).orElse("-");
+  private static WorkbenchException unreadable(Path folder, IOException cause) {
+    return new WorkbenchException(
+        "Cannot tell which processes the run left behind, as " + folder + " is unreadable.", cause);
   }
 
   private static void awaitExitCode(Process process) {

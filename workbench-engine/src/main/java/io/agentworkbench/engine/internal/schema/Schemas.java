@@ -1,10 +1,12 @@
 package io.agentworkbench.engine.internal.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaLocation;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** Gives the JSON Schema of a shape, and validates against it. */
 public final class Schemas {
@@ -102,7 +105,23 @@ public final class Schemas {
     JsonNode json = shape.schema().orElseGet(() -> Derivation.of(shape.type()));
     Schema validator = Validators.REGISTRY.getSchema(json);
     validator.initializeValidators();
-    return new Compiled(json, Fingerprint.of(json), validator);
+    return new Compiled(
+        json, Fingerprint.of(shape.schema().isPresent() ? json : withoutStreams(json)), validator);
+  }
+
+  /**
+   * A task that gives a {@code CommandResult} keeps the fingerprint that it had before those had
+   * streams.
+   */
+  private static JsonNode withoutStreams(JsonNode schema) {
+    JsonNode copy = schema.deepCopy();
+    for (JsonNode fields : copy.findParents("exitCode")) {
+      if (ImmutableSet.copyOf(fields.fieldNames())
+          .equals(Set.of("arguments", "exitCode", "output", "stdout", "stderr"))) {
+        ((ObjectNode) fields).remove(List.of("stdout", "stderr"));
+      }
+    }
+    return copy;
   }
 
   /** Loaded on first use, since workflows with only text steps never need it. */

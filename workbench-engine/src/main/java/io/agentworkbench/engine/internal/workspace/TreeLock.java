@@ -5,6 +5,8 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.engine.internal.process.Descent;
+import io.agentworkbench.engine.internal.process.ProcessGroup;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -13,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.UserPrincipal;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -43,6 +46,10 @@ public final class TreeLock implements AutoCloseable {
 
   private final Path file;
   private final FileChannel channel;
+
+  /** Whether the {@link #pointer} is this lock's to remove. */
+  private volatile boolean owned;
+
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private TreeLock(Path file, FileChannel channel) {
@@ -82,12 +89,61 @@ public final class TreeLock implements AutoCloseable {
           try {
             // Only now, so that a claim which is written under the lock cannot be missed.
             refuseIfClaimed(root, claimBeside(file), runId);
+            lock.endWhatTheLastHolderLeft();
             return lock;
           } catch (IOException | RuntimeException e) {
             lock.close();
             throw e;
           }
         });
+  }
+
+  /**
+   * Says where the holder notes its processes. If it is killed, the system frees the tree while
+   * they may live on and write, so whoever takes the tree next ends them first.
+   */
+  public void coverProcessesOf(Path runFolder) {
+    Disk.attempt(
+        "note the run in " + pointer(),
+        () -> {
+          Files.deleteIfExists(pointer());
+          return Files.write(
+              pointer(),
+              Names.encode(Names.of(runFolder.toAbsolutePath())),
+              StandardOpenOption.CREATE_NEW);
+        });
+  }
+
+  private Path pointer() {
+    return file.resolveSibling(file.getFileName() + ".processes");
+  }
+
+  private void endWhatTheLastHolderLeft() throws IOException {
+    // In a folder that all users share, another's file must not choose which processes are ended.
+    if (Disk.exists(pointer()) && Files.getOwner(pointer(), NOFOLLOW_LINKS).equals(thisUser())) {
+      ProcessGroup.endAbandoned(
+          Names.resolve(
+              Path.of("/"), Names.decode(Files.readAllBytes(pointer())).replaceFirst("^/", "")));
+    }
+    owned = true;
+  }
+
+  /** Not by name, which a user in a container may lack. */
+  private static UserPrincipal thisUser() throws IOException {
+    Path own = Files.createTempFile("workbench", null);
+    try {
+      return Files.getOwner(own);
+    } finally {
+      Files.delete(own);
+    }
+  }
+
+  /**
+   * Lets go of the lock, for a run whose {@linkplain #claimFile claim} holds the tree from now on.
+   */
+  public void handOver() {
+    owned = false;
+    close();
   }
 
   /**
@@ -124,10 +180,8 @@ public final class TreeLock implements AutoCloseable {
     if (repository.isPresent()) {
       return repository.get().gitFolder().resolve("workbench-run");
     }
-    // Not java.io.tmpdir where there is a choice: it may differ between processes.
-    Path shared =
-        Path.of(Files.isWritable(Path.of("/tmp")) ? "/tmp" : System.getProperty("java.io.tmpdir"));
-    return shared.resolve("workbench-run-" + Disk.hash(Names.encode(Names.of(folder))));
+    return Descent.sharedFolder()
+        .resolve("workbench-run-" + Disk.hash(Names.encode(Names.of(folder))));
   }
 
   /** Null if the last holder removed the file meanwhile. */
@@ -185,6 +239,9 @@ public final class TreeLock implements AutoCloseable {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       try (channel) {
+        if (owned) {
+          Files.deleteIfExists(pointer());
+        }
         Files.deleteIfExists(file);
       } catch (IOException e) {
         LOG.warn("Could not remove {}", file, e);

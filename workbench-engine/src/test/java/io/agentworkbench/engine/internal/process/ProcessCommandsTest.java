@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -28,10 +29,12 @@ class ProcessCommandsTest implements CallContext {
   }
 
   @Test
-  void outputIsInterleavedAndStandardInputIsEmpty() throws Exception {
+  void theStreamsAreKeptApartAndTogetherAndStandardInputIsEmpty() throws Exception {
     CommandResult result = run("sh", "-c", "cat; echo a; printf 'b\\r\\n' >&2; printf c; exit 3");
     assertThat(result.exitCode()).isEqualTo(3);
     assertThat(result.output()).isEqualTo("a\nb\r\nc");
+    assertThat(result.stdout()).isEqualTo("a\nc");
+    assertThat(result.stderr()).isEqualTo("b\r\n");
     assertThat(activity).containsExactly("a", "b", "c");
   }
 
@@ -41,19 +44,34 @@ class ProcessCommandsTest implements CallContext {
   }
 
   @Test
-  void theMiddleOfLongOutputIsLeftOutBetweenCharacters() throws Exception {
-    Files.writeString(folder.resolve("long"), "start" + "中".repeat(1_000_000) + "the end");
-    String output = run("cat", "long").output();
-    assertThat(output).startsWith("start中").endsWith("中the end").contains("bytes left out");
-    assertThat(output).doesNotContain("\uFFFD");
-    assertThat(output.getBytes(UTF_8).length).isBetween(255 * 1024, 256 * 1024);
+  void longOutputIsWholeOnBothStreams() throws Exception {
+    String text = "start" + "中".repeat(1_000_000) + "the end\n";
+    Files.writeString(folder.resolve("long"), text);
+    CommandResult result = run("sh", "-c", "cat long >&2 & cat long; wait");
+    assertThat(
+            List.of(
+                result.stdout().equals(text),
+                result.stderr().equals(text),
+                result.output().equals(text + text)))
+        .containsOnly(true);
   }
 
   @Test
-  void outputAtTheLimitIsWhole() throws Exception {
-    String text = "0123456789abcde\n".repeat(16 * 1024);
-    Files.writeString(folder.resolve("long"), text);
-    assertThat(run("cat", "long").output()).isEqualTo(text);
+  void outputAtTheLimitIsWholeAndOneByteMoreIsRefused() throws Exception {
+    String atLimit = "head -c " + (64 << 20) + " /dev/zero";
+    assertThat(run("sh", "-c", atLimit).stdout().length()).isEqualTo(64 << 20);
+    assertThatThrownBy(() -> run("sh", "-c", atLimit + "; echo >&2; sleep 600"))
+        .hasMessageContaining("more than 64 MiB");
+  }
+
+  @Test
+  void aProgramGetsItsOwnEnvironmentAndNothingFromWhatDetachesIt() throws Exception {
+    ProcessBuilder env = new ProcessBuilder("env").redirectErrorStream(true);
+    env.environment().clear();
+    env.environment().putAll(Map.of("LC_ALL", "xx_YY.UTF-8", "PERL5OPT", "-MMissing"));
+    assertThat(
+            launch(env).inputReader(UTF_8).lines().filter(line -> !line.startsWith("WORKBENCH_")))
+        .containsExactlyInAnyOrder("LC_ALL=xx_YY.UTF-8", "PERL5OPT=-MMissing");
   }
 
   @Test

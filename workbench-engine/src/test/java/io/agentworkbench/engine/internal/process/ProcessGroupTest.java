@@ -12,8 +12,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class ProcessGroupTest {
@@ -49,16 +47,14 @@ class ProcessGroupTest {
   }
 
   @Test
-  @EnabledOnOs(OS.LINUX)
   void closingEndsOrphansInSessionsOfTheirOwn() throws Exception {
     ProcessGroup group = group("key");
-    group.launch(shell("setsid sleep 60 & echo $! > orphan")).waitFor();
+    group.launch(shell(Processes.DAEMON)).waitFor();
     group.close();
     assertThat(running(awaitPid(folder.resolve("orphan")))).isFalse();
   }
 
   @Test
-  @EnabledOnOs(OS.LINUX)
   void closingEndsOrphansThatHaveLostTheirEnvironment() throws Exception {
     ProcessGroup group = group("key");
     group.launch(shell("env -i sh -c 'echo $$ > orphan; exec sleep 60' &")).waitFor();
@@ -94,7 +90,6 @@ class ProcessGroupTest {
   }
 
   @Test
-  @EnabledOnOs(OS.LINUX)
   void closingEndsTheOrphansOfAnEngineInsideTheCall() throws Exception {
     ProcessGroup outer = group("outer");
     outer.launch(Processes.java(Crash.class, folder.toString())).waitFor();
@@ -106,7 +101,6 @@ class ProcessGroupTest {
   }
 
   @Test
-  @EnabledOnOs(OS.LINUX)
   void leftoversOfAKilledJvmAreFoundByMarkerAndByNote() throws Exception {
     Processes.java(Crash.class, folder.toString()).start().waitFor();
     List<Long> left =
@@ -118,7 +112,6 @@ class ProcessGroupTest {
   }
 
   @Test
-  @EnabledOnOs(OS.LINUX)
   void aSignalToTheJvmsJobReachesAChildOnlyOnceTheJvmIsGone() throws Exception {
     Process jvm = Detached.start(Processes.java(Host.class, folder.toString()));
     long child = awaitPid(folder.resolve("child"));
@@ -128,6 +121,20 @@ class ProcessGroupTest {
     while (running(child)) {
       Thread.sleep(10);
     }
+  }
+
+  @Test
+  void onlyTheCallsOfAJvmThatIsGoneAreAbandoned() throws Exception {
+    Processes.java(Crash.class, folder.toString()).start().waitFor();
+    List<Long> left =
+        List.of(awaitPid(folder.resolve("orphan")), awaitPid(folder.resolve("unmarked")));
+    try (ProcessGroup live = group("live")) {
+      Process working = live.launch(shell("sleep 60"));
+      ProcessGroup.endAbandoned(folder);
+      assertThat(left).noneMatch(Processes::running);
+      assertThat(working.isAlive()).isTrue();
+    }
+    assertThat(folder.resolve("processes")).isEmptyDirectory();
   }
 
   static final class Host {
@@ -147,7 +154,7 @@ class ProcessGroupTest {
     public static void main(String[] arguments) throws Exception {
       Path folder = Path.of(arguments[0]);
       ProcessGroup group = new ProcessGroup("inner", () -> folder);
-      group.launch(shell(folder, "setsid sleep 60 & echo $! > orphan")).waitFor();
+      group.launch(shell(folder, Processes.DAEMON)).waitFor();
       group.launch(shell(folder, "exec env -i sh -c 'echo $$ > unmarked; exec sleep 60'"));
       awaitPid(folder.resolve("unmarked"));
       Runtime.getRuntime().halt(9);

@@ -11,6 +11,11 @@ import java.util.List;
 
 /** Questions that tests ask about real processes. */
 public final class Processes {
+  /** Leaves a process behind in a session of its own, once that has written its id to "orphan". */
+  public static final String DAEMON =
+      "perl -MPOSIX -e 'setsid; exec @ARGV' sh -c 'echo $$ > orphan; exec sleep 60' >/dev/null 2>&1 &"
+          + " until [ -s orphan ]; do sleep 0.01; done";
+
   private Processes() {}
 
   /** Whether the process exists and is no zombie. */
@@ -38,6 +43,7 @@ public final class Processes {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
     command.add("-Dslf4j.internal.verbosity=ERROR");
+    command.add("-Dworkbench.proc=" + ProcessTable.PROC);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     command.addAll(List.of(arguments));
     return new ProcessBuilder(command).redirectErrorStream(true);

@@ -13,15 +13,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Read-only git commands, for the little that {@link Workspace} does not tell. */
-final class Git {
+public final class Git {
   private static final String TO_FILE =
       "exec git --no-optional-locks --literal-pathspecs \"$@\" >\"$0\"";
 
   private Git() {}
 
-  static String output(ActionContext context, String... arguments)
+  public static String output(ActionContext context, String... arguments)
       throws IOException, InterruptedException {
-    // The engine keeps only the two ends of a long output, and a list of files must be whole.
+    // The engine masks secrets in what is printed, and a file's name must stay as it is.
     Path file = Files.createTempFile("workbench-git", ".out");
     try {
       CommandResult result =

@@ -8,6 +8,7 @@ import io.agentworkbench.CommandResult;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.templates.internal.develop.Git;
 import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,6 +24,10 @@ import java.util.stream.Stream;
  */
 record Uncommitted(boolean git, List<String> status, String recentCommits, String patch) {
   private static final String UNTRACKED = "??";
+
+  /** Of a patch or a log, which goes into a prompt. */
+  private static final int LONGEST = 256 * 1024;
+
   private static final Action<String, Uncommitted> READ =
       Action.of(
           "read-uncommitted", String.class, Uncommitted.class, (unused, context) -> read(context));
@@ -59,8 +64,9 @@ record Uncommitted(boolean git, List<String> status, String recentCommits, Strin
       return new Uncommitted(context.run().dryRun(), List.of(), "", "");
     }
     String status =
-        git(
+        Git.output(
             context,
+            "--no-literal-pathspecs",
             "status",
             "--porcelain",
             "-z",
@@ -71,10 +77,9 @@ record Uncommitted(boolean git, List<String> status, String recentCommits, Strin
             ":!" + Workspace.DOCUMENTS);
     List<String> entries =
         Pattern.compile("\0").splitAsStream(status).filter(entry -> !entry.isEmpty()).toList();
-    if (!entries.stream().allMatch(entry -> entry.matches("(?s)[ ?A-Z]{2} .+"))
-        || status.length() > 100_000) {
+    if (status.length() > 100_000) {
       throw new WorkbenchException(
-          "git status gives a warning or more than 100,000 characters. Mend that, or ignore the generated files.");
+          "git status gives more than 100,000 characters. Ignore the generated files.");
     }
     boolean commits = context.workspace().baseline().commit().isPresent();
     return new Uncommitted(
@@ -118,6 +123,9 @@ record Uncommitted(boolean git, List<String> status, String recentCommits, Strin
     if (!result.succeeded()) {
       throw new WorkbenchException("git " + arguments[0] + " failed: " + result.output().strip());
     }
-    return result.output();
+    String shown = result.stdout();
+    return shown.length() <= LONGEST
+        ? shown
+        : shown.substring(0, shown.lastIndexOf('\n', LONGEST) + 1) + "[the rest is left out]\n";
   }
 }

@@ -6,8 +6,10 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.Outcome;
 import io.agentworkbench.ScriptCall;
 import io.agentworkbench.ScriptContext;
@@ -80,7 +82,7 @@ final class Conversation {
     String call = request.path("call").asText();
     Callbacks.check(call, request);
     if (call.equals("result") && result.isEmpty()) {
-      result = Optional.of(request.required("value"));
+      result = Optional.of(masked(request.required("value")));
       return success(NullNode.instance);
     }
     if (++callbacks > MAX_CALLBACKS) {
@@ -90,11 +92,20 @@ final class Conversation {
     return switch (call) {
       case "result" -> throw new WorkbenchException("The script gave a second result. Give one.");
       case "log" -> {
-        context.log(request.path("text").asText());
+        context.log(context.host().mask(request.path("text").asText()));
         yield success(NullNode.instance);
       }
       default -> await(context.start(call, request, Callbacks.steps(call, request, roles)));
     };
+  }
+
+  private JsonNode masked(JsonNode value) {
+    if (value instanceof ObjectNode object) {
+      object.properties().forEach(field -> field.setValue(masked(field.getValue())));
+    } else if (value instanceof ArrayNode array) {
+      return array.arrayNode().addAll(array.valueStream().map(this::masked).toList());
+    }
+    return value.isTextual() ? TextNode.valueOf(context.host().mask(value.textValue())) : value;
   }
 
   private ObjectNode await(ScriptCall<JsonNode> call) throws InterruptedException {

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.spi.CallContext;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -35,7 +34,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 final class ScriptProcess implements AutoCloseable {
   static final int MAX_LINE_BYTES = 1 << 20;
 
-  private static final int MAX_LOG_LINE_BYTES = 8_192;
+  private static final int LONGEST_LOG_LINE = 8_192;
   private static final int LINES_IN_A_FAILURE = 10;
   private static final byte[] END = {4};
 
@@ -54,7 +53,7 @@ final class ScriptProcess implements AutoCloseable {
   private final Thread writer;
   private final Thread logger;
 
-  private ScriptProcess(Process process, CallContext log) {
+  private ScriptProcess(Process process, ActionContext log) {
     this.process = process;
     reader = Thread.ofVirtual().name("script-requests").start(this::readRequests);
     writer = Thread.ofVirtual().name("script-replies").start(this::writeReplies);
@@ -151,12 +150,21 @@ final class ScriptProcess implements AutoCloseable {
     }
   }
 
-  private void readLog(CallContext log) {
+  private void readLog(ActionContext log) {
     InputStream in = new BufferedInputStream(process.getErrorStream());
-    for (byte[] line = line(in, MAX_LOG_LINE_BYTES);
+    for (byte[] line = line(in, MAX_LINE_BYTES);
         !Arrays.equals(line, END);
-        line = line(in, MAX_LOG_LINE_BYTES)) {
-      String text = new String(line, UTF_8).stripTrailing();
+        line = line(in, MAX_LINE_BYTES)) {
+      // Masked before it is cut, or a part of a secret would be left.
+      String text = log.mask(new String(line, UTF_8)).stripTrailing();
+      if (text.codePointCount(0, text.length()) > LONGEST_LOG_LINE) {
+        text =
+            text.substring(0, text.offsetByCodePoints(0, LONGEST_LOG_LINE))
+                + " [the rest of the line is left out]";
+      }
+      while (line.length == MAX_LINE_BYTES) {
+        line = line(in, MAX_LINE_BYTES);
+      }
       if (!text.isEmpty()) {
         log.activity(text);
         log.stderr(text + "\n");

@@ -44,7 +44,7 @@ public final class Checks {
     List<CheckRun.Result> results = new ArrayList<>();
     for (String command : commands) {
       context.activity("$ " + command);
-      CommandResult result = context.execute(List.of("sh", "-c", command));
+      CommandResult result = context.check(List.of("sh", "-c", command));
       context.activity(
           result.succeeded() ? "passed" : "failed with exit code " + result.exitCode());
       results.add(new CheckRun.Result(command, result.exitCode(), end(result.output())));

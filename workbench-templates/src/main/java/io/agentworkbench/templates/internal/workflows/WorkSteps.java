@@ -68,10 +68,23 @@ final class WorkSteps {
   }
 
   private static JsonNode json(CommandResult result, boolean withExit) {
-    ObjectNode json = JsonNodeFactory.instance.objectNode().put("output", result.output());
+    ObjectNode json = JsonNodeFactory.instance.objectNode().put("output", output(result));
     return withExit
         ? json.put("succeeded", result.succeeded()).put("exitCode", result.exitCode())
         : json;
+  }
+
+  /**
+   * After a success it is a value, as in a shell's {@code $(...)}; after a failure, the reason. A
+   * result from before streams were kept apart stays as the later steps of its run have seen it.
+   */
+  private static String output(CommandResult result) {
+    if (!result.succeeded() || !result.streamsKnown()) {
+      return result.output();
+    }
+    String stdout = result.stdout();
+    int lineEnd = stdout.endsWith("\r\n") ? 2 : stdout.endsWith("\n") ? 1 : 0;
+    return stdout.substring(0, stdout.length() - lineEnd);
   }
 
   private static List<String> fixedPaths(YamlNode node) {

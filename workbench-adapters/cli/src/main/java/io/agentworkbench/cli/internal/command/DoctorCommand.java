@@ -69,4 +69,9 @@ public final class DoctorCommand implements Subcommand {
   private static String subject(Finding finding) {
     return Text.line(finding.kind() + " " + finding.name(), 50);
   }
+
+  @Override
+  public boolean openToRuns(Setup setup) {
+    return true;
+  }
 }

@@ -61,4 +61,9 @@ public final class GraphCommand implements Subcommand {
     setup.print(json.put("mermaid", chart), chart.stripTrailing());
     return Exit.OK;
   }
+
+  @Override
+  public boolean openToRuns(Setup setup) {
+    return true;
+  }
 }

@@ -69,4 +69,9 @@ public final class LogsCommand implements Subcommand {
     String mark = line.tone() == EventLines.Tone.HEADING ? "== " : "";
     return Text.time(event.time()) + "  " + mark + line.text();
   }
+
+  @Override
+  public boolean openToRuns(Setup setup) {
+    return true;
+  }
 }

@@ -140,4 +140,9 @@ public final class ReportCommand implements Subcommand {
       Files.deleteIfExists(draft);
     }
   }
+
+  @Override
+  public boolean openToRuns(Setup setup) {
+    return true;
+  }
 }

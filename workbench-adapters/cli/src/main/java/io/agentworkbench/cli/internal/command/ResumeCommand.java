@@ -60,9 +60,7 @@ public final class ResumeCommand implements Subcommand {
 
   @Override
   public int run(Setup given) throws IOException, InterruptedException {
-    if (acceptChanges) {
-      given.requirePerson("accept changes");
-    }
+
     RunResult<?> run;
     try (Workbench store = given.inspect()) {
       run = store.result(runId);
@@ -128,5 +126,10 @@ public final class ResumeCommand implements Subcommand {
         : calls.stream()
             .map(call -> "\n  " + Text.step(call))
             .collect(joining("", "This finished work will run again:", ""));
+  }
+
+  @Override
+  public boolean openToRuns(Setup setup) {
+    return preview;
   }
 }

@@ -59,4 +59,10 @@ public final class RunCommand implements Subcommand {
     setup.print(json, Text.table(rows));
     return Exit.OK;
   }
+
+  /** So that an agent can try a workflow that it has written. */
+  @Override
+  public boolean openToRuns(Setup setup) {
+    return workflow == null || setup.dryRun();
+  }
 }

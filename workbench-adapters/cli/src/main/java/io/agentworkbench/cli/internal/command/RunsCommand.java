@@ -72,4 +72,9 @@ public final class RunsCommand implements Subcommand {
         Text.cost(run.spend()),
         run.workspace().map(Path::toString).orElse(""));
   }
+
+  @Override
+  public boolean openToRuns(Setup setup) {
+    return true;
+  }
 }

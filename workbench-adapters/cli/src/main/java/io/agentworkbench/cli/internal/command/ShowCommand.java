@@ -141,4 +141,9 @@ public final class ShowCommand implements Subcommand {
   private static String section(String title, String text) {
     return text.isBlank() ? "" : title + "\n" + Text.indent(text, 2);
   }
+
+  @Override
+  public boolean openToRuns(Setup setup) {
+    return true;
+  }
 }

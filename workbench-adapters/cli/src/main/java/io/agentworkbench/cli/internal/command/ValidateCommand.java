@@ -50,4 +50,9 @@ public final class ValidateCommand implements Subcommand {
     setup.print(json, text.toString());
     return valid ? Exit.OK : Exit.USAGE;
   }
+
+  @Override
+  public boolean openToRuns(Setup setup) {
+    return true;
+  }
 }

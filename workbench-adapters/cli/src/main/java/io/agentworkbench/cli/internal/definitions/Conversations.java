@@ -52,10 +52,7 @@ public final class Conversations implements Catalog {
   /** Runs the workflow of this name on a text from the command line, and reports. */
   static int run(Setup setup, String name, String text, Consumer<RunResult<?>> stopped)
       throws IOException, InterruptedException {
-    if (setup.shell().insideRun()) {
-      throw new WorkbenchException(
-          "A step of a run cannot start workflows. Do the work in that step.");
-    }
+
     if (setup.goal().isPresent() == !text.isBlank() || Inputs.given(setup).isPresent()) {
       throw new WorkbenchException("Say what you want once, in quotes after the command.");
     }

@@ -84,8 +84,7 @@ final class DemoLaunch extends DevelopLaunch {
   }
 
   private boolean atTerminal() {
-    return setup.shell().screen().filter(Screen::keyboard).isPresent()
-        && !setup.shell().insideRun();
+    return setup.shell().screen().filter(Screen::keyboard).isPresent();
   }
 
   private static Reply reply(Question question) {

@@ -59,9 +59,7 @@ public final class EverydayCatalog implements Catalog {
           && !input.has("goal")) {
         throw new WorkbenchException(workflow.name() + " needs a goal. Add --goal \"what to do\".");
       }
-      if (input.hasNonNull("skipDesign") || input.hasNonNull("skipVerification")) {
-        setup.requirePerson("skip a stage");
-      }
+
       return input;
     }
 

@@ -32,6 +32,11 @@ public final class GoalCommand implements Subcommand {
     return new Show().run(setup);
   }
 
+  @Override
+  public boolean openToRuns(Setup setup) {
+    return true;
+  }
+
   private static ObjectNode json(boolean active) {
     return RunJson.object().put("active", active);
   }
@@ -51,7 +56,7 @@ public final class GoalCommand implements Subcommand {
 
     @Override
     public int run(Setup setup) throws IOException {
-      setup.requirePerson("set a goal");
+
       String text = (goal + " " + String.join(" ", words)).strip();
       if (text.isEmpty()) {
         throw new WorkbenchException(
@@ -74,7 +79,7 @@ public final class GoalCommand implements Subcommand {
   static final class Clear implements Subcommand {
     @Override
     public int run(Setup setup) throws IOException {
-      setup.requirePerson("clear a goal");
+
       Optional<ActiveGoal> goal = ActiveGoal.around(setup.dir(), setup);
       if (goal.isPresent()) {
         goal.get().clear();
@@ -110,6 +115,11 @@ public final class GoalCommand implements Subcommand {
       json.set("reviews", Shape.toJson(state.reviews()));
       setup.print(json, String.join("\n", lines));
       return Exit.OK;
+    }
+
+    @Override
+    public boolean openToRuns(Setup setup) {
+      return true;
     }
 
     /** A review speaks only for the tree that it saw. */

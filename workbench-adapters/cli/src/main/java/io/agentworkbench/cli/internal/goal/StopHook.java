@@ -64,6 +64,12 @@ final class StopHook implements Subcommand {
     return Exit.OK;
   }
 
+  /** It then does nothing. A refusal's exit code would keep the agent from ever stopping. */
+  @Override
+  public boolean openToRuns(Setup setup) {
+    return true;
+  }
+
   /** The latest review, if it was of exactly these changes. */
   static Optional<ActiveGoal.Entry> reviewOf(ActiveGoal.State state, List<FileChange> changes) {
     return state.reviews().reversed().stream()

@@ -29,9 +29,7 @@ public final class McpCommand implements Subcommand {
 
   @Override
   public int run(Setup setup) {
-    // A step's agent would be both model and client, and its runs would escape its own run's
-    // limits.
-    setup.requirePerson("serve workflows over MCP");
+
     Shell shell = setup.shell();
     // So that the model's shell tool, which has no terminal, cannot approve in the person's place.
     Setup relayed = setup.withDefaults("--relayed=true");

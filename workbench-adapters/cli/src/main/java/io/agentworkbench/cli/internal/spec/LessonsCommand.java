@@ -48,4 +48,9 @@ public final class LessonsCommand implements Subcommand {
             : index.isEmpty() ? "There are no lessons." : all);
     return Exit.OK;
   }
+
+  @Override
+  public boolean openToRuns(Setup setup) {
+    return retire == null;
+  }
 }

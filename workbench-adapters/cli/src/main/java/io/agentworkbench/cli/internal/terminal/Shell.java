@@ -3,6 +3,7 @@ package io.agentworkbench.cli.internal.terminal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
+import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.spi.CallContext;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -28,6 +29,7 @@ public final class Shell {
   private final OutputStream out;
   private final PrintStream err;
   private final Supplier<Optional<Screen>> screen;
+  private final Supplier<Boolean> startedByRun;
   private final CompletableFuture<Void> interruption = new CompletableFuture<>();
   private volatile boolean interruptible;
 
@@ -38,6 +40,18 @@ public final class Shell {
       OutputStream out,
       OutputStream err,
       Supplier<Optional<Screen>> screen) {
+    this(folder, environment, in, out, err, screen, () -> false);
+  }
+
+  private Shell(
+      Path folder,
+      Map<String, String> environment,
+      InputStream in,
+      OutputStream out,
+      OutputStream err,
+      Supplier<Optional<Screen>> screen,
+      Supplier<Boolean> startedByRun) {
+    this.startedByRun = Suppliers.memoize(startedByRun::get);
     this.folder = folder;
     this.environment = Map.copyOf(environment);
     this.in = in;
@@ -53,7 +67,8 @@ public final class Shell {
         System.in,
         new FileOutputStream(FileDescriptor.out),
         new FileOutputStream(FileDescriptor.err),
-        Screen::ofProcess);
+        Screen::ofProcess,
+        Workbench::startedByRun);
   }
 
   /** The current folder. */
@@ -82,7 +97,7 @@ public final class Shell {
 
   /** Whether this process descends from an agent, check or script that an engine started. */
   public boolean insideRun() {
-    return variable(CallContext.CALL_VARIABLE).isPresent();
+    return variable(CallContext.CALL_VARIABLE).isPresent() || startedByRun.get();
   }
 
   public Optional<Screen> screen() {

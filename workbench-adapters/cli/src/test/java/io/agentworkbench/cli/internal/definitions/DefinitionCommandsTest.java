@@ -129,7 +129,7 @@ class DefinitionCommandsTest {
   @Test
   void aStepOfARunCannotStartWorkflows() {
     cli.variable(CallContext.CALL_VARIABLE, "a-call");
-    assertThat(start("plan", "Greet me").exits(2).err()).contains("cannot start workflows");
+    assertThat(start("plan", "Greet me").exits(2).err()).contains("Only a person");
     start("say", "写一份简报").exits(2);
   }
 

@@ -64,7 +64,12 @@ class EverydayCommandTest {
     assertThat(skipDesign("false").exits(2).err()).contains("your reason in words");
     skipDesign("\"One line\"").exits(0);
     cli.variable(CallContext.CALL_VARIABLE, "a-call");
-    assertThat(skipDesign("\"One line\"").exits(2).err()).contains("Only a person");
+    String waiver = "{\"goal\": \"Greet\", \"skipDesign\": \"One line\"}";
+    assertThat(
+            cli.run("run", "feature-development", "--runtime", "fake", "--input", waiver)
+                .exits(2)
+                .err())
+        .contains("Only a person");
   }
 
   private CliFixture.Result skipDesign(String json) {
