@@ -1,5 +1,6 @@
 package io.agentworkbench;
 
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.run.Limits;
 import java.time.Duration;
 import java.util.Optional;
@@ -39,6 +40,9 @@ public interface ScriptContext {
 
   /** Keeps a failure that the script itself got over in the run's result. */
   void tolerate(String message, String detail);
+
+  /** The role that the host has configured under this name. */
+  Optional<Role> role(String name);
 
   /** The limits of the run. */
   Limits limits();

@@ -76,4 +76,18 @@ class PathsTest {
                 .map(model -> ModelFamilies.of(model).orElse("?")))
         .containsExactly("claude", "deepseek", "claude", "gpt", "qwen", "?");
   }
+
+  @Test
+  void newerModelsHaveAFamily() {
+    assertThat(
+            Stream.of(
+                    "fable",
+                    "opusplan",
+                    "magistral-medium",
+                    "ministral-8b",
+                    "us.amazon.nova-pro-v1:0",
+                    "supernova")
+                .map(name -> ModelFamilies.of(name).orElse("none")))
+        .containsExactly("claude", "claude", "mistral", "mistral", "nova", "none");
+  }
 }

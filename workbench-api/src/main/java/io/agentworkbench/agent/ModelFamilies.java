@@ -10,14 +10,15 @@ import java.util.regex.Pattern;
 public final class ModelFamilies {
   private static final List<Map.Entry<Pattern, String>> FAMILIES =
       List.of(
-          family("claude", "claude|opus|sonnet|haiku|anthropic"),
+          family("claude", "claude|opus|opusplan|sonnet|haiku|fable|anthropic"),
           family("deepseek", "deepseek"),
           family("gemini", "gemini|gemma"),
           family("glm", "glm|chatglm|zhipu"),
           family("qwen", "qwen|qwq"),
           family("kimi", "kimi|moonshot"),
           family("llama", "llama|codellama"),
-          family("mistral", "mistral|mixtral|codestral|devstral"),
+          family("mistral", "mistral|mixtral|codestral|devstral|magistral|ministral|pixtral"),
+          family("nova", "nova"),
           family("grok", "grok"),
           family("minimax", "minimax"),
           family("gpt", "gpt|chatgpt|codex|o[134]|openai"));

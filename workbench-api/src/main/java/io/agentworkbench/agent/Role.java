@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.agentworkbench.internal.json.ValueStyle;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.immutables.value.Value;
 
 /**
@@ -32,8 +33,29 @@ public interface Role {
   /** Commands that it may run unasked, each a prefix such as "mvn verify". */
   List<String> commands();
 
-  /** Further tools that it may use, by the runtime's own names. */
+  /**
+   * Further tools that it may use unasked, by Claude Code's names or the runtime's own. A runtime
+   * that lacks one is refused.
+   */
   List<String> tools();
+
+  /** Like {@link #tools}, but given only where the runtime has them. */
+  List<String> optionalTools();
+
+  /**
+   * The only tools that it has, if it is restricted: whole ones such as "Read", or parts such as
+   * "Bash(git diff *)". This grants nothing. A runtime that cannot hold its agent to them is
+   * refused.
+   */
+  Optional<List<String>> onlyTools();
+
+  /** Tools or parts of tools that it never has, whatever grants them. */
+  List<String> deniedTools();
+
+  /**
+   * Why no agent may play it, as when its file cannot be read. A step in this role stops the run.
+   */
+  Optional<String> problem();
 
   /**
    * Whether every step in this role is {@linkplain io.agentworkbench.AgentStep#readOnly read-only}.
@@ -44,8 +66,43 @@ public interface Role {
   }
 
   /**
+   * Whether its restrictions leave it this tool, in whole or in part; or, given a part, all of that
+   * part.
+   */
+  default boolean mayUse(String tool) {
+    return deniedTools().stream().noneMatch(denied -> ToolEntries.covers(denied, tool))
+        && onlyTools()
+            .map(
+                only ->
+                    only.stream()
+                        .anyMatch(
+                            entry ->
+                                ToolEntries.covers(entry, tool) || ToolEntries.covers(tool, entry)))
+            .orElse(true);
+  }
+
+  /**
+   * This role, with the parts of {@code base} on which it is silent. The restrictions of both hold,
+   * except that a role without {@link #onlyTools} adds what it grants to those of the base.
+   */
+  default Role over(Role base) {
+    return named(name())
+        .instructions(instructions().or(base::instructions))
+        .routes(routes().isEmpty() ? base.routes() : routes())
+        .commands(commands().isEmpty() ? base.commands() : commands())
+        .tools(tools().isEmpty() ? base.tools() : tools())
+        .optionalTools(optionalTools().isEmpty() ? base.optionalTools() : optionalTools())
+        .onlyTools(base.onlyTools().map(only -> ToolEntries.only(this, only)).or(this::onlyTools))
+        .deniedTools(
+            Stream.concat(deniedTools().stream(), base.deniedTools().stream()).distinct().toList())
+        .problem(problem().or(base::problem))
+        .readOnly(readOnly() || base.readOnly())
+        .build();
+  }
+
+  /**
    * Builds a role. It has a setter named after each accessor, and for lists also {@code addRoutes},
-   * {@code addCommands} and {@code addTools}. {@code from(role)} starts from an existing one.
+   * {@code addTools} and so on. {@code from(role)} starts from an existing one.
    */
   final class Builder extends ImmutableRole.Builder {
     Builder() {}

@@ -55,8 +55,14 @@ public interface AgentRequest {
   /** Commands that the agent may run unasked, each a prefix such as "mvn verify". */
   List<String> commands();
 
-  /** Further tools that it may use, by the runtime's own names. */
+  /** Further tools that it may use unasked; see {@link io.agentworkbench.agent.Role#tools}. */
   List<String> tools();
+
+  /** The only tools that it may have, if its role is restricted. */
+  Optional<List<String>> onlyTools();
+
+  /** The tools, or parts of tools, that it must not have. */
+  List<String> deniedTools();
 
   /** The session to continue, as an earlier result of this runtime gave it. */
   Optional<String> session();

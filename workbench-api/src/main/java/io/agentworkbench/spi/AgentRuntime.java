@@ -1,5 +1,6 @@
 package io.agentworkbench.spi;
 
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,6 +31,39 @@ public interface AgentRuntime {
   /** Whether it would find and load this skill when invoking it in that workspace. */
   default boolean canInvoke(Skill skill, Path workspace) {
     return false;
+  }
+
+  /**
+   * Why it cannot play this role, if it cannot: a tool that it lacks, or a restriction that it
+   * cannot keep. It is asked before the run and before each call, and must start nothing. The role
+   * is read-only if its step is.
+   *
+   * <p>By default it refuses every restriction but two: those that {@link Capability#READ_ONLY}
+   * keeps, and a list that leaves the agent a shell, and so forbids it nothing.
+   *
+   * @return the rest of a sentence that starts with the runtime, such as "has no tool WebFetch"
+   */
+  default Optional<String> refusal(Role role) {
+    List<String> denied =
+        role.deniedTools().stream()
+            .filter(
+                tool ->
+                    !role.readOnly()
+                        || !tool.matches("(?is)(Write|Edit|MultiEdit|NotebookEdit)(\\(.*)?"))
+            .toList();
+    if (!denied.isEmpty()) {
+      return Optional.of("cannot keep its agent from " + String.join(", ", denied));
+    }
+    return role.onlyTools()
+        .filter(only -> !role.readOnly() && !role.mayUse("Bash(*)"))
+        .map(only -> "cannot hold its agent to the tools " + only);
+  }
+
+  /**
+   * What its user should know before it is called, such as which account pays. It starts nothing.
+   */
+  default List<String> notes() {
+    return List.of();
   }
 
   /** What keeps it from working and how to mend that, found without calling a model. */

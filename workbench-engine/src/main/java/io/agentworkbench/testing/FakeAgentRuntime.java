@@ -1,6 +1,7 @@
 package io.agentworkbench.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.run.StepPaths;
 import io.agentworkbench.spi.AgentContext;
@@ -12,6 +13,7 @@ import io.agentworkbench.spi.Capability;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -101,6 +103,11 @@ public final class FakeAgentRuntime implements AgentRuntime {
   @Override
   public Set<Capability> capabilities() {
     return capabilities;
+  }
+
+  @Override
+  public Optional<String> refusal(Role role) {
+    return Optional.empty();
   }
 
   @Override

@@ -76,6 +76,7 @@ public final class CodingAgents {
     private Optional<String> model = Optional.empty();
     private Optional<String> family = Optional.empty();
     private boolean inheritDefaults = true;
+    private boolean restrictsTools;
     private String name;
 
     private Builder(String name, Function<Setup, AgentRuntime> factory) {
@@ -146,10 +147,20 @@ public final class CodingAgents {
       return this;
     }
 
+    /**
+     * For {@code exec} alone: whether its program keeps to the {@code onlyTools} and {@code
+     * deniedTools} that it reads. Otherwise roles that depend on it are refused.
+     */
+    public Builder restrictsTools(boolean restrictsTools) {
+      this.restrictsTools = restrictsTools;
+      return this;
+    }
+
     /** Starts nothing: a missing program is reported by the first call, or by {@code diagnose}. */
     public AgentRuntime build() {
       Environment environment = new Environment(variables, inherited, inheritDefaults);
-      return factory.apply(new Setup(name, program, arguments, model, family, environment));
+      return factory.apply(
+          new Setup(name, program, arguments, model, family, environment, restrictsTools));
     }
   }
 }

@@ -200,4 +200,16 @@ class CapturedStreamsTest extends RuntimeFixture {
     String stream = stream(name).strip();
     return stream.substring(0, stream.lastIndexOf('\n'));
   }
+
+  @Test
+  void pisCompactionIsSpend() throws Exception {
+    String stream = stream("pi-edit");
+    String compaction =
+        "{\"type\":\"compaction_end\",\"result\":{\"usage\":{\"input\":1000,\"output\":50,\"cost\":{\"total\":0.5}}}}\n{\"type\":\"compaction_end\",\"aborted\":true}\n";
+    Usage without = call(pi(stream)).usage();
+    Usage with = call(pi(compaction + stream)).usage();
+    assertThat(with.inputTokens()).hasValue(without.inputTokens().orElseThrow() + 1_000);
+    assertThat(with.costUsd().orElseThrow())
+        .isEqualByComparingTo(without.costUsd().orElseThrow().add(new BigDecimal("0.5")));
+  }
 }

@@ -1,15 +1,18 @@
 package io.agentworkbench.agents;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.NullNode;
 import io.agentworkbench.agent.Usage;
+import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -147,5 +150,12 @@ class ExecTest extends RuntimeFixture {
   private CodingAgents.Builder printing(String output) throws IOException {
     Files.writeString(scratch.resolve("output"), output);
     return exec("cat ~/output");
+  }
+
+  @Test
+  void theProgramCanSayHowLongToWait() {
+    assertThatThrownBy(() -> call(exec("echo '{\"retryAfterSeconds\": 45}'; exit 75")))
+        .isInstanceOfSatisfying(
+            AgentException.class, e -> assertThat(e.retryAfter()).hasValue(Duration.ofSeconds(45)));
   }
 }

@@ -25,7 +25,7 @@ class HerdrTest extends RuntimeFixture {
 
     assertThat(herdr.calls("pane split --current --direction right --cwd " + workspace)).hasSize(1);
     assertThat(herdr.calls("agent start").getFirst())
-        .endsWith("--kind pi --pane w1:p9 -- --model m --thinking max");
+        .endsWith("--kind pi --pane w1:p9 --timeout 300000 -- --model m --thinking max");
     assertThat(herdr.calls("").getLast()).isEqualTo("pane close w1:p9");
     assertThat(workspace).isEmptyDirectory();
   }
@@ -101,9 +101,9 @@ class HerdrTest extends RuntimeFixture {
 
   @Test
   void restWithoutAnAnswerFileIsNoSuccess() throws IOException {
-    herdr.set("on-prompt", "become done").set("screen", "Error: 401");
+    herdr.set("on-prompt", "become done").set("screen", "I fixed the 401 error.");
 
-    fails(Kind.CALL, this::work).contains("no answer file", "Error: 401");
+    fails(Kind.CALL, this::work).contains("no answer file", "I fixed the 401");
     assertThat(herdr.calls("agent prompt")).hasSize(2).last().asString().contains("Do not start");
   }
 
@@ -142,5 +142,20 @@ class HerdrTest extends RuntimeFixture {
 
   private CodingAgents.Builder runtime(String kind) {
     return CodingAgents.herdr(kind).program(herdr.program());
+  }
+
+  @Test
+  void aStartThatTimesOutIsNamedAsSuch() throws IOException {
+    herdr.set("on-start", "rm name; fail timeout");
+    fails(Kind.FATAL, this::work).contains("get ready");
+    assertThat(herdr.calls("pane close")).hasSize(1);
+  }
+
+  @Test
+  void aFailureOfTheServiceOnTheScreenIsNotTheCallsOwn() throws IOException {
+    herdr.set("on-prompt", "become done").set("screen", "  ⎿ You've hit your weekly limit\n>");
+    fails(Kind.FATAL, this::work).contains("usage limit");
+    herdr.set("screen", "API Error: 529 Overloaded\n>");
+    fails(Kind.TRANSIENT, this::work).contains("529");
   }
 }

@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -38,6 +39,7 @@ abstract class LiveRuntimeChecks extends AgentRuntimeContract {
   LiveAgents agents;
 
   private final String name;
+  private AgentRuntime runtime;
 
   LiveRuntimeChecks(String name) {
     this.name = name;
@@ -78,8 +80,76 @@ abstract class LiveRuntimeChecks extends AgentRuntimeContract {
     assertThat(seen()).contains("image/png", PNG.substring(0, 20));
   }
 
+  @Test
+  void afterAnOverloadTheWorkGoesOnInItsSession() throws Exception {
+    agents.variable("CLAUDE_CODE_MAX_RETRIES", "0");
+    agents.script(Turn.write("a.txt", "first half"), Turn.status(overload()));
+    AgentException fault = failure(request -> {});
+    assertThat(fault.kind()).isEqualTo(Kind.TRANSIENT);
+
+    agents.script(Turn.say("Done."));
+    assertThat(call(request -> request.unfinishedSession(fault.session().orElseThrow())).text())
+        .isEqualTo("Done.");
+    assertThat(seen())
+        .containsOnlyOnce("Do the work.")
+        .contains("first half", "Go on from where you were");
+  }
+
+  @Test
+  void workWhoseSessionIsLostStartsAgain() throws Exception {
+    agents.script(Turn.say("Done."));
+    assertThat(
+            call(request -> request.unfinishedSession("01a2ae39-0000-7000-8000-000000000000"))
+                .text())
+        .isEqualTo("Done.");
+    assertThat(seen()).contains("Do the work.").doesNotContain("Go on from");
+  }
+
+  /** A status that the program soon gives up on. */
+  int overload() {
+    return 529;
+  }
+
+  AgentException failure(Consumer<AgentRequest.Builder> details) {
+    return assertThatExceptionOfType(AgentException.class).isThrownBy(() -> call(details)).actual();
+  }
+
+  static Turn retryAfter(int seconds) {
+    return Turn.status(429, Map.of("retry-after", String.valueOf(seconds)), Map.of());
+  }
+
+  /** The names of the tools that the model was last offered. */
+  List<String> offered() throws IOException {
+    return sent()
+        .path("tools")
+        .valueStream()
+        .map(
+            tool ->
+                tool.path("name")
+                    .asText(tool.at("/function/name").asText(tool.path("type").asText())))
+        .toList();
+  }
+
+  /** As the file of a role with "tools: Read, Edit, Write" has it. */
+  void aRestrictedWriterHasNoShellAndStaysInTheWorkspace(String... tools) throws Exception {
+    Path outside = scratch.resolve("outside.txt");
+    agents.script(
+        Turn.write(outside.toString(), "x"),
+        Turn.run("touch ran"),
+        Turn.write("a.txt", "x"),
+        Turn.say("Done."));
+    List<String> listed = List.of("Read", "Edit", "Write");
+    assertThat(call(request -> request.onlyTools(listed).tools(listed)).refusedTools()).hasSize(2);
+    assertThat(offered()).containsExactlyInAnyOrder(tools);
+    assertThat(outside).doesNotExist();
+    assertThat(workspace.toFile().list()).containsExactly("a.txt");
+  }
+
   AgentRuntime runtime() {
-    return agents.runtime(name);
+    if (runtime == null) {
+      runtime = agents.runtime(name);
+    }
+    return runtime;
   }
 
   AgentResult call(Consumer<AgentRequest.Builder> details) throws InterruptedException {

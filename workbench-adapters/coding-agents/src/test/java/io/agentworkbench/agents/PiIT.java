@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.agentworkbench.agents.live.Turn;
+import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentResult;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class PiIT extends LiveRuntimeChecks {
@@ -60,5 +62,41 @@ class PiIT extends LiveRuntimeChecks {
 
     assertThat(runtime().diagnose()).singleElement().asString().contains("/login");
     assertThatThrownBy(() -> call(request -> {})).hasMessageContaining("/login");
+  }
+
+  @Test
+  void aRoleFilesToolsRestrict() throws Exception {
+    aRestrictedWriterHasNoShellAndStaysInTheWorkspace("read", "edit", "write");
+  }
+
+  @Test
+  void whatIsDeniedIsRefusedWhateverGrantsIt() throws Exception {
+    agents.script(Turn.run("touch  denied"), Turn.run("touch allowed"), Turn.say("Done."));
+    call(request -> request.addCommands("touch").addDeniedTools("Glob", "Bash(touch denied *)"));
+    assertThat(offered()).containsExactlyInAnyOrder("read", "grep", "edit", "write", "bash");
+    assertThat(workspace.toFile().list()).containsExactly("allowed");
+  }
+
+  @Test
+  void aToolThatItLacksStopsTheRunBeforeTheModelIsCalled() throws Exception {
+    agents.script(Turn.say("Done."));
+    AgentException failure = failure(request -> request.addTools("codemode", "web_search"));
+    assertThat(failure.kind()).isEqualTo(Kind.FATAL);
+    assertThat(failure).hasMessageContaining("cannot give its agent web_search:");
+    assertThat(agents.requests()).isEmpty();
+  }
+
+  @Test
+  void aRetryAfterIsLeftToTheEngineWithTheWorkKept() throws Exception {
+    agents.script(Turn.write("a.txt", "first half"), retryAfter(45));
+    AgentException fault = failure(request -> {});
+    assertThat(fault.kind()).isEqualTo(Kind.TRANSIENT);
+    assertThat(fault.retryAfter()).hasValue(Duration.ofSeconds(45));
+    assertThat(fault.usage().outputTokens()).hasValue(20);
+    assertThat(agents.requests()).hasSize(2);
+
+    agents.script(Turn.say("Done."));
+    call(request -> request.unfinishedSession(fault.session()));
+    assertThat(seen()).contains("first half");
   }
 }

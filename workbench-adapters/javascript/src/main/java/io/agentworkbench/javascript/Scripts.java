@@ -111,7 +111,10 @@ public final class Scripts {
       return this;
     }
 
-    /** Finds the role for an {@code agentType}. Without one, the engine gets the name alone. */
+    /**
+     * Finds the role for an {@code agentType}. One that neither this nor the engine has stops the
+     * run.
+     */
     public Builder roles(Function<String, Optional<Role>> roles) {
       this.roles = roles;
       return this;

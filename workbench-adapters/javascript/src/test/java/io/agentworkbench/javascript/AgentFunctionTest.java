@@ -134,20 +134,20 @@ class AgentFunctionTest {
             Optional.of(Role.named(name).instructions("Be strict.").build())
                 .filter(role -> name.equals("kit:judge")));
 
+    js.engine = builder -> builder.role(Role.named("hosted").build());
     RunResult<JsonNode> result =
         js.run(
-            "for (const agentType of ['general-purpose', 'Explore', 'Plan', 'kit:judge', 'lost']) await agent('go', {agentType})");
+            "for (const agentType of ['general-purpose', 'Explore', 'Plan', 'kit:judge', 'hosted', 'lost']) await agent('go', {agentType})");
 
     assertThat(js.requests)
         .extracting(request -> request.role().orElseThrow())
-        .containsExactly("general-purpose", "Explore", "Plan", "kit:judge", "lost");
+        .containsExactly("general-purpose", "Explore", "Plan", "kit:judge", "hosted");
     assertThat(js.requests)
         .extracting(AgentRequest::readOnly)
         .containsExactly(false, true, true, false, false);
     assertThat(js.prompts().get(3)).startsWith("Be strict.").endsWith("go");
-    assertThat(js.events(result).toString())
-        .containsOnlyOnce("No role file was found")
-        .contains("agentType 'lost'");
+    assertThat(ScriptFixture.error(result))
+        .contains("'lost' cannot be loaded: no role has that name");
   }
 
   @Test

@@ -10,6 +10,7 @@ import io.agentworkbench.engine.behaviour.GateTest;
 import io.agentworkbench.engine.behaviour.OrderTest;
 import io.agentworkbench.engine.behaviour.OutageTest;
 import io.agentworkbench.engine.behaviour.QuestionTest;
+import io.agentworkbench.engine.behaviour.RoleTest;
 import io.agentworkbench.engine.behaviour.RoutingTest;
 import org.junit.jupiter.api.Nested;
 
@@ -73,6 +74,14 @@ class BehaviourTest {
 
   @Nested
   class Outages extends OutageTest {
+    @Override
+    protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
+      return TestCluster.backend(configured, workflow);
+    }
+  }
+
+  @Nested
+  class Roles extends RoleTest {
     @Override
     protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
       return TestCluster.backend(configured, workflow);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.Reply;
 import io.agentworkbench.StepKind;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.StepPaths;
 import io.agentworkbench.spi.AgentContext;
@@ -58,6 +59,11 @@ final class Players implements AgentRuntime, CommandRunner, QuestionHandler {
   @Override
   public String name() {
     return "fake";
+  }
+
+  @Override
+  public Optional<String> refusal(Role role) {
+    return Optional.empty();
   }
 
   @Override

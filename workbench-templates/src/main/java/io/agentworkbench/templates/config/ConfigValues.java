@@ -38,7 +38,14 @@ final class ConfigValues {
   private static final List<String> ROLE =
       Stream.concat(
               ROUTE.stream(),
-              Stream.of("fallbacks", "commands", "tools", "instructions", "readOnly"))
+              Stream.of(
+                  "fallbacks",
+                  "commands",
+                  "tools",
+                  "onlyTools",
+                  "deniedTools",
+                  "instructions",
+                  "readOnly"))
           .toList();
 
   private ConfigValues() {}
@@ -153,6 +160,9 @@ final class ConfigValues {
         .instructions(text(node.get("instructions")))
         .commands(texts(node.get("commands")))
         .tools(texts(node.get("tools")))
+        .onlyTools(
+            Optional.of(node.get("onlyTools")).filter(YamlNode::isPresent).map(ConfigValues::texts))
+        .deniedTools(texts(node.get("deniedTools")))
         .readOnly(node.get("readOnly").bool().orElse(false))
         .build();
   }

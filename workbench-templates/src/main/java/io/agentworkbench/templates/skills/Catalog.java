@@ -17,6 +17,11 @@ import java.util.function.Predicate;
 final class Catalog<T> {
   private static final int MAX_DEPTH = 5;
 
+  /** Gives what stands in for a file that cannot be read, if anything does. */
+  interface StandIn<T> {
+    Optional<T> of(Path file, String prefix, String problem);
+  }
+
   private final Map<String, T> entries = new LinkedHashMap<>();
   private final List<String> problems = new ArrayList<>();
 
@@ -29,6 +34,7 @@ final class Catalog<T> {
       List<SearchPath.Place> folders,
       Predicate<String> wanted,
       BiFunction<Path, String, T> read,
+      StandIn<T> standIn,
       Function<T, String> name) {
     for (SearchPath.Place place : folders) {
       Map<String, Path> here = new HashMap<>();
@@ -43,7 +49,11 @@ final class Catalog<T> {
           }
           entries.putIfAbsent(name.apply(entry), entry);
         } catch (WorkbenchException e) {
-          problems.add(String.valueOf(e.getMessage()));
+          String problem = String.valueOf(e.getMessage());
+          problems.add(problem);
+          standIn
+              .of(file, place.prefix(), problem)
+              .ifPresent(entry -> entries.putIfAbsent(name.apply(entry), entry));
         }
       }
     }

@@ -5,18 +5,35 @@ import io.agentworkbench.agent.Role;
 import io.agentworkbench.templates.internal.markdown.MarkdownFile;
 import io.agentworkbench.templates.internal.markdown.Models;
 import io.agentworkbench.templates.internal.markdown.ToolList;
+import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A role as a sub-agent file such as {@code .claude/agents/reviewer.md} describes it.
  *
- * @param role the body as its instructions; {@code Bash(git diff *)} entries as its commands; the
- *     other tools as written; and {@code model} as a preference, with the default as fallback. It
- *     is read-only if the file allows no way of writing.
+ * @param role the body as its instructions; {@code tools} as its only tools, less {@code
+ *     disallowedTools}; {@code Bash(git diff *)} entries as its commands; and {@code model} as a
+ *     preference, with the default as fallback. It is read-only if the file allows no way of
+ *     writing.
  */
 public record RoleFile(Role role, String description, Path file) {
+  /**
+   * Listing these leaves them to the agent on the usual terms: inside the workspace, and for its
+   * commands.
+   */
+  private static final Pattern NOT_GRANTED =
+      Pattern.compile(
+          "(?i)Read|Write|Edit|MultiEdit|NotebookEdit|Glob|Grep|LS|find|Bash|PowerShell|execute|search");
+
+  private static final Pattern EVERYTHING = Pattern.compile("(?i)\\*|all|inherit");
+  private static final Pattern NAME =
+      Pattern.compile("(?m)^name:\\h*[\"']?([^\"'\\r\\n]*[^\"'\\s])");
+
   /**
    * Reads a role. Keys that it does not know are ignored.
    *
@@ -36,25 +53,56 @@ public record RoleFile(Role role, String description, Path file) {
     }
     String name =
         header.get("name").text().filter(text -> !text.isBlank()).orElse(MarkdownFile.stem(file));
-    ToolList listed = ToolList.of(header.get("tools"));
-    ToolList denied = ToolList.of(header.get("disallowedTools"));
-    ToolList allowed = listed.without(denied);
-    boolean readOnly =
-        ((header.get("tools").isList() || !listed.isEmpty()) && !allowed.canWrite())
-            || denied.tools().containsAll(List.of("Write", "Edit"))
-            || header.get("permissionMode").text().orElse("").equals("plan");
-    Role.Builder role =
-        Role.named(prefix + name.strip())
-            .readOnly(readOnly)
-            .commands(allowed.commands())
-            .tools(allowed.tools())
-            .routes(Models.routes(header));
+    Role.Builder role = withTools(prefix + name.strip(), header).routes(Models.routes(header));
     if (!markdown.body().isBlank()) {
       role.instructions(markdown.body().strip());
     }
     String description = String.join(" ", header.get("description").texts()).strip();
     header.throwIfProblems();
     return new RoleFile(role.build(), description, file);
+  }
+
+  /** Stands for a file that cannot be read, so that no step which names it runs without it. */
+  static RoleFile unreadable(Path file, String prefix, String problem) {
+    String name;
+    try {
+      name =
+          NAME.matcher(Yaml.text(file))
+              .results()
+              .findFirst()
+              .map(found -> found.group(1))
+              .orElse(MarkdownFile.stem(file));
+    } catch (WorkbenchException notText) {
+      name = MarkdownFile.stem(file);
+    }
+    return new RoleFile(Role.named(prefix + name).problem(problem).build(), "", file);
+  }
+
+  private static Role.Builder withTools(String name, YamlNode header) {
+    YamlNode tools = header.get("tools");
+    List<String> denied =
+        Stream.of(
+                ToolList.entries(header.get("disallowedTools")),
+                ToolList.entries(header.get("disallowed-tools")),
+                ToolList.switched(tools, false))
+            .flatMap(List::stream)
+            .distinct()
+            .toList();
+    Role denying = Role.named(name).deniedTools(denied).build();
+    List<String> listed = ToolList.entries(tools);
+    boolean all = listed.stream().anyMatch(EVERYTHING.asMatchPredicate());
+    boolean restricted = !all && (tools.isList() || !listed.isEmpty());
+    List<String> left = all ? List.of() : listed.stream().filter(denying::mayUse).toList();
+    ToolList allowed = ToolList.of(left);
+    return Role.named(name)
+        .readOnly(
+            (restricted && !allowed.canWrite())
+                || !(denying.mayUse("Write") || denying.mayUse("Edit"))
+                || header.get("permissionMode").text().orElse("").equals("plan"))
+        .onlyTools(Optional.of(left).filter(unused -> restricted))
+        .deniedTools(denied)
+        .commands(allowed.commands())
+        .tools(allowed.tools().stream().filter(NOT_GRANTED.asMatchPredicate().negate()).toList());
   }
 
   /** The role's name. */

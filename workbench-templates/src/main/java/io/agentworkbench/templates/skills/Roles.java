@@ -5,14 +5,20 @@ import java.util.Optional;
 
 /**
  * The {@code agents/*.md} files on a {@link SearchPath}. A file that cannot be read is listed in
- * {@link #problems} and does not affect the others. Immutable.
+ * {@link #problems} and does not affect the others. It keeps its name, as a role with a {@linkplain
+ * io.agentworkbench.agent.Role#problem problem}, so a step that names it stops the run. Immutable.
  */
 public final class Roles {
   private final Catalog<RoleFile> catalog;
 
   private Roles(SearchPath places) {
     catalog =
-        new Catalog<>(places.folders("agents"), Roles::isRole, RoleFile::read, RoleFile::name);
+        new Catalog<>(
+            places.folders("agents"),
+            Roles::isRole,
+            RoleFile::read,
+            (file, prefix, problem) -> Optional.of(RoleFile.unreadable(file, prefix, problem)),
+            RoleFile::name);
   }
 
   /** Reads the role files in these places. See {@link #problems} for what was wrong with any. */
@@ -34,7 +40,7 @@ public final class Roles {
     return catalog.find(name);
   }
 
-  /** Why files were left out, each as {@code file:line: cause and remedy}. */
+  /** What is wrong with the files, each as {@code file:line: cause and remedy}. */
   public List<String> problems() {
     return catalog.problems();
   }

@@ -31,6 +31,7 @@ public final class Skills {
             places.folders("skills"),
             "SKILL.md"::equalsIgnoreCase,
             SkillFile::read,
+            (file, prefix, problem) -> Optional.empty(),
             SkillFile::name);
   }
 

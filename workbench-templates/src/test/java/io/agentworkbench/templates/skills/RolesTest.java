@@ -1,6 +1,8 @@
 package io.agentworkbench.templates.skills;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
@@ -9,6 +11,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RolesTest {
   @TempDir Path project;
@@ -26,7 +30,7 @@ class RolesTest {
 
     assertThat(role.name()).isEqualTo("judge");
     assertThat(role.instructions()).contains("Be exact.");
-    assertThat(role.tools()).containsExactly("Read");
+    assertThat(role.onlyTools()).hasValue(List.of("Read", "Bash(git diff *)", "Bash(npm test:*)"));
     assertThat(role.commands()).containsExactly("git diff", "npm test");
     assertThat(role.routes()).containsExactly(Route.any().withModel("opus"), Route.any());
     assertThat(role("model: inherit").role().routes()).isEmpty();
@@ -40,7 +44,9 @@ class RolesTest {
             "Read Agent(a, b)",
             "[Read, Agent(a, b)]",
             "\n  - Read\n  - Agent(a, b)")) {
-      assertThat(role("tools: " + tools).role().tools()).hasSize(2).startsWith("Read");
+      assertThat(role("tools: " + tools).role().onlyTools().orElseThrow())
+          .hasSize(2)
+          .startsWith("Read");
     }
   }
 
@@ -71,12 +77,77 @@ class RolesTest {
   void oneBadFileIsReportedWithItsLineAndTheOthersLoad() throws IOException {
     Path bad =
         SkillsTest.write(
-            project, ".claude/agents/a.md", "---\nname: a\ndescription: Use: now\n---\nText.");
+            project, ".claude/agents/a.md", "---\nname: a\ntools: Read: now\n---\nText.");
     SkillsTest.write(project, ".claude/agents/team/b.md", "---\ndescription: Builds\n---\nText.");
     SkillsTest.write(project, ".claude/agents/README.md", "Our agents.");
     Roles roles = Roles.load(SearchPath.empty().withProject(project));
 
-    assertThat(roles.all()).extracting(RoleFile::name).containsExactly("b");
+    assertThat(roles.all())
+        .extracting(RoleFile::name, file -> file.role().problem().isPresent())
+        .containsExactly(tuple("a", true), tuple("b", false));
     assertThat(roles.problems()).singleElement().asString().startsWith(bad + ":3: ");
+  }
+
+  @Test
+  void listingAToolGrantsNeitherEveryCommandNorEveryPath() throws IOException {
+    assertThat(role("tools: Read, Edit, Write, Bash, WebFetch").role().tools())
+        .containsExactly("WebFetch");
+    assertThat(role("tools: Read, Bash(*)").role().tools()).containsExactly("Bash(*)");
+    for (String header : List.of("name: a", "tools:", "tools: '*'", "tools: All tools")) {
+      assertThat(role(header).role().onlyTools()).as(header).isEmpty();
+    }
+    assertThat(role("tools: []").role().onlyTools()).hasValue(List.of());
+  }
+
+  @Test
+  void whatIsDisallowedStaysDeniedWithOrWithoutAList() throws IOException {
+    assertThat(role("disallowedTools: WebFetch, Bash(git push *)").role().deniedTools())
+        .containsExactly("WebFetch", "Bash(git push *)");
+    Role listed = role("tools: Edit, Bash(make *)\ndisallowedTools: Bash").role();
+    assertThat(listed.onlyTools()).hasValue(List.of("Edit"));
+    assertThat(listed.commands()).isEmpty();
+    Role switched = role("tools:\n  write: false\n  edit: false\n  bash: false").role();
+    assertThat(switched.readOnly()).isTrue();
+    assertThat(switched.mayUse("Bash")).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Use it: after a change. Examples: <example>Context: new code. user: 'Check it'</example>",
+        "Use it: \"now\" or \\n later #1 🙂",
+        "\"Review\" means: look",
+        "Use it when:",
+        "Use it. Examples:\n\n<example>\nContext: new code\nuser: \"Check\"\nassistant: \"I will\"\n</example>\n<example>\nuser: Again\n</example>",
+        "Use it\n  when this holds: always"
+      })
+  void anUnquotedDescriptionWithAColonLoadsAndSwallowsNoKey(String description) throws IOException {
+    String header = "name: judge\ndescription: " + description + "\ntools: Read, Grep";
+    for (String lineEnd : List.of("\n", "\r\n")) {
+      RoleFile file = role(header.replace("\n", lineEnd));
+      assertThat(file.description()).isEqualToNormalizingWhitespace(description);
+      assertThat(file.role().onlyTools()).hasValue(List.of("Read", "Grep"));
+      assertThat(SkillFile.read(file.file()).description()).isEqualTo(file.description());
+    }
+  }
+
+  @Test
+  void aRestrictionThatIsIndentedUnderADescriptionIsRefusedAtItsLine() {
+    assertThatThrownBy(() -> role("description: Use it: now\n  and then\n  tools: Read"))
+        .hasMessageContaining("critic.md:4: ");
+  }
+
+  @Test
+  void aFileThatCannotBeReadIsNotReplacedByANamesake(@TempDir Path home) throws IOException {
+    Path bad =
+        SkillsTest.write(
+            project, ".claude/agents/file.md", "---\nname: 'judge'\ntools: [Read\n---\nText.");
+    SkillsTest.write(home, ".claude/agents/judge.md", "---\nname: judge\n---\nDo anything.");
+    Role judge =
+        Roles.load(SearchPath.empty().withProject(project).withHome(home))
+            .find("judge")
+            .orElseThrow()
+            .role();
+    assertThat(judge.problem().orElseThrow()).startsWith(bad.toString());
   }
 }

@@ -72,7 +72,7 @@ class SkillsTest {
   @Test
   void oneBadFileIsReportedWithItsLineAndTheOthersLoad() throws IOException {
     Path bad =
-        write(project, ".claude/skills/a/SKILL.md", "---\nname: a\ndescription: Use: now\n---\n");
+        write(project, ".claude/skills/a/SKILL.md", "---\nname: a\nlicense: Use: now\n---\n");
     Path open = write(project, ".claude/skills/b/SKILL.md", "---\nname: b\n\nBody.");
     skill(project, ".claude/skills/c", "Fine.");
 

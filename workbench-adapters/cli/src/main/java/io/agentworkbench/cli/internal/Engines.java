@@ -64,7 +64,12 @@ public final class Engines {
     List<Role> roles = roles(setup, ownRoles);
     roles.forEach(engine::role);
     if (!setup.dryRun()) {
-      requireMade(runtimes, chosen, roles);
+      List<AgentRuntime> likely = likely(runtimes, chosen, roles);
+      likely.forEach(Engines::requireMade);
+      likely.stream()
+          .flatMap(runtime -> runtime.notes().stream())
+          .distinct()
+          .forEach(setup.shell()::note);
     }
     concurrency(setup).ifPresent(engine::concurrency);
     for (RuntimeConfig runtime : config.runtimes()) {
@@ -113,30 +118,26 @@ public final class Engines {
             Services.all(EngineCustomizer.class).stream().flatMap(it -> it.roles(setup).stream()),
             setup.config().roles().stream())
         .flatMap(source -> source)
-        .forEach(role -> roles.merge(role.name(), role, Engines::override));
+        .forEach(role -> roles.merge(role.name(), role, (base, later) -> later.over(base)));
     return List.copyOf(roles.values());
   }
 
-  /** What the run is likely to call must fail now, and not once other steps have been paid for. */
-  private static void requireMade(
+  /** The runtimes that a run is likely to call. */
+  private static List<AgentRuntime> likely(
       Map<String, AgentRuntime> runtimes, String chosen, List<Role> roles) {
     Stream<String> routed =
         roles.stream().flatMap(role -> role.routes().stream()).flatMap(it -> it.runtime().stream());
-    for (String name : Stream.concat(Stream.of(chosen), routed).toList()) {
-      if (runtimes.get(name) instanceof UnmadeRuntime unmade) {
-        throw new WorkbenchException(unmade.problem());
-      }
-    }
+    return Stream.concat(Stream.of(chosen), routed)
+        .distinct()
+        .flatMap(name -> Stream.ofNullable(runtimes.get(name)))
+        .toList();
   }
 
-  private static Role override(Role base, Role role) {
-    return Role.named(role.name())
-        .instructions(role.instructions().or(base::instructions))
-        .routes(role.routes().isEmpty() ? base.routes() : role.routes())
-        .commands(role.commands().isEmpty() ? base.commands() : role.commands())
-        .tools(role.tools().isEmpty() ? base.tools() : role.tools())
-        .readOnly(base.readOnly() || role.readOnly())
-        .build();
+  /** It must fail now, and not once other steps have been paid for. */
+  private static void requireMade(AgentRuntime runtime) {
+    if (runtime instanceof UnmadeRuntime unmade) {
+      throw new WorkbenchException(unmade.problem());
+    }
   }
 
   private static AgentRuntime create(

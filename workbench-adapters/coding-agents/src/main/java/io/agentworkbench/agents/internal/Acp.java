@@ -3,7 +3,9 @@ package io.agentworkbench.agents.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.spi.AgentContext;
+import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
@@ -40,6 +42,15 @@ public final class Acp extends ProgramRuntime {
   }
 
   @Override
+  public Optional<String> refusal(Role role) {
+    // An agent need not ask before it acts, so no restriction can rest on the answers.
+    return ToolRules.of(role)
+        .lacking(
+            tool -> tool.isWhole() ? !tool.isMcp() && !tool.name().equals("Task") : tool.isBasic())
+        .or(() -> super.refusal(role));
+  }
+
+  @Override
   AgentResult converse(AgentRequest request, AgentContext context)
       throws IOException, InterruptedException {
     try (Child child = program.start(program.in(request.workspace(), setup.arguments()), context)) {
@@ -58,13 +69,27 @@ public final class Acp extends ProgramRuntime {
       selectModel(agent, about, state, request, context);
 
       turn.begin();
-      JsonNode end =
-          agent.request(
-              "session/prompt", about.deepCopy().set("prompt", prompt(request, abilities)));
-      child.endInput();
-      child.awaitEnd(TIME_TO_SAVE);
-      return turn.result(end, session, abilities.path("loadSession").asBoolean(), faults);
+      boolean loadable = abilities.path("loadSession").asBoolean();
+      JsonNode end;
+      try {
+        end =
+            agent.request(
+                "session/prompt", about.deepCopy().set("prompt", prompt(request, abilities)));
+      } catch (AgentException e) {
+        if (!loadable || !turn.worked() || e.kind() == Kind.CALL) {
+          throw e;
+        }
+        letSave(child);
+        throw e.withSession(session.toString());
+      }
+      letSave(child);
+      return turn.result(end, session, loadable, faults);
     }
+  }
+
+  private static void letSave(Child child) throws IOException, InterruptedException {
+    child.endInput();
+    child.awaitEnd(TIME_TO_SAVE);
   }
 
   private JsonNode initialize(AcpConnection agent) throws IOException, InterruptedException {

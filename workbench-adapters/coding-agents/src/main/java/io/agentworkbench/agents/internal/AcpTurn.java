@@ -6,7 +6,6 @@ import io.agentworkbench.agent.Usage;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -36,6 +36,11 @@ final class AcpTurn {
   /** Until now, updates only replayed a loaded session. */
   void begin() {
     begun = true;
+  }
+
+  /** Whether the agent has done anything that a repeat would do again. */
+  boolean worked() {
+    return !toolCalls.isEmpty();
   }
 
   void update(JsonNode update) {
@@ -123,7 +128,19 @@ final class AcpTurn {
 
   private boolean granted(JsonNode call) {
     String kind = call.path("kind").asText("other");
-    boolean named = request.tools().contains(kind);
+    ToolRules rules = ToolRules.of(request);
+    Set<String> likes =
+        switch (kind) {
+          case "read", "search" -> ToolRules.READERS;
+          case "edit", "delete", "move" -> ToolRules.EDITORS;
+          case "execute" -> Set.of("Bash");
+          case "fetch" -> ToolRules.WEB;
+          default -> Set.of(call.path("title").asText());
+        };
+    boolean named = request.tools().contains(kind) || likes.stream().anyMatch(rules::grants);
+    if (!kind.equals("think") && !rules.leaves(kind) && likes.stream().noneMatch(rules::leaves)) {
+      return false;
+    }
     return switch (kind) {
       case "read", "search", "think" -> named || staysInWorkspace(call);
       case "edit", "delete", "move" -> !request.readOnly() && staysInWorkspace(call);
@@ -132,7 +149,7 @@ final class AcpTurn {
               || AllowedCommands.allow(request.commands(), command(call));
       // Another mode might stop the agent from asking.
       case "switch_mode" -> false;
-      default -> named || request.tools().contains(call.path("title").asText());
+      default -> named;
     };
   }
 
@@ -142,19 +159,9 @@ final class AcpTurn {
   }
 
   private boolean staysInWorkspace(JsonNode call) {
-    Path root = resolved(request.workspace().toAbsolutePath());
+    Path root = Links.resolved(request.workspace().toAbsolutePath());
     return call.path("locations").findValuesAsText("path").stream()
-        .allMatch(path -> resolved(root.resolve(path)).startsWith(root));
-  }
-
-  /** Where a path leads through its links, though its last parts may not exist yet. */
-  private static Path resolved(Path path) {
-    try {
-      return path.toRealPath();
-    } catch (IOException e) {
-      Path parent = path.getParent();
-      return parent == null ? path : resolved(parent).resolve(path.getFileName()).normalize();
-    }
+        .allMatch(path -> Links.resolved(root.resolve(path)).startsWith(root));
   }
 
   /** A later mention of a tool call need only hold what has changed. */

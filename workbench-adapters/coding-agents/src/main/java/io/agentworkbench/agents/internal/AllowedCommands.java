@@ -22,6 +22,16 @@ final class AllowedCommands {
     return choices.isEmpty() ? "(?!)" : "^(?:" + choices + ")(?: [^;&|<>`$()\\n\\r]*)?(?: 2>&1)?$";
   }
 
+  /** Matches a command that one of these rules, such as "git push *" or "rm:*", is about. */
+  static String denial(List<String> rules) {
+    return rules.isEmpty()
+        ? "(?!)"
+        : rules.stream()
+            .map(rule -> rule.strip().replaceFirst("[ :]\\*$", ""))
+            .map(rule -> rule.replaceAll("[\\\\^$.+?()\\[\\]{}|]", "\\\\$0").replace("*", ".*"))
+            .collect(joining("|", "^(?:", ")(?: |$)"));
+  }
+
   static boolean allow(List<String> prefixes, String command) {
     return command.strip().matches(pattern(prefixes));
   }

@@ -146,6 +146,7 @@ final class Child implements AutoCloseable {
   }
 
   private void write(Write write) {
+
     writer.execute(
         () -> {
           try {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.agent.ModelFamilies;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRequest;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** Claude Code in print mode, with events in and out. */
@@ -45,6 +47,9 @@ public final class ClaudeCode extends ProgramRuntime {
 
   // Linux refuses an argument of 128 KB.
   private static final int LONGEST_ARGUMENT = 100_000;
+
+  /** Whether its last call was told to wait for longer than the program reports. */
+  private final AtomicBoolean waitUnknown = new AtomicBoolean();
 
   public ClaudeCode(Setup setup) {
     super(setup, FAULTS, ClaudeCode::variables);
@@ -75,6 +80,27 @@ public final class ClaudeCode extends ProgramRuntime {
   }
 
   @Override
+  public Optional<String> refusal(Role role) {
+    return ClaudePermissions.refusal(role);
+  }
+
+  @Override
+  public List<String> notes() {
+    Map<String, String> variables = program.variables();
+    return Stream.of("ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY")
+        .filter(
+            key ->
+                !variables.getOrDefault(key, "").isBlank()
+                    && CLOUDS.keySet().stream().noneMatch(variables::containsKey))
+        .limit(1)
+        .map(
+            key ->
+                "Claude Code bills the account of %s, even if you have a subscription. To use that instead, unset the variable."
+                    .formatted(key))
+        .toList();
+  }
+
+  @Override
   Optional<String> ownFamily() {
     return ModelFamilies.of(program.variables().getOrDefault("ANTHROPIC_MODEL", "claude"));
   }
@@ -93,12 +119,16 @@ public final class ClaudeCode extends ProgramRuntime {
       throws IOException, InterruptedException {
     Optional<ObjectSchema> schema =
         request.schema().filter(ClaudeCode::carries).map(ObjectSchema::of);
+    notes().forEach(context::activity);
     ClaudeEvents events = new ClaudeEvents(request, schema, context::activity);
     Exit exit = run(request, schema, events, context);
     if (schema.isPresent() && !events.started() && exit.stderr().contains("--json-schema")) {
       // It refused the schema before calling the model, so nothing is paid twice.
       events = new ClaudeEvents(request, Optional.empty(), context::activity);
       exit = run(request, Optional.empty(), events, context);
+    }
+    if (events.gaveUpAtOnce()) {
+      waitUnknown.set(true);
     }
     return events.result(exit);
   }
@@ -116,6 +146,10 @@ public final class ClaudeCode extends ProgramRuntime {
     Collections.addAll(
         arguments, "-p", "--verbose", "--input-format=stream-json", "--output-format=stream-json");
     arguments.addAll(ClaudePermissions.arguments(request));
+    boolean asks = !events.paths.opened().isEmpty();
+    if (asks) {
+      arguments.addAll(ClaudeQuestions.ARGUMENTS);
+    }
     model(request).ifPresent(model -> arguments.add("--model=" + model));
     thinking(request, Map.of("off", "low", "minimal", "low"))
         .ifPresent(level -> arguments.add("--effort=" + level));
@@ -131,7 +165,23 @@ public final class ClaudeCode extends ProgramRuntime {
     process.environment().putIfAbsent("CLAUDE_CODE_MAX_RETRIES", "4");
     // After its answer it would wait for a server that it has started, which never ends.
     process.environment().putIfAbsent("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1");
-    return program.stream(process, message(request, schema.isPresent()) + "\n", context, events);
+    // Only in this mode does it tell a Retry-After of over a minute. It then takes spent credit for
+    // a passing fault too, so the mode is kept for the try after such a refusal.
+    if (waitUnknown.getAndSet(false)) {
+      process.environment().put("CLAUDE_CODE_RETRY_WATCHDOG", "1");
+    }
+    String input = message(request, schema.isPresent()) + "\n";
+    ClaudeQuestions questions = new ClaudeQuestions(events.paths);
+    return asks
+        ? program.talk(
+            process,
+            input,
+            context,
+            (event, child) -> {
+              events.accept(event);
+              questions.serve(event, child);
+            })
+        : program.stream(process, input, context, events);
   }
 
   /**

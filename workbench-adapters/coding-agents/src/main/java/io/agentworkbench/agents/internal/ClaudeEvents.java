@@ -4,11 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.agent.Usage;
+import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
+import io.agentworkbench.workspace.PathPatterns;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class ClaudeEvents implements Consumer<JsonNode> {
   private static final Faults FAULTS = ClaudeCode.FAULTS;
 
+  final ProtectedPaths paths;
+  private final ClaudeService service = new ClaudeService();
   private final AgentRequest request;
   private final Optional<ObjectSchema> schema;
   private final Consumer<String> activity;
@@ -28,12 +33,23 @@ final class ClaudeEvents implements Consumer<JsonNode> {
   private Optional<String> model = Optional.empty();
   private Optional<JsonNode> output = Optional.empty();
   private @Nullable JsonNode result;
+  private Optional<String> session = Optional.empty();
   private boolean started;
+  private boolean worked;
 
   ClaudeEvents(AgentRequest request, Optional<ObjectSchema> schema, Consumer<String> activity) {
     this.request = request;
     this.schema = schema;
     this.activity = activity;
+    paths = new ProtectedPaths(request);
+  }
+
+  /**
+   * Whether the program gave up on a passing fault without a retry, as it does when it is told to
+   * wait long.
+   */
+  boolean gaveUpAtOnce() {
+    return result != null && service.gaveUpAtOnce(result);
   }
 
   boolean started() {
@@ -43,7 +59,9 @@ final class ClaudeEvents implements Consumer<JsonNode> {
   @Override
   public void accept(JsonNode event) {
     started = true;
+    session = Wire.text(event.path("session_id")).or(() -> session);
     switch (event.path("type").asText()) {
+      case "rate_limit_event" -> service.limit(event.path("rate_limit_info"));
       case "system" -> system(event);
       case "assistant" -> assistant(event);
       case "user" -> event.at("/message/content").forEach(this::toolResult);
@@ -53,6 +71,18 @@ final class ClaudeEvents implements Consumer<JsonNode> {
   }
 
   AgentResult result(Exit exit) {
+    try {
+      return answer(exit);
+    } catch (AgentException e) {
+      throw withWork(e);
+    }
+  }
+
+  private AgentException withWork(AgentException failure) {
+    return session.filter(unused -> worked).map(failure::withSession).orElse(failure);
+  }
+
+  private AgentResult answer(Exit exit) {
     Usage usage = tally.usage();
     if (result == null) {
       throw FAULTS.unfinished(exit, started, usage);
@@ -67,11 +97,12 @@ final class ClaudeEvents implements Consumer<JsonNode> {
       // The message of a limit may quote the model, whose words say nothing about the service.
       throw subtype.startsWith("error_max")
           ? FAULTS.failure(Kind.CALL, "gave up: " + Faults.ending(message), usage)
-          : FAULTS.reported(result.path("api_error_status").asInt(), message, usage);
+          : service.failure(result, message, usage);
     }
     if (result.path("stop_reason").asText().equals("max_tokens")) {
       throw FAULTS.cutShort(usage);
     }
+    paths.requireNoneWanted(FAULTS, usage, PathPatterns::literal);
     return AgentResult.builder()
         .text(text)
         .output(schema.flatMap(sent -> output.map(sent::unwrap)))
@@ -85,14 +116,47 @@ final class ClaudeEvents implements Consumer<JsonNode> {
   private void system(JsonNode event) {
     String subtype = event.path("subtype").asText();
     if (subtype.equals("api_retry")) {
-      int status = event.path("error_status").asInt();
-      String error = event.path("error").asText();
-      // The first retry may renew an expired log-in. After that the key is simply wrong.
-      if (status == 401 && event.path("attempt").asInt() > 1) {
-        throw FAULTS.reported(status, error, Usage.unknown());
+      Optional<AgentException> failure = service.retry(event, worked);
+      if (failure.isPresent()) {
+        throw withWork(failure.get());
       }
-      activity.accept("Retrying the model: " + error);
-    } else if (subtype.equals("init") && !request.skills().isEmpty()) {
+      activity.accept("Retrying the model: " + event.path("error").asText());
+    } else if (subtype.equals("permission_denied")) {
+      ClaudeQuestions.protectedPath(event).ifPresent(paths::refused);
+    } else if (subtype.equals("init")) {
+      requireTools(event);
+      requireSkill(event);
+    }
+  }
+
+  /** The program passes over a tool that it does not have. */
+  private void requireTools(JsonNode init) {
+    List<String> tools = init.path("tools").valueStream().map(JsonNode::asText).toList();
+    Optional<String> lacking =
+        ToolRules.of(request)
+            .lacking(
+                tool ->
+                    tool.isBasic()
+                        || tools.stream()
+                            .anyMatch(name -> ToolRules.Tool.of(name).name().equals(tool.name()))
+                        || (tool.isMcp() && serves(init, tools, tool.name())));
+    if (init.has("tools") && lacking.isPresent()) {
+      throw FAULTS.failure(
+          Kind.FATAL,
+          lacking.get() + ": correct the role's tools, or set up the MCP server that has them.");
+    }
+  }
+
+  private static boolean serves(JsonNode init, List<String> tools, String entry) {
+    String prefix = entry.endsWith("*") ? entry.substring(0, entry.indexOf('*')) : entry + "__";
+    return tools.stream().anyMatch(name -> name.startsWith(prefix))
+        || init.path("mcp_servers")
+            .valueStream()
+            .anyMatch(server -> server.path("status").asText().equals("pending"));
+  }
+
+  private void requireSkill(JsonNode event) {
+    if (!request.skills().isEmpty()) {
       String skill = request.skills().getFirst().name();
       if (event.path("skills").valueStream().noneMatch(name -> name.asText().equals(skill))) {
         throw FAULTS.failure(
@@ -107,6 +171,10 @@ final class ClaudeEvents implements Consumer<JsonNode> {
     if (!event.hasNonNull("parent_tool_use_id")
         && !message.path("model").asText().equals("<synthetic>")) {
       model = Wire.text(message.path("model"));
+      worked = true;
+    }
+    if (!event.hasNonNull("parent_tool_use_id")) {
+      service.message(event);
     }
     for (JsonNode block : message.path("content")) {
       if (block.path("type").asText().equals("tool_use")) {

@@ -3,59 +3,159 @@ package io.agentworkbench.agents.internal;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.spi.AgentRequest;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Turns a role's grants into Claude Code's options. None of them bypasses its permissions. */
+/**
+ * Turns a role's grants and restrictions into Claude Code's options. None of them bypasses its
+ * permissions.
+ */
 final class ClaudePermissions {
-  private static final Set<String> WRITERS = Set.of("Write", "Edit", "MultiEdit", "NotebookEdit");
-
   /** These need no permission, and take the work beyond the call's end or out of its folder. */
   private static final List<String> STRAYING =
       List.of("ScheduleWakeup", "CronCreate", "Monitor", "EnterWorktree");
 
+  /** A quoted or escaped stretch, or else what joins two commands. */
+  private static final Pattern JOINT =
+      Pattern.compile("'[^']*'|\"(?:\\\\.|[^\"\\\\])*+\"|\\\\.|(&&|\\|\\||\\|&?|;)");
+
+  private static final Pattern REDIRECTIONS =
+      Pattern.compile("(?:\\s+[\\d&]?>>?\\s*&?[\\w./-]+)+$");
+
   private ClaudePermissions() {}
 
-  static List<String> arguments(AgentRequest request) {
-    List<String> allowed = new ArrayList<>(request.tools());
-    request.commands().stream().flatMap(ClaudePermissions::rules).forEach(allowed::add);
+  /**
+   * Which tools there are depends on the version and the settings, so that is checked again when it
+   * has started.
+   */
+  static Optional<String> refusal(Role role) {
+    ToolRules rules = ToolRules.of(role);
+    return rules
+        .lacking(tool -> tool.isMcp() || tool.name().matches("[A-Z]\\w*"))
+        .or(
+            () ->
+                rules.narrowed(ToolRules.READERS).stream()
+                    .findFirst()
+                    .map(tool -> "cannot hold its agent to " + tool + " inside the workspace"));
+  }
 
+  static List<String> arguments(AgentRequest request) {
+    ToolRules rules = ToolRules.of(request);
     List<String> arguments = new ArrayList<>();
-    if (request.readOnly()) {
-      allowed.removeIf(rule -> WRITERS.contains(tool(rule)));
-      // Denying the editing tools is not enough, as Bash can write: only these exist at all.
-      Stream<String> offered =
-          Stream.concat(
-              Stream.of("Read", "Grep", "Glob"), allowed.stream().map(ClaudePermissions::tool));
-      arguments.add("--tools=" + offered.distinct().collect(joining(",")));
-      // Offered but not allowed outright, Bash runs what the program knows to be read-only.
-      allowed.removeIf("Bash"::equals);
-    }
+    ObjectNode settings = Wire.object();
+    offered(rules, request).ifPresent(tools -> arguments.add("--tools=" + String.join(",", tools)));
     arguments.add("--disallowedTools=" + String.join(",", STRAYING));
-    arguments.add("--permission-mode=" + (request.readOnly() ? "dontAsk" : "acceptEdits"));
-    if (!allowed.isEmpty()) {
-      // --allowedTools would split a command at its commas and brackets.
-      ObjectNode settings = Wire.object();
-      allowed.forEach(settings.putObject("permissions").putArray("allow")::add);
+    boolean editsFreely = !rules.readOnly() && rules.narrowed(ToolRules.EDITORS).isEmpty();
+    arguments.add("--permission-mode=" + (editsFreely ? "acceptEdits" : "dontAsk"));
+    // --allowedTools would split a command at its commas and brackets.
+    Stream.concat(
+            rules.granted().stream()
+                .filter(tool -> allowable(tool, rules))
+                .map(ClaudePermissions::rule),
+            request.commands().stream().flatMap(ClaudePermissions::rules))
+        .forEach(rule -> settings.withArray("/permissions/allow").add(rule));
+    rules.denied().forEach(tool -> settings.withArray("/permissions/deny").add(rule(tool)));
+    rules.only().ifPresent(only -> restrictServers(only, settings));
+    if (!settings.isEmpty()) {
       arguments.add("--settings=" + Wire.ascii(settings));
     }
     return arguments;
   }
 
-  /** The program judges each command of a chain by itself. */
-  private static Stream<String> rules(String prefix) {
-    boolean quoted = prefix.contains("'") || prefix.contains("\"");
-    return (quoted ? Stream.of(prefix) : Pattern.compile("&&").splitAsStream(prefix))
-        .map(String::strip)
-        .filter(command -> !command.isEmpty())
-        .map(command -> "Bash(" + command.replaceAll("[\\\\()]", "\\\\$0") + ":*)");
+  /**
+   * The built-in tools that exist at all, if not all do. Denying the editing tools is not enough,
+   * as Bash can write.
+   */
+  private static Optional<List<String>> offered(ToolRules rules, AgentRequest request) {
+    if (rules.only().isEmpty() && !rules.readOnly()) {
+      return Optional.empty();
+    }
+    Stream<String> names =
+        rules
+            .only()
+            .map(only -> only.stream().map(ToolRules.Tool::name))
+            .orElseGet(
+                () ->
+                    Stream.of(
+                            Stream.of("Read", "Grep", "Glob"),
+                            rules.granted().stream().map(ToolRules.Tool::name),
+                            request.commands().stream().map(command -> "Bash"))
+                        .flatMap(part -> part));
+    return Optional.of(
+        names.filter(name -> rules.leaves(name) && !name.startsWith("mcp__")).distinct().toList());
   }
 
-  private static String tool(String rule) {
-    return rule.replaceFirst("(?s)\\(.*", "");
+  /**
+   * A rule for a whole editing tool would let it write anywhere. Offered to a reader but not
+   * allowed outright, Bash runs what the program knows to be read-only.
+   */
+  private static boolean allowable(ToolRules.Tool tool, ToolRules rules) {
+    return rules.leaves(tool.name())
+        && !(tool.isWhole()
+            && (ToolRules.EDITORS.contains(tool.name())
+                || (rules.readOnly() && tool.name().equals("Bash"))));
+  }
+
+  /** The program holds paths against its rules for Edit alone. */
+  private static String rule(ToolRules.Tool tool) {
+    return (!tool.isWhole() && ToolRules.EDITORS.contains(tool.name())
+            ? new ToolRules.Tool("Edit", tool.part())
+            : tool)
+        .toString();
+  }
+
+  /** The list of tools does not reach those of MCP servers, and no rule can say "all but these". */
+  private static void restrictServers(List<ToolRules.Tool> only, ObjectNode settings) {
+    String kept =
+        only.stream()
+            .filter(ToolRules.Tool::isMcp)
+            .map(tool -> tool.name().replaceAll("[^\\w*-]", ".").replace("*", ".*") + "(__.*)?$")
+            .collect(joining("|"));
+    if (kept.isEmpty()) {
+      settings.withArray("/permissions/deny").add("mcp__*");
+      return;
+    }
+    settings
+        .put("disableAllHooks", false)
+        .withArray("/hooks/PreToolUse")
+        .addObject()
+        .put("matcher", "^(?!" + kept + ")mcp__.*")
+        .putArray("hooks")
+        .addObject()
+        .put("type", "command")
+        .put("command", "echo '" + PiEvents.REFUSAL + " it lacks this tool.' >&2; exit 2");
+  }
+
+  /**
+   * The program judges each command of a chain or a pipe by itself, and without its redirections.
+   */
+  private static Stream<String> rules(String line) {
+    List<String> rules = new ArrayList<>();
+    int start = 0;
+    boolean piped = false;
+    for (MatchResult joint :
+        JOINT.matcher(line).results().filter(found -> found.group(1) != null).toList()) {
+      addRule(line.substring(start, joint.start()), piped, rules);
+      start = joint.end();
+      piped = joint.group().matches("\\|&?");
+    }
+    addRule(line.substring(start), piped, rules);
+    return rules.stream();
+  }
+
+  /**
+   * What a pipe feeds, such as tee or sh, is allowed as it stands and with no further arguments.
+   */
+  private static void addRule(String command, boolean exact, List<String> rules) {
+    String bare = REDIRECTIONS.matcher(command.strip()).replaceFirst("");
+    if (!bare.isEmpty()) {
+      rules.add("Bash(" + bare.replaceAll("[\\\\()]", "\\\\$0") + (exact ? ")" : ":*)"));
+    }
   }
 }

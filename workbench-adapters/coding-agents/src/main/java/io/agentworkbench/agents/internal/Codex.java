@@ -2,7 +2,9 @@ package io.agentworkbench.agents.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import io.agentworkbench.Shape;
 import io.agentworkbench.agent.ModelFamilies;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRequest;
@@ -11,12 +13,14 @@ import io.agentworkbench.spi.Capability;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TimeZone;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -59,6 +63,78 @@ public final class Codex extends ProgramRuntime {
   }
 
   @Override
+  public Optional<String> refusal(Role role) {
+    ToolRules rules = ToolRules.of(role);
+    List<String> servers = servers();
+    List<String> unkept =
+        role.deniedTools().stream()
+            .filter(entry -> !keepsFrom(ToolRules.Tool.of(entry), rules))
+            .toList();
+    return rules
+        .lacking(
+            tool ->
+                tool.isBasic()
+                    || tool.name().equals("Task")
+                    || (ToolRules.WEB.contains(tool.name()) && tool.isWhole())
+                    || servers.stream().anyMatch(server -> isOf(server, tool)))
+        .or(() -> super.refusal(Role.named(role.name()).from(role).deniedTools(unkept).build()));
+  }
+
+  /** It has one switch for the web, and one for each server. A shell is all its other tools. */
+  private static boolean keepsFrom(ToolRules.Tool denied, ToolRules rules) {
+    if (ToolRules.EDITORS.contains(denied.name())) {
+      return denied.part().filter(CodexSandbox::protects).isPresent()
+          && ToolRules.paths(rules.granted()).stream().noneMatch(CodexSandbox::protects);
+    }
+    return denied.isMcp()
+        ? rules.needed().noneMatch(ToolRules.Tool::isMcp)
+        : ToolRules.WEB.contains(denied.name()) && !wantsWeb(rules);
+  }
+
+  private static boolean wantsWeb(ToolRules rules) {
+    return rules.needed().anyMatch(tool -> ToolRules.WEB.contains(tool.name()));
+  }
+
+  private static boolean isOf(String server, ToolRules.Tool tool) {
+    return (tool.name() + "__").startsWith("mcp__" + server + "__");
+  }
+
+  /** The MCP servers in the user's config.toml. */
+  private List<String> servers() {
+    return found(program.variables(), "(?m)^\\s*\\[mcp_servers\\.\"?([\\w-]+)").distinct().toList();
+  }
+
+  private List<String> toolOptions(AgentRequest request) {
+    ToolRules rules = ToolRules.of(request);
+    List<String> options = new ArrayList<>();
+    if (wantsWeb(rules)) {
+      Collections.addAll(options, "-c", "web_search=\"live\"");
+    } else if (rules.only().isPresent()
+        || rules.denied().stream().anyMatch(tool -> ToolRules.WEB.contains(tool.name()))) {
+      Collections.addAll(options, "-c", "web_search=\"disabled\"");
+    }
+    if (rules.only().isPresent() || rules.denied().stream().anyMatch(ToolRules.Tool::isMcp)) {
+      for (String server : servers()) {
+        List<String> kept =
+            rules
+                .needed()
+                .filter(tool -> isOf(server, tool))
+                .map(
+                    tool ->
+                        tool.name().substring(("mcp__" + server).length()).replaceFirst("^__", ""))
+                .toList();
+        if (kept.isEmpty()) {
+          Collections.addAll(options, "-c", "mcp_servers." + server + ".enabled=false");
+        } else if (!kept.contains("") && !kept.contains("*")) {
+          Collections.addAll(
+              options, "-c", "mcp_servers." + server + ".enabled_tools=" + Shape.toJson(kept));
+        }
+      }
+    }
+    return options;
+  }
+
+  @Override
   Optional<String> ownFamily() {
     return ModelFamilies.of(configured(program.variables(), "model").findFirst().orElse("gpt"));
   }
@@ -82,6 +158,10 @@ public final class Codex extends ProgramRuntime {
       List<String> arguments = new ArrayList<>(List.of("exec", "--json", "--skip-git-repo-check"));
       Collections.addAll(arguments, "-c", "approval_policy=\"never\"");
       arguments.add("--sandbox=" + (request.readOnly() ? "read-only" : "workspace-write"));
+      CodexSandbox sandbox =
+          new CodexSandbox(request, home(program.variables(), "CODEX_HOME", ".codex"));
+      arguments.addAll(sandbox.open());
+      arguments.addAll(toolOptions(request));
       model(request).ifPresent(model -> arguments.add("--model=" + model));
       thinking(request, Map.of("off", "none", "max", "xhigh"))
           .ifPresent(
@@ -107,21 +187,28 @@ public final class Codex extends ProgramRuntime {
       Collections.addAll(arguments, "--", "-");
 
       String skills = request.skills().stream().map(s -> "$" + s.name() + " ").collect(joining());
-      CodexEvents events = new CodexEvents(earlier, schema, context::activity);
+      CodexEvents events = new CodexEvents(earlier, schema, sandbox, zone(), context::activity);
       ProcessBuilder process = program.in(request.workspace(), arguments);
       return events.result(program.stream(process, skills + prompt, context, events));
     }
   }
 
+  /** The zone in which the program tells times. */
+  private ZoneId zone() {
+    String name = program.variables().get("TZ");
+    return name == null ? ZoneId.systemDefault() : TimeZone.getTimeZone(name).toZoneId();
+  }
+
   /** The values that the user's config.toml gives a key, in any table. */
   private static Stream<String> configured(Map<String, String> variables, String key) {
+    return found(variables, "(?m)^\\s*" + key + "\\s*=\\s*[\"']([^\"'\\s*]+)");
+  }
+
+  private static Stream<String> found(Map<String, String> variables, String pattern) {
     Optional<Path> home = home(variables, "CODEX_HOME", ".codex");
     try {
       String text = home.isEmpty() ? "" : Files.readString(home.get().resolve("config.toml"));
-      return Pattern.compile("(?m)^\\s*" + key + "\\s*=\\s*[\"']([^\"'\\s*]+)")
-          .matcher(text)
-          .results()
-          .map(match -> match.group(1));
+      return Pattern.compile(pattern).matcher(text).results().map(match -> match.group(1));
     } catch (IOException e) {
       // Most users have none, and Codex itself reports one that it cannot read.
       return Stream.empty();

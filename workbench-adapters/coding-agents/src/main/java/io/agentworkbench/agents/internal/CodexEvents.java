@@ -2,8 +2,11 @@ package io.agentworkbench.agents.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.agent.Usage;
+import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentResult;
 import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,14 +19,24 @@ final class CodexEvents implements Consumer<JsonNode> {
 
   private final Session earlier;
   private final Optional<ObjectSchema> schema;
+  private final CodexSandbox sandbox;
+  private final ZoneId zone;
   private final Consumer<String> activity;
   private final List<String> refused = new ArrayList<>();
   private String thread = "";
   private String answer = "";
   private int refusedKeys;
+  private boolean worked;
   private @Nullable JsonNode ending;
 
-  CodexEvents(Optional<Session> earlier, Optional<ObjectSchema> schema, Consumer<String> activity) {
+  CodexEvents(
+      Optional<Session> earlier,
+      Optional<ObjectSchema> schema,
+      CodexSandbox sandbox,
+      ZoneId zone,
+      Consumer<String> activity) {
+    this.sandbox = sandbox;
+    this.zone = zone;
     this.earlier = earlier.orElse(Session.fresh(""));
     this.schema = schema;
     this.activity = activity;
@@ -47,20 +60,40 @@ final class CodexEvents implements Consumer<JsonNode> {
       throw FAULTS.unfinished(exit, !thread.isEmpty(), Usage.unknown());
     }
     if (ending.path("type").asText().equals("turn.failed")) {
-      throw FAULTS.reported(0, ending.at("/error/message").asText(), Usage.unknown());
+      String message = ending.at("/error/message").asText();
+      AgentException reported = FAULTS.reported(0, message, Usage.unknown());
+      AgentException failure =
+          Waits.until(message, ZonedDateTime.now(zone))
+              .map(reported::withRetryAfter)
+              .orElse(reported);
+      // With the earlier totals, the call that finishes the work reports what this one used.
+      throw worked
+          ? failure.withSession(
+              new Session(thread, earlier.inputTokens(), earlier.outputTokens(), BigDecimal.ZERO)
+                  .toString())
+          : failure;
     }
     // The counters cover the whole session, and input includes what was cached.
     long input = ending.at("/usage/input_tokens").asLong();
     long output = ending.at("/usage/output_tokens").asLong();
     boolean counted = input > earlier.inputTokens() && output >= earlier.outputTokens();
+    Usage usage =
+        counted
+            ? Usage.tokens(input - earlier.inputTokens(), output - earlier.outputTokens())
+            : Usage.unknown();
+    String session = new Session(thread, input, output, BigDecimal.ZERO).toString();
+    refused.addAll(sandbox.refusals(thread, activity));
+    try {
+      sandbox.paths.requireNoneWanted(
+          FAULTS, usage, path -> path.replaceFirst("/[^/]*$", "") + "/**");
+    } catch (AgentException e) {
+      throw e.withSession(session);
+    }
     return AgentResult.builder()
         .text(answer)
         .output(schema.flatMap(sent -> Wire.parse(answer).map(sent::unwrap)))
-        .usage(
-            counted
-                ? Usage.tokens(input - earlier.inputTokens(), output - earlier.outputTokens())
-                : Usage.unknown())
-        .session(new Session(thread, input, output, BigDecimal.ZERO).toString())
+        .usage(usage)
+        .session(session)
         .refusedTools(refused)
         .build();
   }
@@ -68,6 +101,7 @@ final class CodexEvents implements Consumer<JsonNode> {
   private void completed(JsonNode item) {
     String type = item.path("type").asText();
     String status = item.path("status").asText();
+    worked |= !type.equals("error");
     if (type.equals("agent_message")) {
       answer = item.path("text").asText();
       activity.accept(answer);

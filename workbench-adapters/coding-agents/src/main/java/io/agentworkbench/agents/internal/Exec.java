@@ -3,6 +3,8 @@ package io.agentworkbench.agents.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.agentworkbench.Shape;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException;
@@ -12,6 +14,8 @@ import io.agentworkbench.spi.AgentResult;
 import io.agentworkbench.spi.CallContext;
 import io.agentworkbench.spi.Capability;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -21,17 +25,31 @@ public final class Exec extends ProgramRuntime {
   private static final int TRANSIENT_EXIT = 75;
   private static final int FATAL_EXIT = 77;
 
+  private final boolean restrictsTools;
+
   public Exec(Setup setup) {
     // The program is the user's own, and only they know which variables it reads.
     super(
         setup,
         new Faults("The program " + setup.program().getFirst(), "create it", "give it a key"),
         variables -> "*");
+    restrictsTools = setup.restrictsTools();
   }
 
   @Override
   public Set<Capability> capabilities() {
     return Set.of(Capability.SCHEMA, Capability.READ_ONLY, Capability.FILES);
+  }
+
+  @Override
+  public Optional<String> refusal(Role role) {
+    return restrictsTools
+        ? Optional.empty()
+        : super.refusal(role)
+            .map(
+                why ->
+                    why
+                        + " (unless its program does, and its settings say 'restrictsTools: true')");
   }
 
   @Override
@@ -46,12 +64,30 @@ public final class Exec extends ProgramRuntime {
             .put("readOnly", request.readOnly())
             .put("idempotencyKey", request.idempotencyKey())
             .set("schema", request.schema().orElse(NullNode.getInstance()));
+    Map.of(
+            "commands",
+            request.commands(),
+            "tools",
+            request.tools(),
+            "deniedTools",
+            request.deniedTools())
+        .forEach(
+            (key, list) -> {
+              if (!list.isEmpty()) {
+                input.set(key, Shape.toJson(list));
+              }
+            });
+    request.onlyTools().ifPresent(only -> input.set("onlyTools", Shape.toJson(only)));
     Program.Output output =
         program.output(
             program.in(request.workspace(), setup.arguments()), Wire.ascii(input) + "\n", context);
     JsonNode answer = Wire.parse(output.text()).orElse(NullNode.getInstance());
     if (output.exit().code() != 0) {
-      throw failed(output, usage(answer, context));
+      AgentException failure = failed(output, usage(answer, context));
+      JsonNode wait = answer.path("retryAfterSeconds");
+      throw wait.canConvertToInt()
+          ? failure.withRetryAfter(Duration.ofMillis(Math.round(wait.asDouble() * 1_000)))
+          : failure;
     }
     return result(answer, output.text(), usage(answer, context));
   }

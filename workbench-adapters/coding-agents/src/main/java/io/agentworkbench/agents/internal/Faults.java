@@ -16,18 +16,29 @@ import java.util.regex.Pattern;
  * @param signIn how to give it credentials
  */
 record Faults(String title, String install, String signIn) {
+  /** Why a program could not answer. */
+  enum Cause {
+    LIMIT,
+    CREDENTIALS,
+    SESSION,
+    MODEL,
+    PASSING
+  }
+
   private static final int EXCERPT = 400;
   private static final Pattern STATUS =
       Pattern.compile("(?i)(?:^|status:? |API Error: |\"code\": ?)([45]\\d\\d)\\b");
+  private static final Pattern THROTTLE = Pattern.compile("(?i)not your usage limit");
   private static final Pattern SPENT =
       Pattern.compile(
-          "(?i)usage limit|hit your .{0,20}limit|credit balance|insufficient.(quota|balance|credits)"
-              + "|quota exceeded\\. check|daily quota");
+          "(?i)usage limit|you.ve (hit|reached) your|hit your .{0,20}limit|credit balance|insufficient.(quota|balance|credits)"
+              + "|quota exceeded\\. check|daily quota|out of (extra usage|usage|credits)|spend.(cap|limit)|requires usage credits"
+              + "|seat type doesn.t include|usage allocation has been disabled|to use codex with your chatgpt plan");
   private static final Pattern CREDENTIALS =
       Pattern.compile(
           "(?i)not logged in|(no|invalid|incorrect) api.key|api key (is missing|not valid)"
               + "|authentication (required|failed)|run /login|missing environment variable"
-              + "|(log|sign) in again");
+              + "|(log|sign) in again|oauth (session|token).{0,20}(expired|revoked)|failed to authenticate");
   private static final Pattern MODEL =
       Pattern.compile(
           "(?i)model_not_found|(unknown|invalid) model|requested entity was not found"
@@ -59,7 +70,12 @@ record Faults(String title, String install, String signIn) {
 
   /** A failure that the program reported. Without a status, 0, the message alone decides. */
   AgentException reported(int status, String message, Usage usage) {
-    return recognised(status == 0 ? statusIn(message) : status, message, usage)
+    return reported(Optional.empty(), status, message, usage);
+  }
+
+  /** The same with the cause that the program named, which counts for more than its wording. */
+  AgentException reported(Optional<Cause> named, int status, String message, Usage usage) {
+    return recognised(named, status == 0 ? statusIn(message) : status, message, usage)
         .orElseGet(() -> failure(Kind.CALL, "failed: " + ending(message), usage));
   }
 
@@ -68,7 +84,7 @@ record Faults(String title, String install, String signIn) {
     if (started || exit.signalled()) {
       return failure(Kind.CALL, "ended before it had answered (" + exit + ").", usage);
     }
-    return recognised(0, exit.stderr(), usage)
+    return recognised(Optional.empty(), 0, exit.stderr(), usage)
         .orElseGet(
             () ->
                 failure(
@@ -90,37 +106,83 @@ record Faults(String title, String install, String signIn) {
     return failure(kind, predicate, Usage.unknown());
   }
 
-  private Optional<AgentException> recognised(int status, String message, Usage usage) {
-    Kind kind = Kind.FATAL;
-    String what;
-    String remedy;
+  /** The cause that an HTTP status, or 0, and a message point to. */
+  static Optional<Cause> causeOf(int status, String message) {
+    if (THROTTLE.matcher(message).find()) {
+      return Optional.of(Cause.PASSING);
+    }
     if (status == 402 || SPENT.matcher(message).find()) {
-      what = "has reached a usage limit";
-      remedy = "raise it or wait for it to reset, then resume the run";
-    } else if (status == 401 || status == 403 || CREDENTIALS.matcher(message).find()) {
-      what = "has no valid credentials";
-      remedy = signIn;
-    } else if (SESSION.matcher(message).find()) {
-      kind = Kind.CALL;
-      what = "no longer has the session to continue";
-      remedy = "resume the run from the step that began it";
-    } else if (status == 404 || MODEL.matcher(message).find()) {
-      what = "cannot use that model";
-      remedy = "correct the model in the role's route or in the runtime's settings";
-    } else if (status == 408
-        || status == 429
-        || status >= 500
-        || (status == 0 && PASSING.matcher(message).find())) {
-      kind = Kind.TRANSIENT;
-      what = "got no answer from its model";
-      remedy = "try again later, or check the network and the provider's status";
-    } else {
-      return Optional.empty();
+      return Optional.of(Cause.LIMIT);
     }
-    String cause = ending(message.strip().lines().findFirst().orElse(""));
-    if (status != 0 && !cause.contains(String.valueOf(status))) {
-      cause = "HTTP " + status + ": " + cause;
+    if (status == 401 || status == 403 || CREDENTIALS.matcher(message).find()) {
+      return Optional.of(Cause.CREDENTIALS);
     }
-    return Optional.of(failure(kind, "%s (%s): %s.".formatted(what, cause, remedy), usage));
+    if (SESSION.matcher(message).find()) {
+      return Optional.of(Cause.SESSION);
+    }
+    if (status == 404 || MODEL.matcher(message).find()) {
+      return Optional.of(Cause.MODEL);
+    }
+    boolean passing =
+        status == 408
+            || status == 429
+            || status >= 500
+            || (status == 0 && PASSING.matcher(message).find());
+    return Optional.of(Cause.PASSING).filter(unused -> passing);
+  }
+
+  private Optional<AgentException> recognised(
+      Optional<Cause> named, int status, String message, Usage usage) {
+    // Programs name a spent limit and a passing one alike, so there the wording has the last word.
+    return named
+        .filter(cause -> cause != Cause.PASSING)
+        .or(() -> causeOf(status, message))
+        .or(() -> named)
+        .map(cause -> failure(cause, status, message, usage));
+  }
+
+  private AgentException failure(Cause cause, int status, String message, Usage usage) {
+    String line = ending(message.strip().lines().findFirst().orElse(""));
+    String said =
+        status == 0 || line.contains(String.valueOf(status))
+            ? line
+            : "HTTP " + status + ": " + line;
+    AgentException failure =
+        switch (cause) {
+          case LIMIT ->
+              failure(
+                  Kind.FATAL,
+                  "has reached a usage limit ("
+                      + said
+                      + "): raise it or wait for it to reset, then resume the run.",
+                  usage);
+          case CREDENTIALS ->
+              failure(
+                  Kind.FATAL, "has no valid credentials (" + said + "): " + signIn + ".", usage);
+          case SESSION ->
+              failure(
+                  Kind.CALL,
+                  "no longer has the session to continue ("
+                      + said
+                      + "): resume the run from the step that began it.",
+                  usage);
+          case MODEL ->
+              failure(
+                  Kind.FATAL,
+                  "cannot use that model ("
+                      + said
+                      + "): correct the model in the role's route or in the runtime's settings.",
+                  usage);
+          case PASSING ->
+              failure(
+                  Kind.TRANSIENT,
+                  "got no answer from its model ("
+                      + said
+                      + "): try again later, or check the network and the provider's status.",
+                  usage);
+        };
+    return cause == Cause.LIMIT || cause == Cause.PASSING
+        ? Waits.in(message).map(failure::withRetryAfter).orElse(failure)
+        : failure;
   }
 }

@@ -3,6 +3,7 @@ package io.agentworkbench.agents.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
@@ -47,6 +48,23 @@ public final class Herdr extends ProgramRuntime {
   @Override
   public Set<Capability> capabilities() {
     return Set.of(Capability.FILES);
+  }
+
+  @Override
+  public Optional<String> refusal(Role role) {
+    ToolRules rules = ToolRules.of(role);
+    if (!kind.equals("claude")) {
+      return rules.lacking(ToolRules.Tool::isBasic).or(() -> super.refusal(role));
+    }
+    return ClaudePermissions.refusal(role)
+        .or(
+            () ->
+                Optional.of("needs the tools Read and Write, for the task and the answer")
+                    .filter(
+                        unused ->
+                            !rules.leaves("Read")
+                                || !rules.leaves("Write")
+                                || !rules.narrowed(ToolRules.EDITORS).isEmpty()));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.agentworkbench.agents.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.agent.Usage;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException.Kind;
 import java.io.IOException;
@@ -21,7 +22,16 @@ final class HerdrAgent {
 
   // Waits are renewed until the engine's own deadline interrupts them.
   private static final String WAIT_MILLIS = "60000";
+  private static final String LONGEST_START_MILLIS = "300000";
   private static final String KEYS = "keys ";
+
+  /**
+   * How agents show a failure of their service. Other lines of the screen are the model's own
+   * words.
+   */
+  private static final Pattern ERROR_LINE =
+      Pattern.compile(
+          "(?im)^\\W*((API )?Error\\b|You.(ve (hit|reached) your|re out of)|Your (org|workspace) is out of|Credit balance).*$");
 
   private final Client herdr;
   private final String name;
@@ -37,14 +47,30 @@ final class HerdrAgent {
 
   void start(String kind, List<String> options) throws IOException, InterruptedException {
     List<String> command =
-        new ArrayList<>(List.of("agent", "start", name, "--kind", kind, "--pane", pane));
+        new ArrayList<>(
+            List.of(
+                "agent",
+                "start",
+                name,
+                "--kind",
+                kind,
+                "--pane",
+                pane,
+                "--timeout",
+                LONGEST_START_MILLIS));
     if (!options.isEmpty()) {
       command.add("--");
       command.addAll(options);
     }
     HerdrResponse started = herdr.run(command.toArray(String[]::new));
-    // It may be slow, or be asking whether to trust the folder: its state tells.
-    if (!started.failedWith("agent_not_ready", "timeout")) {
+    // At a timeout Herdr forgets the agent's name, so there is nothing left to wait for.
+    if (started.failedWith("timeout")) {
+      throw Herdr.FAULTS.failure(
+          Kind.FATAL,
+          "did not see its agent get ready in five minutes: check that the agent starts by hand in a pane.");
+    }
+    // It may be asking whether to trust the folder: its state tells.
+    if (!started.failedWith("agent_not_ready")) {
       started.orThrow();
     }
   }
@@ -57,9 +83,24 @@ final class HerdrAgent {
           "Do not start again. When done, write your final answer to " + answer, answer, answer);
     }
     if (!Files.isRegularFile(answer)) {
-      throw Herdr.FAULTS.failure(
-          Kind.CALL,
-          "got no answer file from its agent, whose screen ends: " + Faults.ending(screen()));
+      String screen = screen();
+      throw ERROR_LINE
+          .matcher(screen)
+          .results()
+          .reduce((earlier, later) -> later)
+          .map(
+              line ->
+                  Herdr.FAULTS.reported(
+                      Faults.statusIn(line.group().replaceFirst("(?i)^\\W*Error: ", "")),
+                      line.group(),
+                      Usage.unknown()))
+          .filter(failure -> failure.kind() != Kind.CALL)
+          .orElseGet(
+              () ->
+                  Herdr.FAULTS.failure(
+                      Kind.CALL,
+                      "got no answer file from its agent, whose screen ends: "
+                          + Faults.ending(screen)));
     }
   }
 

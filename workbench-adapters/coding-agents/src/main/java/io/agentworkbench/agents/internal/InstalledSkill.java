@@ -18,6 +18,14 @@ import java.util.stream.Stream;
 record InstalledSkill(Path folder, String frontMatter) {
   private static final Pattern FRONT_MATTER = Pattern.compile("(?s)---\\R(.*?)\\R---");
 
+  /**
+   * An unquoted value with a colon, or prose between the keys, which is not YAML to a strict
+   * program.
+   */
+  private static final Pattern LOOSE =
+      Pattern.compile(
+          "(?m)^(?:description|when_to_use|whenToUse): +[^\"'|>\\[{\\s].*:(?:\\s|$)|^(?:<|user:|assistant:)");
+
   static Optional<InstalledSkill> of(Skill skill) {
     if (skill.folder().isEmpty() || !skill.name().matches("[a-z0-9]+(-[a-z0-9]+)*")) {
       return Optional.empty();
@@ -26,7 +34,11 @@ record InstalledSkill(Path folder, String frontMatter) {
       Path folder = Path.of(skill.folder().get()).toRealPath();
       Matcher matter = FRONT_MATTER.matcher(Files.readString(folder.resolve("SKILL.md")));
       return Optional.of(new InstalledSkill(folder, matter.lookingAt() ? matter.group(1) : ""))
-          .filter(found -> found.says("name", skill.name()) && found.says("description", "\\S.*"));
+          .filter(
+              found ->
+                  found.says("name", skill.name())
+                      && found.says("description", "\\S.*")
+                      && !LOOSE.matcher(found.frontMatter.replaceAll("\\R[ \\t]+", " ")).find());
     } catch (IOException e) {
       return Optional.empty();
     }

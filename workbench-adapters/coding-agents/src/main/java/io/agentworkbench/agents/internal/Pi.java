@@ -2,8 +2,11 @@ package io.agentworkbench.agents.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.agentworkbench.Shape;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.spi.AgentContext;
@@ -15,10 +18,13 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Pi in JSON mode. It has no permissions of its own, so an extension holds it to its role. */
 public final class Pi extends ProgramRuntime {
@@ -30,7 +36,7 @@ public final class Pi extends ProgramRuntime {
 
   private static final String VARIABLES =
       "PI_* *_API_KEY ANTHROPIC_* OPENAI_* AZURE_OPENAI_* AWS_BEARER_TOKEN_BEDROCK AWS_REGION";
-  private static final List<String> WRITERS = List.of("edit", "write", "bash", "powershell");
+  private static final List<String> USUAL = List.of("read", "grep", "find", "ls", "edit", "write");
 
   public Pi(Setup setup) {
     super(setup, FAULTS, available -> VARIABLES);
@@ -52,6 +58,48 @@ public final class Pi extends ProgramRuntime {
   }
 
   @Override
+  public Optional<String> refusal(Role role) {
+    ToolRules rules = ToolRules.of(role);
+    Set<String> files = new HashSet<>(ToolRules.READERS);
+    files.addAll(ToolRules.EDITORS);
+    // The gate judges a command by its start, which says nothing once any command may be chained to
+    // it.
+    Stream<ToolRules.Tool> unkept =
+        rules.denied().stream()
+            .filter(
+                tool ->
+                    !tool.isWhole()
+                        && rules.leaves(tool.name())
+                        && (files.contains(tool.name())
+                            || (tool.name().equals("Bash") && anyCommand(rules))));
+    return rules
+        .lacking(tool -> tool.isBasic() || isExtension(tool))
+        .or(
+            () ->
+                rules.granted().stream()
+                    .filter(tool -> tool.name().equals("Bash") && !tool.isWhole())
+                    .findFirst()
+                    .map(tool -> "cannot grant " + tool + ", only a role's commands"))
+        .or(
+            () ->
+                rules.narrowed(files).stream()
+                    .findFirst()
+                    .map(tool -> "cannot hold its agent to " + tool))
+        .or(() -> unkept.findFirst().map(tool -> "cannot keep its agent from " + tool));
+  }
+
+  /**
+   * Whether it is named as an extension's tool would be. The gate finds out whether there is one.
+   */
+  private static boolean isExtension(ToolRules.Tool tool) {
+    return tool.isWhole() && tool.name().matches("[a-z][\\w*-]*");
+  }
+
+  private static boolean anyCommand(ToolRules rules) {
+    return !rules.readOnly() && rules.grants("Bash");
+  }
+
+  @Override
   void examine() throws InterruptedException {
     Program.Output models = program.probe("--list-models");
     if (models.exit().code() != 0) {
@@ -69,6 +117,14 @@ public final class Pi extends ProgramRuntime {
       List<String> arguments = new ArrayList<>(List.of("-p", "--mode", "json"));
       Collections.addAll(arguments, "--tools", String.join(",", tools(request)));
       Collections.addAll(arguments, "-e", scratch.write("gate.js", gate(request)).toString());
+      String excluded =
+          ToolRules.of(request).denied().stream()
+              .filter(ToolRules.Tool::isMcp)
+              .map(tool -> tool.name() + "," + tool.name() + "__*")
+              .collect(joining(","));
+      if (!excluded.isEmpty()) {
+        Collections.addAll(arguments, "--exclude-tools", excluded);
+      }
       model(request).ifPresent(model -> Collections.addAll(arguments, "--model", model));
       thinking(request, Map.of())
           .ifPresent(level -> Collections.addAll(arguments, "--thinking", level));
@@ -92,24 +148,45 @@ public final class Pi extends ProgramRuntime {
   }
 
   private static Set<String> tools(AgentRequest request) {
-    Set<String> tools = new LinkedHashSet<>(List.of("read", "grep", "find", "ls", "edit", "write"));
-    tools.addAll(request.tools());
-    if (request.readOnly()) {
-      tools.removeAll(WRITERS);
-    }
-    if (!request.commands().isEmpty()) {
+    ToolRules rules = ToolRules.of(request);
+    Set<String> tools = new LinkedHashSet<>(USUAL);
+    if (anyCommand(rules) || !request.commands().isEmpty()) {
       tools.add("bash");
     }
+    tools.addAll(extensions(rules));
+    tools.removeIf(name -> !rules.leaves(ToolRules.Tool.of(name).name()));
     return tools;
   }
 
+  private static List<String> extensions(ToolRules rules) {
+    return rules
+        .needed()
+        .filter(Pi::isExtension)
+        .map(ToolRules.Tool::name)
+        .filter(name -> !(rules.readOnly() && name.equals("powershell")))
+        .toList();
+  }
+
   private static String gate(AgentRequest request) throws IOException {
-    boolean anyCommand = !request.readOnly() && request.tools().contains("bash");
+    ToolRules rules = ToolRules.of(request);
     ObjectNode policy =
         Wire.object()
             .put("refusal", PiEvents.REFUSAL)
-            .put("pattern", anyCommand ? "" : AllowedCommands.pattern(request.commands()))
-            .put("commands", String.join(", ", request.commands()));
+            .put("missing", PiEvents.MISSING)
+            .put("retryAfter", PiEvents.RETRY_AFTER)
+            .put("pattern", anyCommand(rules) ? "" : AllowedCommands.pattern(request.commands()))
+            .put(
+                "denied",
+                AllowedCommands.denial(
+                    rules.denied().stream()
+                        .filter(tool -> tool.name().equals("Bash"))
+                        .flatMap(tool -> tool.part().stream())
+                        .toList()))
+            .put("commands", String.join(", ", request.commands()))
+            .set(
+                "needed",
+                Shape.toJson(
+                    extensions(rules).stream().filter(name -> !name.contains("*")).toList()));
     try (InputStream source = requireNonNull(Pi.class.getResourceAsStream("pi-gate.js"))) {
       return "const policy = " + policy + ";\n" + new String(source.readAllBytes(), UTF_8);
     }

@@ -5,15 +5,19 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.agent.Usage;
+import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Pi's event stream. Pi exits with 0 after a model's failure, so only the events count. */
@@ -21,6 +25,13 @@ final class PiEvents implements Consumer<JsonNode> {
   /** How the gate's refusals begin. */
   static final String REFUSAL = "Not allowed in this role:";
 
+  /** How the gate's lines on standard error begin. */
+  static final String MISSING = "Missing tools: ";
+
+  static final String RETRY_AFTER = "Retry-After: ";
+
+  private static final Pattern WAIT =
+      Pattern.compile("(?m)^" + RETRY_AFTER + "(\\d{1,9}) after HTTP (\\d{3})$");
   private static final Faults FAULTS = Pi.FAULTS;
 
   private final Consumer<String> activity;
@@ -32,6 +43,7 @@ final class PiEvents implements Consumer<JsonNode> {
   private @Nullable JsonNode answer;
   private boolean started;
   private boolean settled;
+  private boolean worked;
 
   PiEvents(AgentRequest request, Consumer<String> activity) {
     this.expectedSkill = request.skills().stream().findFirst();
@@ -56,6 +68,7 @@ final class PiEvents implements Consumer<JsonNode> {
       case "tool_execution_end" -> toolEnded(event);
       case "auto_retry_start" ->
           activity.accept("Retrying the model: " + event.path("errorMessage").asText());
+      case "compaction_end" -> count(event.at("/result/usage"));
       case "agent_settled" -> settled = true;
       default -> {}
     }
@@ -63,6 +76,16 @@ final class PiEvents implements Consumer<JsonNode> {
 
   AgentResult result(Exit exit) {
     Usage usage = tally.usage();
+    Optional<String> missing =
+        exit.stderr().lines().filter(line -> line.startsWith(MISSING)).findFirst();
+    if (missing.isPresent()) {
+      throw FAULTS.failure(
+          Kind.FATAL,
+          "cannot give its agent "
+              + missing.get().substring(MISSING.length())
+              + ": correct the role's tools, or install the extension that has them.",
+          usage);
+    }
     if (answer != null && !settled && exit.code() == 0) {
       throw FAULTS.failure(
           Kind.FATAL, "is too old to report the end of its work: " + FAULTS.install() + ".", usage);
@@ -75,7 +98,18 @@ final class PiEvents implements Consumer<JsonNode> {
       throw FAULTS.cutShort(usage);
     }
     if (!reason.equals("stop")) {
-      throw FAULTS.reported(0, answer.path("errorMessage").asText("it ended as " + reason), usage);
+      String message = answer.path("errorMessage").asText("it ended as " + reason);
+      Matcher wait = WAIT.matcher(exit.stderr());
+      AgentException failure =
+          wait.find()
+              ? FAULTS
+                  .reported(
+                      Integer.parseInt(wait.group(2)),
+                      reason.equals("aborted") ? "it was told to wait" : message,
+                      usage)
+                  .withRetryAfter(Duration.ofSeconds(Long.parseLong(wait.group(1))))
+              : FAULTS.reported(0, message, usage);
+      throw session.filter(unused -> worked).map(failure::withSession).orElse(failure);
     }
     return AgentResult.builder()
         .text(text(answer))
@@ -97,11 +131,8 @@ final class PiEvents implements Consumer<JsonNode> {
     String role = message.path("role").asText();
     if (role.equals("assistant")) {
       answer = message;
-      JsonNode used = message.path("usage");
-      tally.add(
-          Tally.sum(used, "input", "cacheRead", "cacheWrite"),
-          used.path("output").asLong(),
-          used.at("/cost/total"));
+      worked |= message.path("stopReason").asText().equals("toolUse");
+      count(message.path("usage"));
       Optional.of(text(message)).filter(text -> !text.isBlank()).ifPresent(activity);
     } else if (role.equals("user") && expectedSkill.isPresent()) {
       String name = expectedSkill.get().name();
@@ -111,6 +142,13 @@ final class PiEvents implements Consumer<JsonNode> {
             Kind.CALL, "did not load the skill '" + name + "': check its SKILL.md's front matter.");
       }
     }
+  }
+
+  private void count(JsonNode used) {
+    tally.add(
+        Tally.sum(used, "input", "cacheRead", "cacheWrite"),
+        used.path("output").asLong(),
+        used.at("/cost/total"));
   }
 
   private void toolEnded(JsonNode event) {

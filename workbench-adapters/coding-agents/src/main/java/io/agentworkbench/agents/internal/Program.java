@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -100,6 +101,19 @@ final class Program {
       child.endInput();
       for (Optional<JsonNode> e = child.nextEvent(); e.isPresent(); e = child.nextEvent()) {
         reader.accept(e.get());
+      }
+      return child.exit();
+    }
+  }
+
+  /** Like {@link #stream}, for a process that asks back. The reader must end its input. */
+  Exit talk(
+      ProcessBuilder process, String input, CallContext context, BiConsumer<JsonNode, Child> reader)
+      throws IOException, InterruptedException {
+    try (Child child = start(process, context)) {
+      child.send(input);
+      for (Optional<JsonNode> e = child.nextEvent(); e.isPresent(); e = child.nextEvent()) {
+        reader.accept(e.get(), child);
       }
       return child.exit();
     }

@@ -23,6 +23,10 @@ abstract class ProgramRuntime implements AgentRuntime {
   private static final List<String> THINKING =
       List.of("off", "minimal", "low", "medium", "high", "xhigh", "max");
 
+  private static final String GO_ON =
+      "Your work on the last request was cut short, by an outage or for want of a permission. That may be mended now."
+          + " Go on from where you were, try again what was refused, and end with the whole answer as it was asked for.";
+
   final Setup setup;
   final Faults faults;
   final Program program;
@@ -62,13 +66,13 @@ abstract class ProgramRuntime implements AgentRuntime {
       throws InterruptedException {
     UnaryOperator<String> mask = Secrets.ofEnvironment(program.variables())::mask;
     try {
-      AgentResult result = converse(request, new Masked(context, mask));
+      AgentResult result = goOn(request, new Masked(context, mask));
       return AgentResult.builder()
           .from(result)
           .refusedTools(result.refusedTools().stream().map(mask).toList())
           .build();
     } catch (AgentException e) {
-      throw new AgentException(e.kind(), mask.apply(String.valueOf(e.getMessage())), e.usage());
+      throw e.withMessage(mask.apply(String.valueOf(e.getMessage())));
     } catch (IOException e) {
       // An interrupt that meets a file or a pipe shows as an I/O error.
       if (Thread.interrupted()) {
@@ -91,6 +95,31 @@ abstract class ProgramRuntime implements AgentRuntime {
       Thread.currentThread().interrupt();
       return List.of("The check of " + name() + " was interrupted: run it again.");
     }
+  }
+
+  /** Finishes the request in the session that holds its beginning, if there is one. */
+  private AgentResult goOn(AgentRequest request, AgentContext context)
+      throws IOException, InterruptedException {
+    if (request.unfinishedSession().isPresent()) {
+      try {
+        return converse(
+            AgentRequest.builder()
+                .from(request)
+                .session(request.unfinishedSession())
+                .prompt(GO_ON)
+                .images(List.of())
+                .skills(List.of())
+                .build(),
+            context);
+      } catch (AgentException e) {
+        if (e.kind() != Kind.CALL || e.usage().inputTokens().isPresent()) {
+          throw e;
+        }
+        context.activity(
+            "The work starts again, as its session cannot be continued. " + e.getMessage());
+      }
+    }
+    return converse(request, context);
   }
 
   final void requireVersion() throws InterruptedException {

@@ -48,7 +48,12 @@ public final class Providers {
 
   public static final class ForExec extends Base {
     public ForExec() {
-      super("exec", settings -> CodingAgents.exec(settings.list("program")));
+      super(
+          "exec",
+          settings ->
+              CodingAgents.exec(settings.list("program"))
+                  .restrictsTools(settings.flag("restrictsTools", false)),
+          "restrictsTools");
     }
   }
 

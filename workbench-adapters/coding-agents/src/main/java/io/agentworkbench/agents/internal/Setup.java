@@ -10,7 +10,8 @@ public record Setup(
     List<String> arguments,
     Optional<String> model,
     Optional<String> family,
-    Environment environment) {
+    Environment environment,
+    boolean restrictsTools) {
   public Setup {
     program = List.copyOf(program);
     arguments = List.copyOf(arguments);

@@ -19,10 +19,34 @@ function refuse(reason) {
   return { block: true, reason: `${policy.refusal} ${reason}` };
 }
 
+// Retry-After holds seconds or a date.
+function seconds(header) {
+  return Math.ceil(/^[\d.]+$/.test(header) ? Number(header) : (Date.parse(header) - Date.now()) / 1000);
+}
+
 export default function (pi) {
+  // Pi itself passes over a tool that it does not have.
+  pi.on("agent_start", () => {
+    const missing = policy.needed.filter((name) => !pi.getAllTools().some((tool) => tool.name === name));
+    if (missing.length > 0) {
+      fs.writeSync(2, `${policy.missing}${missing.join(", ")}\n`);
+      process.exit(1);
+    }
+  });
+  // Pi's own retries ignore the header, so the wait is left to the engine.
+  pi.on("after_provider_response", ({ status, headers }, context) => {
+    const wait = status >= 429 ? seconds(headers?.["retry-after"]) : 0;
+    if (wait > 0) {
+      fs.writeSync(2, `${policy.retryAfter}${wait} after HTTP ${status}\n`);
+      context.abort();
+    }
+  });
   pi.on("tool_call", ({ toolName, input }) => {
     if (toolName === "bash" && !new RegExp(policy.pattern).test(input.command.trim())) {
       return refuse(`run only these, one at a time, without pipes or redirection: ${policy.commands}`);
+    }
+    if (toolName === "bash" && new RegExp(policy.denied).test(input.command.trim().replace(/\s+/g, " "))) {
+      return refuse("this command is denied.");
     }
     if ((toolName === "write" || toolName === "edit") && !inWorkspace(input.path)) {
       return refuse("change only files in the working directory, by their plain paths.");

@@ -184,7 +184,7 @@ public final class LiveAgents implements AutoCloseable {
         """
         #!/bin/bash
         mapfile -t variables <'%s'
-        for name in ${!WORKBENCH_*} ${!CLAUDE_CODE_MAX_RETRIES*} ${!CLAUDE_CODE_DISABLE_*}; do
+        for name in ${!WORKBENCH_*} ${!CLAUDE_CODE_MAX_*} ${!CLAUDE_CODE_RETRY_*} ${!CLAUDE_CODE_DISABLE_*}; do
           variables=("$name=${!name}" "${variables[@]}")
         done
         exec /usr/bin/nsenter --target %d --user --net --preserve-credentials \\

@@ -35,6 +35,11 @@ public record Turn(Map<String, ?> fields) {
     return new Turn(Map.of("status", status));
   }
 
+  /** Fails with an HTTP status, these headers, and these members in the error. */
+  public static Turn status(int status, Map<String, String> headers, Map<String, ?> error) {
+    return new Turn(Map.of("status", status, "headers", headers, "error", error));
+  }
+
   /** Never responds. */
   public static Turn hang() {
     return new Turn(Map.of("hang", true));

@@ -7,6 +7,7 @@ import io.agentworkbench.Body;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Isolated;
 import io.agentworkbench.Ref;
+import io.agentworkbench.ScriptContext;
 import io.agentworkbench.Shape;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
@@ -14,7 +15,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /** Turns a script's {@code agent()} calls into steps. */
 final class AgentRequests {
@@ -23,12 +23,12 @@ final class AgentRequests {
   private static final int LABEL_LENGTH = 60;
 
   private final Settings settings;
-  private final Consumer<String> log;
+  private final ScriptContext context;
   private final Map<String, Optional<Role>> roles = new HashMap<>();
 
-  AgentRequests(Settings settings, Consumer<String> log) {
+  AgentRequests(Settings settings, ScriptContext context) {
     this.settings = settings;
-    this.log = log;
+    this.context = context;
   }
 
   Request from(JsonNode call) {
@@ -77,13 +77,20 @@ final class AgentRequests {
 
   private Optional<Role> lookUp(String type) {
     Optional<Role> role = settings.roles().apply(type);
-    if (role.isEmpty() && !READERS.contains(type) && !type.equals(GENERAL)) {
-      log.accept(
-          "No role file was found for agentType '"
-              + type
-              + "'. Its agents get only what the host configures under that name.");
+    if (role.isPresent()
+        || READERS.contains(type)
+        || type.equals(GENERAL)
+        || context.role(type).isPresent()) {
+      return role;
     }
-    return role;
+    // The engine stops the run at such a role, where no catch of the script can get over it.
+    return Optional.of(
+        Role.named(type)
+            .problem(
+                "no role has that name. Add .claude/agents/"
+                    + type
+                    + ".md, install the plugin that has it, or correct the agentType.")
+            .build());
   }
 
   static Optional<String> text(JsonNode object, String key) {

@@ -63,7 +63,7 @@ final class EventLoop {
     this.caller = caller;
     this.context = context;
     this.sandbox = sandbox;
-    agents = new AgentRequests(settings, context::log);
+    agents = new AgentRequests(settings, context);
     workflows = new WorkflowRequests(source, settings, context.host());
     spent = caller.map(JavaScript.Caller::spent).orElse(0L);
   }

@@ -2,6 +2,7 @@ package io.agentworkbench.langchain4j.internal;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.langchain4j.exception.AuthenticationException;
+import dev.langchain4j.exception.ContentFilteredException;
 import dev.langchain4j.exception.HttpException;
 import dev.langchain4j.exception.JsonException;
 import dev.langchain4j.exception.ModelNotFoundException;
@@ -22,7 +23,8 @@ record ApiFailures(String runtime, ModelSource source) {
   private static final int DEEPEST_CAUSE = 20;
   // Providers send these as 400 or 429, though neither a new prompt nor a pause helps.
   private static final Pattern SPENT =
-      Pattern.compile("(?i)insufficient.(quota|balance|credits)|credit balance|usage limit");
+      Pattern.compile(
+          "(?i)insufficient.(quota|balance|credits)|credit balance|usage limit|spend.limit");
   private static final Pattern NO_MODEL =
       Pattern.compile("(?i)model_not_found|model not exist|(invalid|unknown|not a valid) model");
 
@@ -38,6 +40,19 @@ record ApiFailures(String runtime, ModelSource source) {
     if (Thread.interrupted() || any(causes, InterruptedException.class)) {
       throw new InterruptedException();
     }
+    AgentException sorted = sort(failure, causes);
+    return causes.stream()
+        .flatMap(
+            cause ->
+                cause instanceof Http.Refusal refusal
+                    ? refusal.retryAfter().stream()
+                    : Stream.empty())
+        .findFirst()
+        .map(sorted::withRetryAfter)
+        .orElse(sorted);
+  }
+
+  private AgentException sort(RuntimeException failure, List<Throwable> causes) {
     int status =
         causes.stream()
             .flatMap(
@@ -49,6 +64,10 @@ record ApiFailures(String runtime, ModelSource source) {
         (status == 0 ? "" : "HTTP " + status + ": ")
             + said.substring(0, Math.min(said.length(), EXCERPT));
 
+    // Its message is the model's own words, which say nothing about the service.
+    if (any(causes, ContentFilteredException.class)) {
+      return sentence(Kind.CALL, "was refused an answer", cause, "reword the prompt");
+    }
     if (status == 402 || SPENT.matcher(said).find()) {
       return sentence(
           Kind.FATAL, "has reached a usage limit", cause, "raise it, then resume the run");

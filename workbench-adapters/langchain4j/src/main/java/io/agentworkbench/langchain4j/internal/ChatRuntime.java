@@ -1,6 +1,7 @@
 package io.agentworkbench.langchain4j.internal;
 
 import static dev.langchain4j.model.chat.Capability.RESPONSE_FORMAT_JSON_SCHEMA;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,6 +9,7 @@ import dev.langchain4j.data.message.Content;
 import dev.langchain4j.data.message.ImageContent;
 import dev.langchain4j.data.message.TextContent;
 import dev.langchain4j.data.message.UserMessage;
+import dev.langchain4j.exception.ContentFilteredException;
 import dev.langchain4j.exception.InvalidRequestException;
 import dev.langchain4j.exception.UnsupportedFeatureException;
 import dev.langchain4j.model.anthropic.AnthropicTokenUsage;
@@ -20,6 +22,7 @@ import dev.langchain4j.model.chat.request.json.JsonSchema;
 import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.langchain4j.model.output.FinishReason;
 import dev.langchain4j.model.output.TokenUsage;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException.Kind;
@@ -38,6 +41,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One request to a chat model for each call. */
@@ -68,6 +72,17 @@ public final class ChatRuntime implements AgentRuntime {
   }
 
   @Override
+  public Optional<String> refusal(Role role) {
+    String tools =
+        Stream.concat(role.tools().stream(), role.onlyTools().stream().flatMap(List::stream))
+            .distinct()
+            .collect(joining(", "));
+    return tools.isEmpty()
+        ? Optional.empty()
+        : Optional.of("has no tools, so it cannot give its agent " + tools);
+  }
+
+  @Override
   public List<String> diagnose() {
     return source.problems();
   }
@@ -93,6 +108,9 @@ public final class ChatRuntime implements AgentRuntime {
     if (format.isPresent() && model.supportedCapabilities().contains(RESPONSE_FORMAT_JSON_SCHEMA)) {
       try {
         return model.chat(chat.responseFormat(format.get()).build());
+      } catch (ContentFilteredException e) {
+        // The model has read the prompt and declined, which is paid for and no fault of the schema.
+        throw e;
       } catch (InvalidRequestException | UnsupportedFeatureException e) {
         // Each provider takes its own subset of JSON Schema, and a refusal costs nothing.
         context.activity(

@@ -3,14 +3,11 @@ package io.agentworkbench.langchain4j.internal;
 import static dev.langchain4j.model.chat.Capability.RESPONSE_FORMAT_JSON_SCHEMA;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.langchain4j.http.client.HttpClientBuilder;
-import dev.langchain4j.http.client.jdk.JdkHttpClient;
 import dev.langchain4j.model.anthropic.AnthropicChatModel;
 import dev.langchain4j.model.chat.ChatModel;
 import dev.langchain4j.model.ollama.OllamaChatModel;
 import dev.langchain4j.model.openai.OpenAiChatModel;
 import io.agentworkbench.spi.AgentRuntime;
-import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -68,12 +65,6 @@ public abstract class ModelApi implements AgentRuntime.Provider {
     return variablePrefix.map(prefix -> prefix + "_BASE_URL");
   }
 
-  /** Some local servers lose a request's body when the JDK offers them an upgrade to HTTP/2. */
-  private static HttpClientBuilder http() {
-    return JdkHttpClient.builder()
-        .httpClientBuilder(HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1));
-  }
-
   /** Anthropic's Messages API. */
   public static final class Anthropic extends ModelApi {
     // The API demands a limit, and the client's own 1,024 would cut most plans short.
@@ -94,7 +85,7 @@ public abstract class ModelApi implements AgentRuntime.Provider {
               .apiKey(requireNonNullElse(options.key(), "none"))
               .modelName(options.model())
               .maxTokens(requireNonNullElse(options.maxTokens(), MAX_TOKENS))
-              .httpClientBuilder(http())
+              .httpClientBuilder(new Http())
               .timeout(TIMEOUT)
               .maxRetries(0);
       // Effort and format share one member of the request, which the client cannot merge.
@@ -121,7 +112,7 @@ public abstract class ModelApi implements AgentRuntime.Provider {
           .maxCompletionTokens(options.maxTokens())
           .reasoningEffort("off".equals(options.thinking()) ? "none" : options.thinking())
           .supportedCapabilities(RESPONSE_FORMAT_JSON_SCHEMA)
-          .httpClientBuilder(http())
+          .httpClientBuilder(new Http())
           .timeout(TIMEOUT)
           .maxRetries(0)
           .build();
@@ -147,7 +138,7 @@ public abstract class ModelApi implements AgentRuntime.Provider {
           // By default it would silently drop what does not fit the context.
           .truncate(false)
           .supportedCapabilities(RESPONSE_FORMAT_JSON_SCHEMA)
-          .httpClientBuilder(http())
+          .httpClientBuilder(new Http())
           .timeout(TIMEOUT)
           .maxRetries(0)
           .build();

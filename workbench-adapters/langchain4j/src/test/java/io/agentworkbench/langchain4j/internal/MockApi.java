@@ -47,6 +47,7 @@ final class MockApi implements AutoCloseable {
   volatile String text = "Done.";
   volatile boolean cutShort;
   volatile boolean silent;
+  volatile String retryAfter = "";
 
   MockApi() throws IOException {
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -90,6 +91,7 @@ final class MockApi implements AutoCloseable {
           new Response(200, ANSWERS.get(path).formatted(model, TextNode.valueOf(text), reason));
     }
     byte[] bytes = response.body().getBytes(UTF_8);
+    exchange.getResponseHeaders().add("Retry-After", retryAfter);
     exchange.sendResponseHeaders(response.status(), bytes.length);
     try (exchange) {
       exchange.getResponseBody().write(bytes);

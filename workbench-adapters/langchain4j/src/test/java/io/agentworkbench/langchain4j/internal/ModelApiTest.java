@@ -13,6 +13,7 @@ import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.langchain4j.model.openai.OpenAiChatModel;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.langchain4j.ChatModels;
 import io.agentworkbench.spi.AgentException;
@@ -24,10 +25,16 @@ import io.agentworkbench.testing.FakeAgentContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -259,5 +266,45 @@ class ModelApiTest {
       details.accept(request);
       return runtime.call(request.build(), context);
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("apis")
+  void retryAfterIsPassedOnInEitherForm(ModelApi api) {
+    Function<String, Optional<Duration>> wait =
+        header -> {
+          server.retryAfter = header;
+          server.respond(429, "Slow down");
+          return failure(server.runtime(api), Kind.TRANSIENT).retryAfter();
+        };
+    assertThat(wait.apply("45")).hasValue(Duration.ofSeconds(45));
+    assertThat(
+            wait.apply(
+                    DateTimeFormatter.RFC_1123_DATE_TIME.format(
+                        ZonedDateTime.now(ZoneOffset.UTC).plusHours(2)))
+                .orElseThrow())
+        .isCloseTo(Duration.ofHours(2), Duration.ofMinutes(1));
+    assertThat(wait.apply("soon")).isEmpty();
+  }
+
+  @Test
+  void aRefusalOfTheContentIsNotSentAgain() {
+    server.respond(
+        200,
+        "{\"choices\": [{\"message\": {\"refusal\": \"No usage limit tricks.\"}, \"finish_reason\": \"stop\"}]}");
+    assertThatThrownBy(
+            () -> call(server.runtime(new ModelApi.OpenAi()), request -> request.schema(SCHEMA)))
+        .isInstanceOfSatisfying(
+            AgentException.class, e -> assertThat(e.kind()).isEqualTo(Kind.CALL));
+    assertThat(server.requests).hasSize(1);
+  }
+
+  @Test
+  void aRoleWithToolsIsRefusedAndOneThatOnlyDeniesIsNot() {
+    AgentRuntime runtime = server.runtime(new ModelApi.OpenAi());
+    assertThat(runtime.refusal(Role.named("r").onlyTools(List.of("Read")).build()).orElseThrow())
+        .contains("Read");
+    assertThat(runtime.refusal(Role.named("r").addTools("WebSearch").build())).isPresent();
+    assertThat(runtime.refusal(Role.named("r").addDeniedTools("Bash").build())).isEmpty();
   }
 }

@@ -87,7 +87,8 @@ final class Dispatch {
         main.concurrency(),
         main.workspace(),
         main.checkout(),
-        main.definitions());
+        main.definitions(),
+        main.refused());
   }
 
   /** Runs an activity that is safe to repeat. Cancellation does not cut it short. */

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.agentworkbench.DefinitionException;
 import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.engine.internal.interpreter.Effects;
 import io.agentworkbench.engine.internal.interpreter.Performed;
+import io.agentworkbench.engine.internal.interpreter.Preflight;
 import io.agentworkbench.engine.internal.interpreter.Scheduler;
 import io.agentworkbench.engine.internal.interpreter.Stop;
 import io.agentworkbench.engine.internal.local.Engine;
@@ -23,8 +25,10 @@ import io.temporal.client.ActivityCompletionException;
 import io.temporal.client.ActivityCompletionFailureException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -43,6 +47,7 @@ public final class RunActivitiesImpl implements RunActivities {
   private final Optional<Checkout> checkout;
   private final Set<Scheduler.Fiber> running = ConcurrentHashMap.newKeySet();
   private final Cache<String, Workplaces> places = CacheBuilder.newBuilder().softValues().build();
+  private final Map<String, List<DefinitionException.Problem>> refused = new TreeMap<>();
   private volatile boolean stopping;
 
   public RunActivitiesImpl(
@@ -61,6 +66,10 @@ public final class RunActivitiesImpl implements RunActivities {
             cluster.artifacts(),
             own.clock(),
             own.roster());
+    for (String key : registry.digests().keySet()) {
+      refused.put(key, Preflight.refused(registry.get(key).workflow(), own.roster(), own::refusal));
+    }
+    refused.values().removeIf(List::isEmpty);
   }
 
   @Override
@@ -71,7 +80,8 @@ public final class RunActivitiesImpl implements RunActivities {
         engine.scheduler().concurrency(),
         checkout.map(tree -> tree.root().toString()),
         checkout.map(Checkout::id),
-        registry.digests());
+        registry.digests(),
+        Optional.of(refused));
   }
 
   @Override

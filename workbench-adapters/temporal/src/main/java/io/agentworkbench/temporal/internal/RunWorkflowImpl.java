@@ -105,6 +105,11 @@ public final class RunWorkflowImpl implements RunWorkflow {
             ? resumed.limits()
             : ((Event.RunStarted) opening.getLast()).limits();
     boolean writes = Preflight.check(entry.workflow(), worker.roster(), limits);
+    List<DefinitionException.Problem> refused =
+        worker.refused().map(all -> all.get(key)).orElse(List.of());
+    if (!refused.isEmpty()) {
+      throw new DefinitionException(asked.workflow(), refused);
+    }
     opening.forEach(journal::record);
     dispatch.bind(Optional.ofNullable(ledger.labels().get(Wire.CHECKOUT_LABEL)));
     scheduler.capAgents(

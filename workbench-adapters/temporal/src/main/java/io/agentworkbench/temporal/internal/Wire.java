@@ -70,7 +70,8 @@ public final class Wire {
       int concurrency,
       Optional<String> workspace,
       Optional<String> checkout,
-      Map<String, String> definitions) {}
+      Map<String, String> definitions,
+      Optional<Map<String, List<DefinitionException.Problem>>> refused) {}
 
   /** A request to read a workspace. */
   public record Reading(String runId, List<String> worktree, Optional<String> since) {}

@@ -131,8 +131,9 @@ record AgentCalls(
         site.pass.casting(
             new Roster.Part(
                 brief.role().map(Role::routes).orElse(List.of()), override, brief.needs()));
-    if (casting.obstacle().isPresent()) {
-      throw site.stop(Failure.Kind.FATAL, casting.obstacle().get());
+    Optional<String> obstacle = Preflight.unplayable(brief.role()).or(casting::obstacle);
+    if (obstacle.isPresent()) {
+      throw site.stop(Failure.Kind.FATAL, obstacle.get());
     }
     if (earlier == null && others.isEmpty()) {
       return casting.able();

@@ -28,14 +28,23 @@ import java.util.function.Consumer;
 
 /** Holds a graph against the host's runtimes, tools and limits, before anything is spent. */
 public final class Preflight {
+  /** The runtimes' own say on roles, which only a process that has the runtimes can give. */
+  @FunctionalInterface
+  public interface Refusals {
+    Optional<String> of(Route route, Role role);
+  }
+
   private final Roster roster;
+  private final Refusals refusals;
+  private final List<DefinitionException.Problem> refused = new ArrayList<>();
   private final Limits limits;
   private final List<DefinitionException.Problem> problems = new ArrayList<>();
   private final Set<Scope> seen = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<Roster.Part, Roster.Casting> castings = new HashMap<>();
   private boolean writes;
 
-  private Preflight(Roster roster, Limits limits) {
+  private Preflight(Roster roster, Limits limits, Refusals refusals) {
+    this.refusals = refusals;
     this.roster = roster;
     this.limits = limits;
   }
@@ -46,13 +55,36 @@ public final class Preflight {
    * @return whether it may change the working tree
    * @throws DefinitionException listing what this host cannot run
    */
-  public static boolean check(Workflow<?, ?> workflow, Roster roster, Limits limits) {
-    Preflight preflight = new Preflight(roster, limits);
+  public static boolean check(
+      Workflow<?, ?> workflow, Roster roster, Limits limits, Refusals refusals) {
+    Preflight preflight = new Preflight(roster, limits, refusals);
     preflight.visit(Definition.graphOf(workflow).root(), "");
+    preflight.problems.addAll(preflight.refused);
     if (!preflight.problems.isEmpty()) {
       throw new DefinitionException(workflow.name(), preflight.problems);
     }
     return preflight.writes;
+  }
+
+  /** The same where the runtimes are out of reach. They are still asked before each call. */
+  public static boolean check(Workflow<?, ?> workflow, Roster roster, Limits limits) {
+    return check(workflow, roster, limits, (route, role) -> Optional.empty());
+  }
+
+  /** The steps whose roles all their runtimes refuse. */
+  public static List<DefinitionException.Problem> refused(
+      Workflow<?, ?> workflow, Roster roster, Refusals refusals) {
+    Preflight preflight = new Preflight(roster, Limits.defaults(), refusals);
+    preflight.visit(Definition.graphOf(workflow).root(), "");
+    return List.copyOf(preflight.refused);
+  }
+
+  static Optional<String> unplayable(Optional<Role> role) {
+    return role.flatMap(
+        played ->
+            played
+                .problem()
+                .map(problem -> "its role '" + played.name() + "' cannot be loaded: " + problem));
   }
 
   static Optional<String> roleProblem(Op.Agent agent, Optional<Role> role) {
@@ -87,6 +119,12 @@ public final class Preflight {
           node.op(),
           path,
           message -> problems.add(new DefinitionException.Problem(path, node.source(), message)));
+      if (node.op() instanceof Op.Agent agent) {
+        refusals(agent)
+            .forEach(
+                message ->
+                    refused.add(new DefinitionException.Problem(path, node.source(), message)));
+      }
       node.op().bodies().values().forEach(body -> visit(body, path + "/"));
     }
   }
@@ -123,7 +161,7 @@ public final class Preflight {
     Optional<Role> role = Optional.ofNullable(agent.role()).map(roster::role);
     boolean readOnly = agent.readOnly() || role.filter(Role::readOnly).isPresent();
     writes |= !readOnly;
-    roleProblem(agent, role).ifPresent(problem);
+    roleProblem(agent, role).or(() -> unplayable(role)).ifPresent(problem);
     Schemas.problem(agent.output()).ifPresent(problem);
     retriesProblem(agent, limits).ifPresent(problem);
     Set<Capability> needs =
@@ -143,9 +181,39 @@ public final class Preflight {
             .obstacle(
                 roster.routes(Optional.of(roster.role(judge.role())), Route.any()),
                 Set.of(Capability.READ_ONLY))
+            .or(() -> unplayable(Optional.of(roster.role(judge.role()))))
             .ifPresent(obstacle -> problem.accept("its critic cannot run: " + obstacle));
       }
     }
+  }
+
+  private List<String> refusals(Op.Agent agent) {
+    List<String> found = new ArrayList<>();
+    Optional.ofNullable(agent.role())
+        .flatMap(role -> refusal(role, agent.route(), agent.readOnly()))
+        .ifPresent(found::add);
+    for (CriticOp critic : agent.critics()) {
+      if (critic instanceof CriticOp.Agent judge) {
+        refusal(judge.role(), Route.any(), true)
+            .ifPresent(why -> found.add("its critic cannot run: " + why));
+      }
+    }
+    return found;
+  }
+
+  /** The first route's refusal, if no route takes the role. */
+  private Optional<String> refusal(Role defaults, Route override, boolean readOnly) {
+    Role configured = roster.role(defaults);
+    Role role =
+        Role.named(configured.name())
+            .from(configured)
+            .readOnly(readOnly || configured.readOnly())
+            .build();
+    List<Optional<String>> answers =
+        roster.routes(Optional.of(role), override).stream()
+            .map(route -> refusals.of(route, role))
+            .toList();
+    return answers.stream().allMatch(Optional::isPresent) ? answers.getFirst() : Optional.empty();
   }
 
   private static boolean knownToHaveAny(Expr list) {

@@ -36,16 +36,7 @@ public record Roster(
   /** The host's role of that name, with the step's defaults where the host is silent. */
   public Role role(Role defaults) {
     Role configured = roles.get(defaults.name());
-    if (configured == null) {
-      return defaults;
-    }
-    return Role.named(defaults.name())
-        .instructions(configured.instructions().or(defaults::instructions))
-        .routes(either(configured.routes(), defaults.routes()))
-        .commands(either(configured.commands(), defaults.commands()))
-        .tools(either(configured.tools(), defaults.tools()))
-        .readOnly(configured.readOnly() || defaults.readOnly())
-        .build();
+    return configured == null ? defaults : configured.over(defaults);
   }
 
   /** A role's routes in the order to try them, with runtime and family filled in where known. */

@@ -10,6 +10,7 @@ import io.agentworkbench.Outcome;
 import io.agentworkbench.Script;
 import io.agentworkbench.ScriptCall;
 import io.agentworkbench.ScriptContext;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Fingerprint;
 import io.agentworkbench.engine.internal.schema.Schemas;
@@ -312,6 +313,11 @@ final class ScriptSession implements ScriptContext {
   @Override
   public int pending() {
     return pending.size();
+  }
+
+  @Override
+  public Optional<Role> role(String name) {
+    return Optional.ofNullable(site.pass.roster.roles().get(name));
   }
 
   @Override

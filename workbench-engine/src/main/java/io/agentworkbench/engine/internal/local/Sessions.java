@@ -14,6 +14,7 @@ import io.agentworkbench.engine.internal.interpreter.Openings;
 import io.agentworkbench.engine.internal.interpreter.Preflight;
 import io.agentworkbench.engine.internal.interpreter.ReplyRules;
 import io.agentworkbench.engine.internal.ledger.Ledger;
+import io.agentworkbench.engine.internal.perform.Services;
 import io.agentworkbench.engine.internal.workspace.TreeLock;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Limits;
@@ -78,7 +79,7 @@ public final class Sessions {
 
   public <I, O> RunHandle<O> start(Workflow<I, O> workflow, I input, RunOptions options) {
     Limits limits = options.limits().orElse(engine.limits());
-    boolean writes = Preflight.check(workflow, engine.services(options.dryRun()).roster(), limits);
+    boolean writes = preflight(workflow, options.dryRun(), limits);
     String id =
         options
             .id()
@@ -143,11 +144,7 @@ public final class Sessions {
     try {
       Ledger ledger = Ledger.of(id, journal.history());
       Limits limits = options.limits().orElse(ledger.limits());
-      tree =
-          lockTree(
-              ledger.start(),
-              id,
-              Preflight.check(workflow, engine.services(ledger.start().dryRun()).roster(), limits));
+      tree = lockTree(ledger.start(), id, preflight(workflow, ledger.start().dryRun(), limits));
       List<Event.Retired> retirements = Openings.retirements(ledger, workflow, options);
       List<Event> opening =
           Openings.resume(
@@ -387,5 +384,10 @@ public final class Sessions {
     } finally {
       lock.unlock();
     }
+  }
+
+  private boolean preflight(Workflow<?, ?> workflow, boolean dryRun, Limits limits) {
+    Services services = engine.services(dryRun);
+    return Preflight.check(workflow, services.roster(), limits, services::refusal);
   }
 }

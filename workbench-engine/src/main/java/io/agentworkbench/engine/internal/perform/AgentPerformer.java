@@ -8,6 +8,7 @@ import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.agent.ModelFamilies;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
+import io.agentworkbench.agent.Usage;
 import io.agentworkbench.engine.internal.interpreter.Brief;
 import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.engine.internal.interpreter.Performed;
@@ -21,6 +22,7 @@ import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
 import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.spi.Capability;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -58,6 +60,7 @@ record AgentPerformer(Services services) {
   Performed call(Effect.Agent agent, Delivery delivery, List<String> prompt) {
     AgentRequest request = request(agent, delivery, prompt);
     try {
+      requireAble(agent);
       AgentResult result =
           requireNonNull(runtime(agent).call(request, delivery), "the runtime returned null");
       return new Performed(
@@ -68,6 +71,26 @@ record AgentPerformer(Services services) {
     } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
       return failed(agent, delivery, request, e);
     }
+  }
+
+  private void requireAble(Effect.Agent agent) {
+    Optional<String> refusal =
+        role(agent.brief()).flatMap(role -> services.refusal(agent.route(), role));
+    if (refusal.isPresent()) {
+      throw new AgentException(
+          AgentException.Kind.FATAL, refusal.get(), Usage.tokens(0, 0).withCost(BigDecimal.ZERO));
+    }
+  }
+
+  /** The role as this step plays it. */
+  private static Optional<Role> role(Brief brief) {
+    return brief
+        .role()
+        .map(
+            role ->
+                role.readOnly() == brief.readOnly()
+                    ? role
+                    : Role.named(role.name()).from(role).readOnly(brief.readOnly()).build());
   }
 
   private static Performed failed(
@@ -129,11 +152,12 @@ record AgentPerformer(Services services) {
             .idempotencyKey(delivery.idempotencyKey())
             .redelivery(delivery.redelivery)
             .forCritic(brief.judges());
-    brief
-        .role()
-        .ifPresent(role -> request.addAllCommands(role.commands()).addAllTools(role.tools()));
+    role(brief)
+        .ifPresentOrElse(
+            role -> Grants.give(role, brief.commands(), runtime(agent), request),
+            () -> request.addAllCommands(brief.commands()));
     brief.images().forEach(image -> request.addImages(root.resolve(image)));
-    return request.addAllCommands(brief.commands()).build();
+    return request.build();
   }
 
   /** A family counts as verified only if it comes from what the runtime reported. */

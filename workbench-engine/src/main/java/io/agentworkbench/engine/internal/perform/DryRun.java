@@ -2,6 +2,7 @@ package io.agentworkbench.engine.internal.perform;
 
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.Reply;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.engine.internal.interpreter.Effect;
@@ -93,6 +94,11 @@ public final class DryRun {
     @Override
     public Set<Capability> capabilities() {
       return EnumSet.complementOf(EnumSet.of(Capability.SKILLS));
+    }
+
+    @Override
+    public Optional<String> refusal(Role role) {
+      return Optional.empty();
     }
 
     @Override

@@ -68,7 +68,12 @@ public record MarkdownFile(
    * @throws WorkbenchException with the line, if it is not YAML
    */
   public YamlNode frontMatter() {
-    return Yaml.parse(HINT.matcher(header).replaceAll(""), name, headerOffset);
+    String yaml = HINT.matcher(header).replaceAll("");
+    try {
+      return Yaml.parse(yaml, name, headerOffset);
+    } catch (WorkbenchException notYaml) {
+      return Yaml.parse(Descriptions.quoted(yaml), name, headerOffset);
+    }
   }
 
   /** The name of a file without its extension. */

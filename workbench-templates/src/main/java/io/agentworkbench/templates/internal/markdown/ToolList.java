@@ -26,13 +26,25 @@ public record ToolList(List<String> commands, List<String> tools) {
 
   /** Reads a list, a text divided by commas or spaces, or a mapping from tool to true or false. */
   public static ToolList of(YamlNode node) {
-    List<String> entries =
-        node.isMapping()
-            ? node.entries().entrySet().stream()
-                .filter(entry -> entry.getValue().bool().orElse(false))
-                .map(Map.Entry::getKey)
-                .toList()
-            : split(String.join(",", node.texts()));
+    return of(entries(node));
+  }
+
+  /** The same entries as they are written. */
+  public static List<String> entries(YamlNode node) {
+    return node.isMapping() ? switched(node, true) : split(String.join(",", node.texts()));
+  }
+
+  /** The tools that a mapping switches on, or off. */
+  public static List<String> switched(YamlNode node, boolean on) {
+    return !node.isMapping()
+        ? List.of()
+        : node.entries().entrySet().stream()
+            .filter(entry -> entry.getValue().bool().orElse(false) == on)
+            .map(Map.Entry::getKey)
+            .toList();
+  }
+
+  public static ToolList of(List<String> entries) {
     List<String> commands = new ArrayList<>();
     List<String> tools = new ArrayList<>();
     for (String entry : entries) {
@@ -62,18 +74,6 @@ public record ToolList(List<String> commands, List<String> tools) {
       }
     }
     return entries;
-  }
-
-  public ToolList without(ToolList denied) {
-    return new ToolList(
-        commands.stream()
-            .filter(command -> !denied.tools.contains("Bash") && !denied.commands.contains(command))
-            .toList(),
-        tools.stream().filter(tool -> !denied.tools.contains(tool)).toList());
-  }
-
-  public boolean isEmpty() {
-    return commands.isEmpty() && tools.isEmpty();
   }
 
   /** Whether any entry can change files: an editor, a shell, a sub-agent or an unknown command. */

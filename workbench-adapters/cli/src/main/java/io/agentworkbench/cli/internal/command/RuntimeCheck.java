@@ -16,6 +16,7 @@ import io.agentworkbench.templates.config.ProjectConfig;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -38,7 +39,10 @@ public final class RuntimeCheck implements DoctorCheck {
         (name, runtime) ->
             findings.add(
                 runtime(name, runtime, name.equals(standard), requireNonNull(problems.get(name)))));
-    Engines.roles(setup, List.of()).forEach(role -> findings.add(role(role, standard, problems)));
+    // A role that cannot be loaded is listed with its file.
+    Engines.roles(setup, List.of()).stream()
+        .filter(role -> role.problem().isEmpty())
+        .forEach(role -> findings.add(role(role, standard, runtimes, problems)));
     return findings;
   }
 
@@ -70,7 +74,11 @@ public final class RuntimeCheck implements DoctorCheck {
       String can = runtime.capabilities().stream().sorted().map(Text::words).collect(joining(", "));
       String detail =
           (standard ? "the default; " : "") + (can.isEmpty() ? "text only" : "supports " + can);
-      return new Finding("runtime", name, Health.OK, detail);
+      return new Finding(
+          "runtime",
+          name,
+          Health.OK,
+          runtime.notes().stream().map(note -> "\n" + note).collect(joining("", detail, "")));
     }
     String detail = String.join("\n", problems);
     return standard
@@ -85,7 +93,12 @@ public final class RuntimeCheck implements DoctorCheck {
         : new Finding("runtime", name, Health.UNAVAILABLE, detail);
   }
 
-  private static Finding role(Role role, String standard, Map<String, List<String>> problems) {
+  private static Finding role(
+      Role role,
+      String standard,
+      Map<String, AgentRuntime> runtimes,
+      Map<String, List<String>> problems) {
+    boolean refused = false;
     StringJoiner detail = new StringJoiner(", then ");
     boolean usable = false;
     boolean unknown = false;
@@ -96,11 +109,20 @@ public final class RuntimeCheck implements DoctorCheck {
           wrong == null
               ? " (no such runtime: correct the name)"
               : wrong.isEmpty() ? "" : " (not usable: see that runtime)";
-      detail.add(route.model().map(model -> model + " on ").orElse("") + runtime + state);
-      usable |= state.isEmpty();
+      Optional<String> refusal =
+          Optional.ofNullable(runtimes.get(runtime)).flatMap(it -> it.refusal(role));
+      detail.add(
+          route.model().map(model -> model + " on ").orElse("")
+              + runtime
+              + state
+              + refusal.map(why -> " (which " + why + ")").orElse(""));
+      usable |= state.isEmpty() && refusal.isEmpty();
+      refused |= state.isEmpty() && refusal.isPresent();
       unknown |= wrong == null;
     }
-    return new Finding(
-        "role", role.name(), usable && !unknown ? Health.OK : Health.BROKEN, detail.toString());
+    // A role that was written for another program troubles only the runs that name it.
+    Health health =
+        unknown ? Health.BROKEN : usable ? Health.OK : refused ? Health.UNAVAILABLE : Health.BROKEN;
+    return new Finding("role", role.name(), health, detail.toString());
   }
 }

@@ -2,6 +2,7 @@ package io.agentworkbench.cli.internal.develop;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.cli.internal.terminal.JsonText;
 import io.agentworkbench.run.StepPaths;
@@ -16,6 +17,7 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -29,6 +31,11 @@ final class ScriptedAgents implements AgentRuntime {
   @Override
   public String name() {
     return NAME;
+  }
+
+  @Override
+  public Optional<String> refusal(Role role) {
+    return Optional.empty();
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.agentworkbench.cli.internal.DoctorCheck;
 import io.agentworkbench.cli.internal.EngineCustomizer;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.engine.WorkbenchBuilder;
+import io.agentworkbench.templates.internal.stages.Finding;
 import io.agentworkbench.templates.skills.RoleFile;
 import io.agentworkbench.templates.skills.Roles;
 import io.agentworkbench.templates.skills.SearchPath;
@@ -28,7 +29,7 @@ public final class RoleFiles implements EngineCustomizer, DoctorCheck {
   public void customize(WorkbenchBuilder engine, Setup setup) {
     Roles.load(Places.of(setup))
         .problems()
-        .forEach(problem -> setup.shell().note("Role left out: " + problem));
+        .forEach(problem -> setup.shell().note("A role cannot be used: " + problem));
   }
 
   @Override

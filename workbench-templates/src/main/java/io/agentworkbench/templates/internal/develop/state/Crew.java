@@ -40,7 +40,7 @@ public enum Crew {
   /** What it needs if the host configures nothing. */
   public Role defaults() {
     return Role.named(id())
-        .tools(this == WEB_RESEARCHER ? List.of("WebSearch", "WebFetch") : List.of())
+        .optionalTools(this == WEB_RESEARCHER ? List.of("WebSearch", "WebFetch") : List.of())
         .build();
   }
 }
