@@ -3,8 +3,8 @@ package io.agentworkbench;
 import java.time.Duration;
 
 /**
- * A request for a person's approval. Unless a later step acts on the reply, anything but an
- * approval blocks the run. Saving, reporting or showing the reply is not acting on it.
+ * A request for a person's approval. Anything but an approval blocks the run, unless the step says
+ * {@link #mayRefuse}.
  *
  * <p>Only Workbench implements this interface.
  */
@@ -27,6 +27,12 @@ public interface ApprovalStep extends Ref<Reply> {
 
   /** The approval covers the workspace as it is when asked, and lapses if someone then edits it. */
   ApprovalStep boundToWorkspace();
+
+  /**
+   * The run goes on after a refusal, and later steps must look at {@link Reply#approved}. If the
+   * reply is never used, or only saved or shown, a refusal still blocks.
+   */
+  ApprovalStep mayRefuse();
 
   /** How long the question stays open. Then the run is blocked: silence never approves. */
   ApprovalStep timeout(Duration timeout);

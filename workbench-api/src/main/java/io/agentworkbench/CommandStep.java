@@ -20,6 +20,12 @@ public interface CommandStep extends Ref<CommandResult> {
   /** The longest that it may take. Then its processes are ended and the step fails. */
   CommandStep timeout(Duration timeout);
 
-  /** A non-zero exit fails the step even if later steps use its result. */
+  /** A non-zero exit fails the step even if a later step judges the result. */
   CommandStep mustSucceed();
+
+  /**
+   * A non-zero exit is a value also for a step that only passes it on, such as an agent that is to
+   * explain it. To ignore the result altogether, use {@link Flow#attempt}.
+   */
+  CommandStep mayFail();
 }

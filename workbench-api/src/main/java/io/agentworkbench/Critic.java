@@ -8,7 +8,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Judges an agent's answer. A critic that fails, or whose verdict cannot be read, rejects.
+ * Judges an agent's answer. A critic that fails rejects. One whose verdict cannot be read is asked
+ * again, like any agent whose answer is invalid.
  *
  * <p>Only Workbench implements this interface.
  */

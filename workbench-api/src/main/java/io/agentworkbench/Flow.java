@@ -41,8 +41,9 @@ public interface Flow {
   <T> AgentStep<T> agent(String id, Shape<T> output);
 
   /**
-   * Runs a program in the workspace, without a shell. A non-zero exit is a value for later steps to
-   * judge; if none uses the result, it fails this step.
+   * Runs a program in the workspace, without a shell. A non-zero exit fails this step, unless a
+   * gate, a condition or a loop's end depends on the result, or the step says {@link
+   * CommandStep#mayFail}.
    */
   default CommandStep command(String id, String... arguments) {
     return command(id, Ref.of(List.of(arguments)));
@@ -95,8 +96,7 @@ public interface Flow {
   /**
    * Turns a failure of {@code body} into a value. The failure stays in the run's result. A closed
    * gate, a refused approval and a fatal error are not failures of this kind, and pass through. A
-   * command whose result the body returns is a value whatever its exit code, unless it {@link
-   * CommandStep#mustSucceed}.
+   * command that exits with an error is one, unless the body judges it.
    */
   <T> Ref<Outcome<T>> attempt(String id, Body<T> body);
 
@@ -173,7 +173,8 @@ public interface Flow {
 
   /**
    * Merges a worktree's changes into the workspace, without committing. On a conflict neither side
-   * is changed; if no later step uses the result, the conflict blocks the run.
+   * is changed; the run is blocked unless a gate, a condition or a loop's end depends on the
+   * result.
    */
   Ref<Integration> integrate(String id, Ref<Worktree> worktree);
 }

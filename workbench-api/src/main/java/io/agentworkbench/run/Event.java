@@ -134,6 +134,14 @@ public interface Event {
   record CallPostponed(String call, String step, Instant until, String reason, boolean waits)
       implements Event {}
 
+  /**
+   * The record of a call goes on counting, though it would have been made again.
+   *
+   * @param fingerprint the request that it stands for from now on
+   * @param reordered whether it also takes this event's place in the run's order
+   */
+  record CallKept(String call, String fingerprint, boolean reordered) implements Event {}
+
   /** How a call ended. */
   enum Ending {
     /** With a value or a failure that a resumed run reuses. */

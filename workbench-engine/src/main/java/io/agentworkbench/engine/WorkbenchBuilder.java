@@ -15,6 +15,7 @@ import io.agentworkbench.engine.internal.perform.FolderArtifacts;
 import io.agentworkbench.engine.internal.perform.Services;
 import io.agentworkbench.engine.internal.process.ProcessCommands;
 import io.agentworkbench.run.Limits;
+import io.agentworkbench.spi.ActionRunner;
 import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.spi.ArtifactStore;
 import io.agentworkbench.spi.CommandRunner;
@@ -59,6 +60,7 @@ public final class WorkbenchBuilder {
   private Optional<QuestionHandler> handler = Optional.empty();
   private RunClock clock = SystemClock.INSTANCE;
   private CommandRunner commands = new ProcessCommands();
+  private ActionRunner actions = Action::run;
   private ToolPolicy toolPolicy = call -> Optional.empty();
   private Limits limits = Limits.defaults();
   private int concurrency = 16;
@@ -193,6 +195,12 @@ public final class WorkbenchBuilder {
     return this;
   }
 
+  /** Replaces the way in which the actions of tasks and tools are run. */
+  public WorkbenchBuilder actions(ActionRunner actions) {
+    this.actions = actions;
+    return this;
+  }
+
   /** Adds context to carry into every thread of a run. SLF4J's MDC is always carried. */
   public WorkbenchBuilder context(ContextCarrier carrier) {
     carriers.add(new GuardedCarrier(carrier));
@@ -274,6 +282,7 @@ public final class WorkbenchBuilder {
             Map.copyOf(tools),
             toolPolicy,
             commands,
+            actions,
             artifacts.orElseGet(() -> new FolderArtifacts(runs::folder)),
             clock,
             roster);

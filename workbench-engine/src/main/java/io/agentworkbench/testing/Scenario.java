@@ -11,6 +11,7 @@ import io.agentworkbench.testing.internal.Explorer;
 import io.agentworkbench.testing.internal.Play;
 import io.agentworkbench.testing.internal.Setup;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -129,6 +130,16 @@ public final class Scenario<I, O> {
     return this;
   }
 
+  /**
+   * Names a collection in which the test's stand-in for an outside system keeps its effects, such
+   * as the charges of a fake bank. It is emptied before each run, and {@link
+   * #assertSurvivesCrashes} compares what it then holds.
+   */
+  public Scenario<I, O> watching(String name, Collection<?> effects) {
+    setup.effects.put(name, effects);
+    return this;
+  }
+
   /** Counts the steps that its runs reach from now on towards this coverage. */
   public Scenario<I, O> covering(Coverage coverage) {
     coverage.requireOf(setup.outline);
@@ -166,7 +177,10 @@ public final class Scenario<I, O> {
   /**
    * Reruns the workflow with a crash at each journal record, and resumes it in a new engine. Each
    * must end with the same status, output, failures, gates, messages, artifacts and files as a run
-   * without a crash, and finish each call once. An interrupted command or task is run again.
+   * without a crash, and finish each call once. A crash also falls between each effect and its
+   * record, and the command or task is then run again. That fails the test if {@linkplain #watching
+   * watched effects} differ, or if an action which is not repeatable did not use its idempotency
+   * key.
    *
    * @return the recovered runs, by the record at which they crashed
    */

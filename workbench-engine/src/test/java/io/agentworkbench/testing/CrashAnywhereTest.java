@@ -12,7 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -113,5 +117,48 @@ class CrashAnywhereTest {
         Scenario.of(Shop.of((flow, in) -> in.map(unused -> UUID.randomUUID().toString())), "");
     assertThatThrownBy(scenario::assertSurvivesCrashes)
         .hasMessageStartingWith("Two runs differ even without a crash.");
+  }
+
+  @Test
+  void aDoubleChargeIsFoundUnlessTheActionUsesItsKey() {
+    Set<String> keys = ConcurrentHashMap.newKeySet();
+    var careless = Action.of("charge", String.class, Boolean.class, (card, context) -> true);
+    var careful =
+        Action.of(
+            "charge",
+            String.class,
+            Boolean.class,
+            (card, context) -> {
+              keys.add(context.idempotencyKey());
+              return true;
+            });
+    assertThatThrownBy(
+            Scenario.of(
+                    Shop.of((flow, in) -> flow.task("pay", careless, in).map(String::valueOf)),
+                    "card")
+                ::assertSurvivesCrashes)
+        .hasMessageStartingWith(
+            "The action 'charge' of pay ran twice after a crash at record 4, with pay in flight");
+    assertThat(
+            Scenario.of(
+                    Shop.of((flow, in) -> flow.task("pay", careful, in).map(String::valueOf)),
+                    "card")
+                .assertSurvivesCrashes())
+        .anyMatch(run -> !run.result().replies().isEmpty());
+  }
+
+  @Test
+  void watchedEffectsShowThatARepeatableActionIsNot() {
+    List<String> charges = new CopyOnWriteArrayList<>();
+    var charge =
+        Action.of("charge", String.class, Boolean.class, (card, context) -> charges.add(card));
+    var scenario =
+        Scenario.of(
+                Shop.of(
+                    (flow, in) -> flow.task("pay", charge, in).repeatable().map(String::valueOf)),
+                "visa")
+            .watching("charges", charges);
+    assertThatThrownBy(scenario::assertSurvivesCrashes)
+        .hasMessageContainingAll("with pay in flight", "+charges: visa");
   }
 }

@@ -7,6 +7,7 @@ import io.agentworkbench.engine.behaviour.Backend;
 import io.agentworkbench.engine.behaviour.BudgetTest;
 import io.agentworkbench.engine.behaviour.FailureTest;
 import io.agentworkbench.engine.behaviour.GateTest;
+import io.agentworkbench.engine.behaviour.GuardTest;
 import io.agentworkbench.engine.behaviour.OrderTest;
 import io.agentworkbench.engine.behaviour.OutageTest;
 import io.agentworkbench.engine.behaviour.QuestionTest;
@@ -18,6 +19,14 @@ import org.junit.jupiter.api.Nested;
 class BehaviourTest {
   @Nested
   class Orders extends OrderTest {
+    @Override
+    protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
+      return TestCluster.backend(configured, workflow);
+    }
+  }
+
+  @Nested
+  class Guards extends GuardTest {
     @Override
     protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
       return TestCluster.backend(configured, workflow);

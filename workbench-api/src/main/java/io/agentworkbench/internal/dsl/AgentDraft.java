@@ -62,6 +62,7 @@ final class AgentDraft<T> extends StepDraft<T> implements AgentStep<T> {
   @Override
   public AgentStep<T> role(Role defaults) {
     once("role()");
+    defaults.instructions().ifPresent(this::requireNoRefIn);
     role = defaults;
     return this;
   }

@@ -15,6 +15,7 @@ final class ApprovalDraft extends StepDraft<Reply> implements ApprovalStep {
   private final Map<String, Expr> shown = new LinkedHashMap<>();
   private Expr question;
   private boolean bound;
+  private boolean mayRefuse;
   private @Nullable Duration timeout;
 
   ApprovalDraft(Place place) {
@@ -42,6 +43,13 @@ final class ApprovalDraft extends StepDraft<Reply> implements ApprovalStep {
   }
 
   @Override
+  public ApprovalStep mayRefuse() {
+    once("mayRefuse()");
+    mayRefuse = true;
+    return this;
+  }
+
+  @Override
   public ApprovalStep timeout(Duration value) {
     timeout = timeoutOf(value);
     return this;
@@ -49,6 +57,6 @@ final class ApprovalDraft extends StepDraft<Reply> implements ApprovalStep {
 
   @Override
   Op op() {
-    return new Op.Ask(question, ordered(shown), null, bound, timeout, place.slot());
+    return new Op.Ask(question, ordered(shown), null, bound, mayRefuse, timeout, place.slot());
   }
 }

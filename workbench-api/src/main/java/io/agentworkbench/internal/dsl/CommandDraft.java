@@ -5,13 +5,15 @@ import io.agentworkbench.CommandStep;
 import io.agentworkbench.Ref;
 import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Op;
+import io.agentworkbench.internal.graph.Use;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The settings of a command step. */
 final class CommandDraft extends WorkDraft<CommandResult> implements CommandStep {
   private final Expr arguments;
-  private boolean mustSucceed;
+  private @Nullable Use handling = Use.JUDGED;
 
   CommandDraft(Place place, Ref<List<String>> arguments, boolean check) {
     super(place);
@@ -46,8 +48,15 @@ final class CommandDraft extends WorkDraft<CommandResult> implements CommandStep
 
   @Override
   public CommandStep mustSucceed() {
-    once("mustSucceed()");
-    mustSucceed = true;
+    once("mustSucceed() or mayFail()");
+    handling = null;
+    return this;
+  }
+
+  @Override
+  public CommandStep mayFail() {
+    once("mustSucceed() or mayFail()");
+    handling = Use.SHOWN;
     return this;
   }
 
@@ -56,6 +65,6 @@ final class CommandDraft extends WorkDraft<CommandResult> implements CommandStep
     if (arguments.equals(NOTHING)) {
       problem("the command is empty. Give the program and its arguments.");
     }
-    return new Op.Command(arguments, mustSucceed, work());
+    return new Op.Command(arguments, handling, work());
   }
 }

@@ -4,6 +4,7 @@ import io.agentworkbench.DefinitionException;
 import io.agentworkbench.Stage;
 import io.agentworkbench.internal.graph.Graph;
 import io.agentworkbench.internal.graph.Scope;
+import io.agentworkbench.internal.graph.Use;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -50,7 +51,7 @@ final class Drafting {
     if (!problems.isEmpty()) {
       throw new DefinitionException(name, problems);
     }
-    return new Graph(scope, Liveness.of(root, false), Liveness.of(root, true));
+    return new Graph(scope, Liveness.of(root, Use.NONE), Liveness.of(root, Use.JUDGED));
   }
 
   void problem(String step, String source, String message) {

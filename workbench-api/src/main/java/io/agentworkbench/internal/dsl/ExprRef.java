@@ -9,6 +9,15 @@ import java.util.function.Function;
 
 /** A ref, as the expression behind it. */
 public class ExprRef<T> implements Ref<T> {
+  public static final String JOINED =
+      "a Ref is joined into a text, which then lacks its value. Pass it to with() or showing(), or build the text inside map() or zip().";
+
+  // With a number, so that a text which merely quotes this one is not taken for it.
+  private static final String AS_TEXT =
+      "Ref@"
+          + Integer.toHexString(System.identityHashCode(ExprRef.class))
+          + "(a later value: pass it to with(), or read it in map())";
+
   private final Expr expr;
 
   ExprRef(Expr expr) {
@@ -64,6 +73,13 @@ public class ExprRef<T> implements Ref<T> {
 
   @Override
   public String toString() {
-    return "Ref(a later value: pass it to with(), or read it in map())";
+    return AS_TEXT;
+  }
+
+  /** Whether a text, or one in a list, holds a ref where its value was meant. */
+  public static boolean isJoinedInto(Object value) {
+    return value instanceof List<?> list
+        ? list.stream().anyMatch(ExprRef::isJoinedInto)
+        : value instanceof String text && text.contains(AS_TEXT);
   }
 }

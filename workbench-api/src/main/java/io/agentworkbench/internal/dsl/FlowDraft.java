@@ -56,6 +56,7 @@ final class FlowDraft implements Flow {
   private Optional<String> phase;
   private @Nullable String place;
   private int slots;
+  final Expr.Slot parameter;
   private Expr result = StepDraft.NOTHING;
 
   FlowDraft(Drafting drafting, StepDraft.@Nullable Place owner, String path, String source) {
@@ -65,18 +66,14 @@ final class FlowDraft implements Flow {
     this.source = source;
     this.phase = owner == null ? Optional.empty() : owner.phase();
     this.place = owner == null ? null : owner.flow().place;
+    parameter =
+        slot(-1, owner == null ? "the workflow's input" : "the parameter of '" + path + "'");
   }
 
   <I, O> void define(Stage<I, O> stage) {
     FlowDraft outer = drafting.current;
     drafting.current = this;
-    Ref<? extends O> value =
-        stage.define(
-            this,
-            new ExprRef<>(
-                slot(
-                    -1,
-                    owner == null ? "the workflow's input" : "the parameter of '" + path + "'")));
+    Ref<? extends O> value = stage.define(this, new ExprRef<>(parameter));
     drafting.current = outer;
     if (value == null) {
       drafting.problem(path, source, "the body returns null. Return a step, or Ref.of(value).");
@@ -250,7 +247,7 @@ final class FlowDraft implements Flow {
         id,
         StepKind.WHEN,
         step -> {
-          Expr test = step.input(condition);
+          Expr test = step.judged(step.input(condition));
           FlowDraft scope = step.body(step.path(), body);
           return () -> new Op.When(test, scope.freeze());
         });
@@ -280,7 +277,7 @@ final class FlowDraft implements Flow {
         id,
         StepKind.BRANCH,
         step -> {
-          Expr choice = step.input(name);
+          Expr choice = step.judged(step.input(name));
           Map<String, FlowDraft> drafts = new LinkedHashMap<>();
           for (Map.Entry<String, Body<T>> entry : cases) {
             step.once("the case '" + entry.getKey() + "'");
@@ -374,7 +371,18 @@ final class FlowDraft implements Flow {
   @Override
   public <I, O> Ref<O> call(
       String id, Ref<? extends Workflow<I, O>> workflow, Ref<? extends I> input) {
-    return leaf(id, StepKind.CALL, step -> new Op.Call(step.input(workflow), step.input(input)));
+    return leaf(
+        id,
+        StepKind.CALL,
+        step -> {
+          Op.Call call = new Op.Call(step.input(workflow), step.input(input));
+          if (call.workflow() instanceof Expr.Constant fixed
+              && fixed.value() instanceof Definition<?, ?> callee
+              && callee.graph().judgesInput()) {
+            step.judged(call.input());
+          }
+          return call;
+        });
   }
 
   @Override

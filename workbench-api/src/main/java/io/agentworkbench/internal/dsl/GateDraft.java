@@ -34,6 +34,7 @@ final class GateDraft extends StepDraft<GateResult> implements GateStep {
   @Override
   public GateStep judge(String rule, Ref<Judgement> judgement) {
     labelled(rules, "rule", rule, judgement);
+    judged(expr(judgement));
     return this;
   }
 

@@ -1,42 +1,34 @@
 package io.agentworkbench.internal.dsl;
 
 import io.agentworkbench.internal.graph.Expr;
-import io.agentworkbench.internal.graph.Graph;
-import java.util.HashSet;
+import io.agentworkbench.internal.graph.Use;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
-/** Finds the results that later steps use, following them out of nested scopes. */
+/** Finds what later steps do with each result, following it out of nested scopes. */
 final class Liveness {
-  private final Set<Expr.Slot> live = new HashSet<>();
-  private final boolean countShown;
+  private final Map<Expr.Slot, Use> uses = new HashMap<>();
 
-  private Liveness(boolean countShown) {
-    this.countShown = countShown;
+  private Liveness() {}
+
+  static Map<Expr.Slot, Use> of(FlowDraft root, Use output) {
+    Liveness liveness = new Liveness();
+    liveness.visit(root, output);
+    return Map.copyOf(liveness.uses);
   }
 
-  static Graph.Uses of(FlowDraft root, boolean outputUsed) {
-    return new Graph.Uses(
-        new Liveness(true).from(root, outputUsed), new Liveness(false).from(root, outputUsed));
-  }
-
-  private Set<Expr.Slot> from(FlowDraft root, boolean outputUsed) {
-    visit(root, outputUsed);
-    return Set.copyOf(live);
+  Use of(Expr.Slot slot) {
+    return uses.getOrDefault(slot, Use.NONE);
   }
 
   // Backwards, since a value can only be read after its step.
-  private void visit(FlowDraft flow, boolean resultUsed) {
-    if (resultUsed) {
-      live.addAll(Expr.slots(List.of(flow.result())));
-    }
-    for (StepDraft<?> step : flow.steps.reversed()) {
-      for (FlowDraft body : step.bodies) {
-        visit(body, step.usesValueOf(body, live));
-      }
-      if (countShown || !step.onlyShows()) {
-        live.addAll(Expr.slots(step.inputs));
-      }
-    }
+  void visit(FlowDraft flow, Use result) {
+    note(List.of(flow.result()), result);
+    flow.steps.reversed().forEach(step -> step.trace(this));
+  }
+
+  void note(List<Expr> values, Use use) {
+    Expr.slots(values).forEach(slot -> uses.merge(slot, use, Use::max));
   }
 }

@@ -5,7 +5,8 @@ import io.agentworkbench.Ref;
 import io.agentworkbench.Stage;
 import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Op;
-import java.util.Set;
+import io.agentworkbench.internal.graph.Use;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +37,16 @@ final class LoopDraft<S> extends StepDraft<S> implements LoopStep<S> {
   }
 
   @Override
-  boolean usesValueOf(FlowDraft round, Set<Expr.Slot> live) {
-    return until != null || super.usesValueOf(round, live);
+  void trace(Liveness liveness) {
+    Use state = until != null ? Use.JUDGED : liveness.of(place.slot());
+    liveness.visit(body, state);
+    // A round's value is the next one's parameter.
+    if (!state.atLeast(liveness.of(body.parameter))) {
+      state = liveness.of(body.parameter);
+      liveness.visit(body, state);
+    }
+    liveness.note(inputs, Use.PASSED_ON);
+    liveness.note(List.of(initial), state);
   }
 
   @Override

@@ -1,14 +1,16 @@
 package io.agentworkbench.internal.dsl;
 
+import static java.util.Objects.requireNonNull;
+
 import io.agentworkbench.Body;
 import io.agentworkbench.Parallel;
 import io.agentworkbench.Ref;
 import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Op;
+import io.agentworkbench.internal.graph.Use;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 
 /** The forks of a parallel step. */
 final class ParallelDraft extends StepDraft<Object> implements Parallel {
@@ -50,8 +52,8 @@ final class ParallelDraft extends StepDraft<Object> implements Parallel {
   }
 
   @Override
-  boolean usesValueOf(FlowDraft body, Set<Expr.Slot> live) {
-    return live.contains(slotsByBody.get(body));
+  Use useOf(FlowDraft body, Liveness liveness) {
+    return liveness.of(requireNonNull(slotsByBody.get(body)));
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.agentworkbench.StepKind;
 import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Node;
 import io.agentworkbench.internal.graph.Op;
+import io.agentworkbench.internal.graph.Use;
 import io.agentworkbench.internal.json.JsonTypes;
 import io.agentworkbench.run.StepPaths;
 import java.time.Duration;
@@ -38,6 +39,7 @@ abstract class StepDraft<T> extends ExprRef<T> {
   final Place place;
   final List<Expr> inputs = new ArrayList<>();
   final List<FlowDraft> bodies = new ArrayList<>();
+  private final List<Expr> judged = new ArrayList<>();
   private final Set<String> settings = new HashSet<>();
 
   StepDraft(Place place) {
@@ -60,13 +62,23 @@ abstract class StepDraft<T> extends ExprRef<T> {
         op());
   }
 
-  /** Whether the value of one of its bodies matters, given the slots that later steps use. */
-  boolean usesValueOf(FlowDraft body, Set<Expr.Slot> live) {
-    return live.contains(place.slot());
+  /** Notes what it does with its inputs and with the values of its bodies. */
+  void trace(Liveness liveness) {
+    bodies.forEach(body -> liveness.visit(body, useOf(body, liveness)));
+    liveness.note(inputs, SHOWING.contains(place.kind()) ? Use.SHOWN : Use.PASSED_ON);
+    liveness.note(judged, Use.JUDGED);
   }
 
-  final boolean onlyShows() {
-    return SHOWING.contains(place.kind());
+  Use useOf(FlowDraft body, Liveness liveness) {
+    Use use = liveness.of(place.slot());
+    // Whoever judges an attempt asks whether it succeeded, so a bad result inside must fail it.
+    return place.kind() == StepKind.ATTEMPT ? use.min(Use.PASSED_ON) : use;
+  }
+
+  /** Registers a value by which the step decides what runs next. */
+  final Expr judged(Expr input) {
+    judged.add(input);
+    return input;
   }
 
   final String path() {
@@ -84,8 +96,17 @@ abstract class StepDraft<T> extends ExprRef<T> {
 
   final Expr input(Expr expr) {
     place.flow().drafting.requireOpen();
+    if (expr instanceof Expr.Constant constant) {
+      requireNoRefIn(constant.value());
+    }
     inputs.add(expr);
     return expr;
+  }
+
+  final void requireNoRefIn(Object text) {
+    if (ExprRef.isJoinedInto(text)) {
+      problem(ExprRef.JOINED);
+    }
   }
 
   /** Notes a setting that can be given only once, since a second would silently undo the first. */

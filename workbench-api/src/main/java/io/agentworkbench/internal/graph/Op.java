@@ -67,8 +67,11 @@ public sealed interface Op {
       Expr produces,
       @Nullable Duration timeout) {}
 
-  /** A command or a check. */
-  record Command(Expr arguments, boolean mustSucceed, Work work) implements Op {}
+  /**
+   * A command or a check. A non-zero exit is a value only if its result has the use {@code
+   * handling}, which is null if none will do.
+   */
+  record Command(Expr arguments, @Nullable Use handling, Work work) implements Op {}
 
   /** A task, or with no action the host's tool of that name. */
   record Task(String name, @Nullable Action<?, ?> action, Expr input, Shape<?> output, Work work)
@@ -121,6 +124,7 @@ public sealed interface Op {
       Map<String, Expr> shown,
       @Nullable Shape<?> shape,
       boolean bound,
+      boolean mayRefuse,
       @Nullable Duration timeout,
       Expr.Slot replySlot)
       implements Op {}

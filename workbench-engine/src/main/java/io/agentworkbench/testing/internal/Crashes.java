@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -28,12 +29,12 @@ public final class Crashes {
 
   public static <I, O> List<Played<O>> everywhere(Setup<I, O> setup) {
     Played<O> whole = Play.once(setup);
-    String expected = summary(whole);
+    String expected = summary(whole, setup);
     Played<O> again = Play.once(setup);
-    if (!summary(again).equals(expected)) {
+    if (!summary(again, setup).equals(expected)) {
       throw again.failure(
           "Two runs differ even without a crash. Look for a clock, a random value or state that outlives a run in the workflow's functions and actions.\n"
-              + Wording.diff("first run", expected, "second run", summary(again)),
+              + Wording.diff("first run", expected, "second run", summary(again, setup)),
           null);
     }
     List<Played<O>> recoveries = new ArrayList<>();
@@ -44,12 +45,21 @@ public final class Crashes {
       if (!play.crashed()) {
         return List.copyOf(recoveries);
       }
-      if (!summary(run).equals(expected)) {
+      if (!summary(run, setup).equals(expected)) {
         throw run.failure(
             "The run ends differently after a crash "
                 + where(run, lost)
                 + ".\n"
-                + Wording.diff("without a crash", expected, "after the crash", summary(run)),
+                + Wording.diff("without a crash", expected, "after the crash", summary(run, setup)),
+            null);
+      }
+      Optional<String> twice = play.ranTwice();
+      if (twice.isPresent()) {
+        throw run.failure(
+            twice.get()
+                + " ran twice after a crash "
+                + where(run, lost)
+                + ": its effect was done, and not yet on record. Pass context.idempotencyKey() to whatever it changes or, if a second run does no harm, mark the step repeatable().",
             null);
       }
       recoveries.add(run);
@@ -76,7 +86,7 @@ public final class Crashes {
   }
 
   /** All that must not depend on a crash. Spend, times and the reports that show them may. */
-  private static String summary(Played<?> run) {
+  private static String summary(Played<?> run, Setup<?, ?> setup) {
     RunResult<?> result = run.result();
     List<String> facts = new ArrayList<>();
     result
@@ -104,6 +114,8 @@ public final class Crashes {
             call ->
                 call.ending() == Event.Ending.SETTLED && !Calls.confirms(call.call(), call.step()))
         .forEach(call -> facts.add("finished: " + call.call()));
+    setup.effects.forEach(
+        (name, effects) -> effects.forEach(effect -> facts.add(name + ": " + effect)));
     Collections.sort(facts);
     facts.addFirst("status: " + result.status());
     if (result.status() == RunStatus.COMPLETED) {

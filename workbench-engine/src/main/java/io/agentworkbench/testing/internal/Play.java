@@ -13,6 +13,7 @@ import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.RunStore;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,6 +50,10 @@ public final class Play<I, O> {
     return new Play<>(setup, Map.of(), Long.MAX_VALUE).run(played -> "");
   }
 
+  Optional<String> ranTwice() {
+    return players.actions.ranTwice();
+  }
+
   boolean crashed() {
     return crashed;
   }
@@ -73,6 +78,7 @@ public final class Play<I, O> {
   }
 
   private Played<O> inFreshFolders() {
+    setup.effects.values().forEach(Collection::clear);
     copy = setup.workspace.map(WorkspaceCopy::of).orElse(null);
     try {
       Optional<Played<O>> played = session(true);
@@ -142,6 +148,7 @@ public final class Play<I, O> {
         .clock(timeline)
         .context(timeline.stillness)
         .commands(players)
+        .actions(players.actions)
         .questions(players)
         .build();
   }

@@ -34,6 +34,7 @@ import java.util.function.Supplier;
 final class Players implements AgentRuntime, CommandRunner, QuestionHandler {
   final Queue<AgentRequest> requests = new ConcurrentLinkedQueue<>();
   final Queue<Gap> gaps = new ConcurrentLinkedQueue<>();
+  final Actions actions = new Actions();
   private final Setup<?, ?> setup;
   private final Director director;
   private final Timeline timeline;
@@ -147,6 +148,7 @@ final class Players implements AgentRuntime, CommandRunner, QuestionHandler {
   public Optional<Reply> ask(Question question) throws InterruptedException {
     String asker = director.asker(question);
     if (crashed && Calls.confirms(asker, question.step())) {
+      actions.unrepeatable(question.step());
       return Optional.of(Reply.approve("the test kit"));
     }
     try {

@@ -9,10 +9,13 @@ import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** All that a test has said about its runs. */
@@ -25,6 +28,7 @@ public final class Setup<I, O> {
   public final Set<String> runtimes = new LinkedHashSet<>();
   public final List<Consumer<WorkbenchBuilder>> engine = new ArrayList<>();
   public final List<Consumer<Played<O>>> observers = new ArrayList<>();
+  public final Map<String, Collection<?>> effects = new TreeMap<>();
   public Optional<Path> workspace = Optional.empty();
 
   final I input;

@@ -152,14 +152,28 @@ public class AnswerTest extends Behaviour {
   }
 
   @Test
-  protected void aCriticThatFailsThrowsOrTalksJunkRejects() {
+  protected void aCriticThatOnlyTalksJunkFailsTheStepAndCostsNoSecondDraft() {
+    fake.onRole("chatty").answer("PASS, looks great");
+    fake.onStep("write").answer("text");
+    RunResult<JsonNode> result =
+        run(
+            flow ->
+                flow.agent("write")
+                    .prompt("Write.")
+                    .critic(Critic.agent(Ref.of("Good."), "chatty")));
+    assertThat(failures(result)).containsExactly("write INVALID_ANSWER");
+    assertThat(fake.requests())
+        .map(AgentRequest::forCritic)
+        .containsExactly(false, true, true, true);
+  }
+
+  @Test
+  protected void aCriticThatFailsOrThrowsRejects() {
     commandsExitWithLastArgument();
     fake.onStep("write").answer("text");
-    fake.onRole("chatty").answer("PASS, looks great");
     fake.onRole("broken").fail("crashed");
     List<Critic<? super String>> critics =
         List.of(
-            Critic.agent(Ref.of("Good."), "chatty"),
             Critic.agent(Ref.of("Good."), "broken"),
             Critic.command("lint", "1"),
             Critic.<String>check("No.", text -> text.charAt(99) == 'x'));
@@ -172,7 +186,6 @@ public class AnswerTest extends Behaviour {
     }
     assertThat(reasons)
         .satisfiesExactly(
-            reason -> assertThat(reason).contains("could not be read"),
             reason -> assertThat(reason).contains("crashed"),
             reason -> assertThat(reason).contains("output of lint"),
             reason -> assertThat(reason).contains("could not be checked"));

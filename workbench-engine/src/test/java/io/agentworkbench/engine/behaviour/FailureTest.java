@@ -118,9 +118,11 @@ public class FailureTest extends Behaviour {
   }
 
   @Test
-  protected void aBadExitFailsTheStepUnlessALaterStepReadsIt() {
+  protected void aBadExitFailsTheStepUnlessItMayFail() {
     commandsExitWithLastArgument();
-    assertThat(run(flow -> flow.command("c", "make", "2").map(CommandResult::exitCode)).output())
+    assertThat(
+            run(flow -> flow.command("c", "make", "2").mayFail().map(CommandResult::exitCode))
+                .output())
         .isEqualTo(json(2));
     assertThat(failures(run(flow -> flow.command("c", "make", "2").mustSucceed())))
         .containsExactly("c COMMAND");

@@ -88,7 +88,7 @@ public class QuestionTest extends Behaviour {
                 flow.loop(
                         "review",
                         Ref.of(false),
-                        (round, approved) -> round.approval("ok").map(Reply::approved))
+                        (round, approved) -> round.approval("ok").mayRefuse().map(Reply::approved))
                     .until(approved -> approved)
                     .maxRounds(3));
     RunResult<JsonNode> second =

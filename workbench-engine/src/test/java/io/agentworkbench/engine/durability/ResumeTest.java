@@ -306,10 +306,9 @@ class ResumeTest extends Sessions {
 
     assertThat(resume(workflow(flow -> flow.task("count", action, Ref.of("")))).output())
         .isEqualTo("run 1");
-    assertThat(
-            resume(workflow(flow -> flow.task("count", action.withVersion("2"), Ref.of(""))))
-                .output())
-        .isEqualTo("run 2");
+    var changed = workflow(flow -> flow.task("count", action.withVersion("2"), Ref.of("")));
+    assertThat(resume(changed).status()).isEqualTo(RunStatus.WAITING);
+    assertThat(approve(changed).output()).isEqualTo(Shape.toJson("run 2"));
   }
 
   @Test

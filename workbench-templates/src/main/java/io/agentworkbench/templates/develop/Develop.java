@@ -86,7 +86,8 @@ public final class Develop {
       List<String> configured = ProjectConfig.load(root).checks();
       checks = configured.isEmpty() ? checks : configured;
       DevelopSection.apply(root, this);
-      return texts(root.resolve(Texts.PROJECT_FOLDER));
+      texts = Texts.ofProject(root);
+      return this;
     }
 
     /** Shell lines that must exit with 0. With none, they are proposed from the build file. */

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +41,9 @@ record AgentCalls(
     @Nullable Duration timeout) {
 
   /** A settled call: an answer, or a failure that is the call's own. */
-  Event.CallFinished obtain(String id, Brief brief) {
+  Event.CallFinished obtain(String id, Brief brief, Predicate<CallBook.Entry> fits) {
     String fingerprint = fingerprint(brief);
-    Event.CallFinished last = site.recall(id, fingerprint);
+    Event.CallFinished last = site.recall(id, fingerprint, fits);
     if (last != null && acceptable(last)) {
       return last;
     }

@@ -13,8 +13,11 @@ import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Answers;
 import io.agentworkbench.engine.internal.schema.Fingerprint;
 import io.agentworkbench.engine.internal.schema.Schemas;
+import io.agentworkbench.internal.dsl.ExprRef;
 import io.agentworkbench.internal.graph.CriticOp;
+import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Op;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.Limits;
@@ -23,8 +26,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** One agent step: attempts, repairs of invalid answers, and critics. */
 final class AgentRun {
@@ -44,7 +47,7 @@ final class AgentRun {
         "reason": {"type": "string", "description": "Why the work does or does not meet the criteria."},
         "pass": {"type": "boolean", "description": "True only if it meets all of them."}}}""");
 
-  /** A valid answer and the call that gave it. */
+  /** A call, and its valid answer unless it failed. */
   private record Answer(Object value, Event.CallFinished call) {}
 
   private final Site site;
@@ -63,7 +66,10 @@ final class AgentRun {
     Brief brief = first;
     for (int attempt = 1; ; attempt++) {
       String id = site.path + "@" + attempt;
-      Answer answer = validAnswer(calls, id, brief);
+      Answer answer = ask(calls, id, brief, op.output(), null);
+      if (answer.call.failure().isPresent()) {
+        throw site.pass.stop(answer.call.failure().get());
+      }
       requireFiles(first, answer);
       Judgement verdict = criticize(id, first, answer);
       if (verdict.passed()) {
@@ -115,6 +121,9 @@ final class AgentRun {
     if (prompt.isBlank()) {
       throw site.stop(Failure.Kind.DEFINITION, "the computed prompt is empty.");
     }
+    if (op.prompt() instanceof Expr.Apply && ExprRef.isJoinedInto(prompt)) {
+      throw site.stop(Failure.Kind.DEFINITION, ExprRef.JOINED);
+    }
     Optional<Role> role = Optional.ofNullable(op.role()).map(site.pass.roster::role);
     Preflight.roleProblem(op, role)
         .ifPresent(
@@ -141,19 +150,46 @@ final class AgentRun {
     return Answers.isText(shape) ? Optional.empty() : Optional.of(Schemas.of(shape).json());
   }
 
-  private Answer validAnswer(AgentCalls calls, String id, Brief first) {
+  /**
+   * Asks until the answer is valid. What the journal says of an answer stands, whatever reading it
+   * today would give.
+   *
+   * @param judged for a critic, the call whose answer it judges
+   */
+  private Answer ask(
+      AgentCalls calls, String id, Brief first, Shape<?> shape, @Nullable String judged) {
     Brief brief = first;
     for (int repairs = 0; ; repairs++) {
-      Event.CallFinished call = calls.obtain(repairs == 0 ? id : id + "." + repairs, brief);
+      String attempt = repairs == 0 ? id : id + "." + repairs;
+      Event.CallFinished call =
+          calls.obtain(
+              attempt,
+              brief,
+              earlier ->
+                  rejection(attempt) != null
+                      || Keeping.readable(earlier, raw -> Answers.read(shape, raw)));
       if (call.failure().isPresent()) {
-        throw site.pass.stop(call.failure().get());
+        return new Answer(Interpreter.NOTHING, call);
       }
+      Event.AttemptRejected decided = rejection(attempt);
+      String errors;
       try {
-        return new Answer(Answers.read(op.output(), call.value()), call);
+        if (decided == null || decided.byCritic() || !decided.retried()) {
+          return new Answer(Answers.read(shape, call.value()), call);
+        }
+        errors = decided.reason();
       } catch (IllegalArgumentException invalid) {
-        brief = repair(first, repairs, call, String.valueOf(invalid.getMessage()));
+        errors = String.valueOf(invalid.getMessage());
       }
+      if (decided == null && judged != null && rejection(judged) != null) {
+        return new Answer(Json.tree(Map.of("pass", false, "reason", errors)), call);
+      }
+      brief = repair(first, repairs, call, errors);
     }
+  }
+
+  private Event.@Nullable AttemptRejected rejection(String call) {
+    return site.pass.ledger.calls().rejection(call, site.strand.after);
   }
 
   /** The brief that sends an invalid answer back, if it may be once more. */
@@ -161,7 +197,7 @@ final class AgentRun {
     if (!retried(call, false, errors, () -> repairs < limits.answerRepairs())) {
       throw site.stop(
           Failure.Kind.INVALID_ANSWER,
-          "no valid answer in "
+          (first.judges() ? "its critic gave no readable verdict in " : "no valid answer in ")
               + (repairs + 1)
               + (repairs == 0 ? " try: " : " tries: ")
               + Texts.clip(errors, 2_000),
@@ -255,15 +291,15 @@ final class AgentRun {
                 List.of(),
                 false,
                 op.timeout()));
-    Event.CallFinished recalled = site.recall(id, call.fingerprint());
-    return verdict(
-        recalled != null ? recalled : site.perform(call),
-        value -> {
-          CommandResult result = WorkSteps.COMMAND_RESULT.fromJson(value);
-          return result.succeeded()
-              ? Judgement.pass("")
-              : Judgement.fail(WorkSteps.summary(result) + "\n" + result.output());
-        });
+    Event.CallFinished recalled = site.recall(call, WorkSteps.COMMAND_RESULT);
+    Event.CallFinished ended = recalled != null ? recalled : site.perform(call);
+    if (ended.failure().isPresent()) {
+      return failed(ended);
+    }
+    CommandResult result = WorkSteps.COMMAND_RESULT.fromJson(ended.value());
+    return result.succeeded()
+        ? Judgement.pass("")
+        : Judgement.fail(WorkSteps.summary(result) + "\n" + result.output());
   }
 
   private Judgement byAgent(String id, CriticOp.Agent critic, Brief request, Answer answer) {
@@ -287,26 +323,18 @@ final class AgentRun {
             List.of(),
             true,
             Optional.empty());
-    return verdict(
-        new AgentCalls(site, Route.any(), null, List.of(), !op.keepAfterEdits(), op.timeout())
-            .obtain(id, brief),
-        value -> {
-          JsonNode verdict = (JsonNode) Answers.read(VERDICT, value);
-          return new Judgement(
-              verdict.path("pass").asBoolean() ? Judgement.Status.PASS : Judgement.Status.FAIL,
-              verdict.path("reason").asText());
-        });
+    AgentCalls calls =
+        new AgentCalls(site, Route.any(), null, List.of(), !op.keepAfterEdits(), op.timeout());
+    Answer given = ask(calls, id, brief, VERDICT, answer.call.call());
+    if (!(given.value instanceof JsonNode verdict)) {
+      return failed(given.call);
+    }
+    return new Judgement(
+        verdict.path("pass").asBoolean() ? Judgement.Status.PASS : Judgement.Status.FAIL,
+        verdict.path("reason").asText());
   }
 
-  private static Judgement verdict(Event.CallFinished call, Function<JsonNode, Judgement> read) {
-    if (call.failure().isPresent()) {
-      return Judgement.unchecked("The critic failed: " + call.failure().get().message());
-    }
-    try {
-      return read.apply(call.value());
-    } catch (IllegalArgumentException unreadable) {
-      return Judgement.unchecked(
-          "The critic's verdict could not be read: " + unreadable.getMessage());
-    }
+  private static Judgement failed(Event.CallFinished critic) {
+    return Judgement.unchecked("The critic failed: " + critic.failure().orElseThrow().message());
   }
 }

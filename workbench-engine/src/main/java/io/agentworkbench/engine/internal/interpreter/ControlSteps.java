@@ -93,16 +93,14 @@ final class ControlSteps {
             workflow.input(),
             site.value(call.input()),
             "The input of '" + workflow.name() + "'");
-    boolean used = site.env.uses().actedOn().contains(site.node.slot());
-    Graph.Uses uses =
-        new Graph.Uses(
-            (site.env.uses().read().contains(site.node.slot())
-                    ? graph.usedWithOutput()
-                    : graph.used())
-                .read(),
-            (used ? graph.usedWithOutput() : graph.used()).actedOn());
+
     Object output =
-        site.run(graph.root(), "", input, site.strand, site.env.calling(uses, site.phase()));
+        site.run(
+            graph.root(),
+            "",
+            input,
+            site.strand,
+            site.env.calling(graph, site.use(), site.phase()));
     return fitted(site, workflow.output(), output, "The output of '" + workflow.name() + "'");
   }
 

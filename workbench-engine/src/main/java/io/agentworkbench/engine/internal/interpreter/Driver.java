@@ -121,7 +121,10 @@ public final class Driver {
    * The finished calls that {@code retirements} and the workflow's present form would cost the run.
    */
   public List<String> preview(List<Event.Retired> retirements) {
-    List<String> finished = ledger.calls().lost(Set.of());
+    List<String> finished =
+        Stream.concat(
+                ledger.calls().lost(Set.of()).stream(), ledger.calls().interruptedWork().stream())
+            .toList();
     retirements.forEach(effects::record);
     Set<String> reused = new HashSet<>(recall().reused());
     // What follows a stale check keeps its record, so staleness is added after the walk.
@@ -129,6 +132,17 @@ public final class Driver {
       recorder.stale().forEach(reused::remove);
     }
     return finished.stream().filter(call -> !reused.contains(call)).toList();
+  }
+
+  /**
+   * What it takes for the run to go on under the workflow's present form without repeating
+   * anything.
+   */
+  public Keeping.Plan keep() {
+    AtomicReference<Keeping.@Nullable Plan> plan = new AtomicReference<>();
+    Pass recalling = new Pass(scheduler, effects, recorder, roster);
+    scheduler.fork(() -> plan.set(recalling.keep(requireNonNull(workflow)))).join();
+    return requireNonNull(plan.get());
   }
 
   /** A pass over the records alone, on a fiber that no cancellation of the run reaches. */

@@ -3,6 +3,7 @@ package io.agentworkbench.engine.internal.interpreter;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Throwables;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.engine.internal.ledger.CallBook;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.ledger.QuestionBook;
 import io.agentworkbench.engine.internal.ledger.Texts;
@@ -29,6 +30,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One walk through a workflow from its top, reusing what the ledger holds. A run takes a new pass
@@ -71,6 +73,7 @@ final class Pass {
   private final Set<Scheduler.Pause> pauses = ConcurrentHashMap.newKeySet();
   private final Set<String> reused = ConcurrentHashMap.newKeySet();
   private volatile boolean previewing;
+  private volatile @Nullable Keeping keeping;
 
   /** Begins a pass. No call of the run may be in flight. */
   Pass(Scheduler scheduler, Effects effects, Recorder recorder, Roster roster) {
@@ -120,6 +123,18 @@ final class Pass {
     } catch (Stop expected) {
       // Where the walk stops is where new work would begin.
     }
+  }
+
+  /** Like {@link #preview}, but lets records stand for requests that have changed. */
+  Keeping.Plan keep(Workflow<?, ?> workflow) {
+    Keeping walk = new Keeping(ledger.calls());
+    keeping = walk;
+    preview(workflow);
+    return walk.plan(reused);
+  }
+
+  @Nullable Keeping keeping() {
+    return keeping;
   }
 
   private JsonNode walk(Workflow<?, ?> workflow, Strand strand) {
@@ -218,16 +233,32 @@ final class Pass {
     }
   }
 
+  /** An interrupted call that a preview comes by is not lost: the run takes it up. */
+  void cameBy(String call) {
+    CallBook.Entry entry = previewing && keeping == null ? ledger.calls().get(call) : null;
+    if (entry != null && !entry.settled()) {
+      reused.add(call);
+    }
+  }
+
   void reused(String call) {
     if (previewing) {
       reused.add(call);
     }
   }
 
-  /** Marks a finished script's own calls as reused along with it. */
-  void reusedWithin(String step) {
-    if (previewing) {
-      ledger.calls().lost(Set.of()).stream()
+  /**
+   * Marks a script's own calls as reused, since a preview does not run its code. If it was edited
+   * before it finished, nobody can tell which it will make again.
+   */
+  void reusedWithin(String step, boolean finished, String fingerprint) {
+    CallBook.Entry earlier = previewing ? ledger.calls().get(step) : null;
+    if (previewing
+        && (keeping == null
+            || finished
+            || (earlier != null && earlier.fingerprint().equals(fingerprint)))) {
+      Stream.concat(
+              ledger.calls().lost(Set.of()).stream(), ledger.calls().interruptedWork().stream())
           .filter(call -> StepPaths.within(call, step))
           .forEach(reused::add);
     }

@@ -1,16 +1,19 @@
 package io.agentworkbench.engine.internal.interpreter;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
+import io.agentworkbench.engine.internal.ledger.CallBook;
 import io.agentworkbench.engine.internal.ledger.QuestionBook;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Fingerprint;
 import io.agentworkbench.engine.internal.schema.Schemas;
 import io.agentworkbench.internal.graph.Op;
+import io.agentworkbench.internal.graph.Use;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
@@ -36,6 +39,22 @@ final class QuestionSteps {
     Optional<JsonNode> schema() {
       return Optional.ofNullable(shape).map(wanted -> Schemas.of(wanted).json());
     }
+
+    /** An answer outlives a change of its question. An approval covers only what the person saw. */
+    boolean takes(CallBook.Entry earlier) {
+      Shape<?> wanted = shape;
+      return wanted != null
+          && earlier.started() == null
+          && Keeping.readable(
+              earlier,
+              value -> {
+                Reply reply = REPLY.fromJson(value);
+                checkArgument(
+                    reply.kind() == Reply.Kind.VALUE
+                        && Schemas.of(wanted).errors(reply.value()).isEmpty());
+                wanted.fromJson(reply.value());
+              });
+    }
   }
 
   private QuestionSteps() {}
@@ -56,7 +75,7 @@ final class QuestionSteps {
     if (shape != null) {
       return site.guard(() -> shape.fromJson(reply.value()));
     }
-    if (!reply.approved() && !site.env.uses().actedOn().contains(site.node.slot())) {
+    if (!reply.approved() && !(ask.mayRefuse() && site.use().atLeast(Use.PASSED_ON))) {
       throw site.stop(
           Failure.Kind.NOT_APPROVED,
           reply.by()
@@ -78,10 +97,10 @@ final class QuestionSteps {
 
   private static Reply reply(Site site, Asking asking) {
     String digest = Fingerprint.of(asking.text, asking.shown, asking.schema(), asking.bound);
-    Event.CallFinished recalled = site.recall(asking.call, digest);
+    Event.CallFinished recalled = site.recall(asking.call, digest, asking::takes);
     if (recalled == null) {
       settle(site, asking, digest);
-      recalled = requireNonNull(site.recall(asking.call, digest));
+      recalled = requireNonNull(site.recall(asking.call, digest, asking::takes));
     }
     return site.read(recalled, REPLY);
   }

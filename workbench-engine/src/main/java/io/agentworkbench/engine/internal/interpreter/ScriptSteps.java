@@ -55,18 +55,26 @@ final class ScriptSteps {
       return site.pass.recorder.host(
           site.call(site.path, fingerprint, new Effect.Run(code, null), terms));
     }
-    Event.CallFinished ended = site.recall(site.path, fingerprint);
-    site.pass.reusedWithin(site.path);
+    Call call =
+        site.call(
+            site.path,
+            fingerprint,
+            new Effect.Run(
+                code, () -> pack(Placeholders.of(Schemas.of(script.output()).json()), List.of())),
+            terms);
+    Repeats.confirm(site, call, "The script '" + site.node.id() + "'");
+    Event.CallFinished ended =
+        site.recall(
+            site.path,
+            fingerprint,
+            earlier ->
+                earlier.settled()
+                    && Keeping.sameWork(earlier, call.effect())
+                    && Keeping.readable(
+                        earlier, value -> script.output().fromJson(value.path("output"))));
+    site.pass.reusedWithin(site.path, ended != null, fingerprint);
     if (ended == null) {
-      ended =
-          site.perform(
-              site.call(
-                  site.path,
-                  fingerprint,
-                  new Effect.Run(
-                      code,
-                      () -> pack(Placeholders.of(Schemas.of(script.output()).json()), List.of())),
-                  terms));
+      ended = site.perform(call);
     }
     return new Performed(ended.ending(), ended.value(), ended.failure(), Optional.empty());
   }

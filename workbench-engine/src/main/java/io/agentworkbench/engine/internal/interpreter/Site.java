@@ -8,9 +8,11 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.engine.internal.ledger.CallBook;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.ledger.TreeBook;
+import io.agentworkbench.engine.internal.schema.Schemas;
 import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Node;
 import io.agentworkbench.internal.graph.Scope;
+import io.agentworkbench.internal.graph.Use;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
@@ -18,6 +20,7 @@ import io.agentworkbench.run.RunStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -97,6 +100,11 @@ final class Site {
     return pass.stop(new Failure(path, kind, Texts.detail(message), Texts.detail(detail), false));
   }
 
+  /** What later steps do with this one's value. */
+  Use use() {
+    return env.graph().use(node.slot(), env.output());
+  }
+
   Optional<String> phase() {
     return node.phase().or(env::phase);
   }
@@ -111,17 +119,44 @@ final class Site {
   }
 
   Call call(String id, String fingerprint, Effect effect, Call.Terms terms) {
+    pass.cameBy(id);
     return new Call(id, path, fingerprint, strand.after, env.worktree(), effect, terms);
   }
 
-  /** The recorded end of a call, if it still counts. */
-  Event.@Nullable CallFinished recall(String id, String fingerprint) {
-    CallBook.Entry entry = pass.ledger.calls().reusable(id, fingerprint, strand.after);
+  /**
+   * The recorded end of a call, if it still counts.
+   *
+   * @param fits whether a record made for another request can stand for this one, after a deploy
+   */
+  Event.@Nullable CallFinished recall(
+      String id, String fingerprint, Predicate<CallBook.Entry> fits) {
+    Keeping keeping = pass.keeping();
+    CallBook.Entry entry =
+        keeping != null
+            ? keeping.find(id, fingerprint, strand.after, fits)
+            : pass.ledger.calls().reusable(id, fingerprint, strand.after);
     if (entry == null) {
       return null;
     }
     pass.reused(id);
+    if (keeping == null && pass.ledger.calls().doubtful(id)) {
+      pass.effects.record(new Event.CallKept(id, fingerprint, false));
+    }
     return take(entry);
+  }
+
+  Event.@Nullable CallFinished recall(Call call, Shape<?> shape) {
+    return recall(
+        call.id(),
+        call.fingerprint(),
+        earlier ->
+            Keeping.sameWork(earlier, call.effect())
+                && Keeping.readable(
+                    earlier,
+                    value -> {
+                      Schemas.requireFit(shape, value, "The record");
+                      shape.fromJson(value);
+                    }));
   }
 
   /** Makes a call for real. */
@@ -144,7 +179,7 @@ final class Site {
 
   /** Recalls or makes a call, and reads its value. */
   <T> T obtain(Call call, Shape<T> shape) {
-    Event.CallFinished recalled = recall(call.id(), call.fingerprint());
+    Event.CallFinished recalled = recall(call, shape);
     return read(recalled != null ? recalled : perform(call), shape);
   }
 

@@ -4,15 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Action;
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.Isolated;
-import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
-import io.agentworkbench.engine.internal.ledger.CallBook;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Answers;
 import io.agentworkbench.engine.internal.schema.Fingerprint;
 import io.agentworkbench.engine.internal.schema.Schemas;
 import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Op;
+import io.agentworkbench.internal.graph.Use;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.workspace.Integration;
 import io.agentworkbench.workspace.PathPatterns;
@@ -34,11 +33,13 @@ final class WorkSteps {
             Fingerprint.of("command", arguments),
             new Effect.Command(arguments, command.work().check()),
             terms(site, command.work(), true));
-    confirmRepeat(site, call, command.work(), "The command `" + String.join(" ", arguments) + "`");
+    if (!command.work().repeatable()) {
+      Repeats.confirm(site, call, "The command `" + String.join(" ", arguments) + "`");
+    }
     CommandResult result = site.obtain(call, COMMAND_RESULT);
     site.pass.outputs.note(result);
-    if (!result.succeeded()
-        && (command.mustSucceed() || !site.env.uses().read().contains(site.node.slot()))) {
+    Use handling = command.handling();
+    if (!result.succeeded() && (handling == null || !site.use().atLeast(handling))) {
       throw site.stop(Failure.Kind.COMMAND, summary(result), result.output());
     }
     return result;
@@ -76,7 +77,9 @@ final class WorkSteps {
                 task.work().check(),
                 site.env.fromScript()),
             terms(site, task.work(), false));
-    confirmRepeat(site, call, task.work(), "The action '" + task.name() + "'");
+    if (!task.work().repeatable()) {
+      Repeats.confirm(site, call, "The action '" + task.name() + "'");
+    }
     return site.obtain(call, task.output());
   }
 
@@ -99,33 +102,6 @@ final class WorkSteps {
     return produces.isEmpty()
         ? mayWrite
         : Stream.concat(mayWrite.stream(), produces.stream().map(PathPatterns::literal)).toList();
-  }
-
-  /**
-   * Nobody knows how far an interrupted call got, so only a person can say that it is safe to
-   * repeat.
-   */
-  private static void confirmRepeat(Site site, Call call, Op.Work work, String what) {
-    CallBook.Entry earlier =
-        work.repeatable()
-            ? null
-            : site.pass.ledger.calls().unsettled(call.id(), call.fingerprint(), call.after());
-    if (earlier == null || !earlier.interrupted()) {
-      return;
-    }
-    Reply reply =
-        QuestionSteps.confirm(
-            site,
-            site.path + CallBook.REPEAT + earlier.startSequence(),
-            what + " was interrupted, and may or may not have taken effect. Run it again?");
-    if (!reply.approved()) {
-      throw site.stop(
-          Failure.Kind.NOT_APPROVED,
-          "it was interrupted, and "
-              + reply.by()
-              + " chose not to run it again. Resume the run to be asked again.",
-          reply.text());
-    }
   }
 
   static Isolated<Object> worktree(Site site, Op.Isolate isolate) {
@@ -184,7 +160,7 @@ final class WorkSteps {
                 false,
                 null));
     Integration result = site.obtain(call, Shape.of(Integration.class));
-    if (!result.succeeded() && !site.env.uses().actedOn().contains(site.node.slot())) {
+    if (!result.succeeded() && site.use() != Use.JUDGED) {
       throw site.stop(
           Failure.Kind.BLOCKED,
           "the worktree conflicts with the workspace in "

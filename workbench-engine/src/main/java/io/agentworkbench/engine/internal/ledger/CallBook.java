@@ -2,13 +2,19 @@ package io.agentworkbench.engine.internal.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import io.agentworkbench.StepKind;
 import io.agentworkbench.run.Event;
+import io.agentworkbench.run.StepPaths;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,24 +30,51 @@ public final class CallBook {
   /**
    * One call.
    *
+   * @param fingerprint the request that it stands for
    * @param started null for a question, which has no start of this kind
    * @param interrupted whether any delivery under its present key was cut short
    * @param stale whether it saw a tree that someone has edited since
    */
   public record Entry(
+      String fingerprint,
       Event.@Nullable CallStarted started,
       long startSequence,
       Event.@Nullable CallFinished finished,
       long order,
       boolean interrupted,
       boolean stale) {
-    boolean settled() {
+    public boolean settled() {
       return finished != null && finished.ending() == Event.Ending.SETTLED;
+    }
+
+    /** Its order or, until it has one, the sequence number of its start. */
+    public long position() {
+      return order != 0 ? order : startSequence;
+    }
+
+    /** The name of a task's action; empty for other calls. */
+    public String action() {
+      return started == null ? "" : started.request().path("name").asText();
+    }
+
+    private boolean isWork() {
+      return started != null && WORK.contains(started.kind());
+    }
+
+    /** Whether it has, or may have, taken effect. */
+    private boolean tookEffect() {
+      return finished == null || (settled() ? finished.failure().isEmpty() : interrupted);
     }
   }
 
   /** Marks the question whether to repeat an interrupted call, whose reply serves only once. */
   public static final String REPEAT = "@repeat";
+
+  private static final Set<StepKind> WORK =
+      Set.of(StepKind.COMMAND, StepKind.TASK, StepKind.TOOL, StepKind.SCRIPT);
+
+  /** A call that the user had run again, with all that came after it. */
+  private record Forced(String call, long position, long sequence) {}
 
   private record Rejection(Event.AttemptRejected event, long sequence) {}
 
@@ -49,6 +82,15 @@ public final class CallBook {
   private final Map<String, Rejection> rejections = new ConcurrentHashMap<>();
   private final Set<String> reopened = ConcurrentHashMap.newKeySet();
   private final Set<String> announced = new HashSet<>();
+  private final Queue<Forced> forced = new ConcurrentLinkedQueue<>();
+
+  /**
+   * The work that resumes have given up, until it is done again. An edit may have moved it to
+   * another step.
+   */
+  private final Map<String, Entry> abandoned = new ConcurrentSkipListMap<>();
+
+  private final Set<String> doubtful = ConcurrentHashMap.newKeySet();
 
   CallBook() {}
 
@@ -67,7 +109,7 @@ public final class CallBook {
     return entry != null
             && entry.stale
             && entry.order > after
-            && fingerprint.equals(fingerprint(entry))
+            && fingerprint.equals(entry.fingerprint)
         ? entry.order
         : 0;
   }
@@ -78,9 +120,85 @@ public final class CallBook {
     return entry != null
             && !entry.settled()
             && entry.startSequence > after
-            && fingerprint.equals(fingerprint(entry))
+            && fingerprint.equals(entry.fingerprint)
         ? entry
         : null;
+  }
+
+  /**
+   * The command, task or script that making this call would repeat, unless the user has asked for
+   * that.
+   */
+  public @Nullable Entry earlierEffect(String call, String fingerprint, String action) {
+    Entry own = entries.get(call);
+    Entry earlier =
+        own != null && own.isWork() && own.tookEffect()
+            ? own
+            : moved(call, fingerprint, action).map(abandoned::get).orElse(null);
+    return earlier == null
+            || forced.stream()
+                .anyMatch(
+                    rerun ->
+                        rerun.position <= earlier.position()
+                            && rerun.sequence > earlier.startSequence
+                            && !StepPaths.concurrent(rerun.call, call))
+        ? null
+        : earlier;
+  }
+
+  /** An abandoned call with the same request, or of the same action under another step's name. */
+  private Optional<String> moved(String call, String fingerprint, String action) {
+    return abandoned.entrySet().stream()
+        .filter(
+            old ->
+                old.getValue().fingerprint.equals(fingerprint)
+                    || (!action.isEmpty()
+                        && action.equals(old.getValue().action())
+                        && !StepPaths.plain(old.getKey()).equals(StepPaths.plain(call))))
+        .map(Map.Entry::getKey)
+        .findFirst();
+  }
+
+  /** The commands and tasks that were cut short, and that no resume has listed. */
+  public List<String> interruptedWork() {
+    return entries.entrySet().stream()
+        .filter(
+            call ->
+                call.getValue().isWork()
+                    && !call.getValue().settled()
+                    && call.getValue().tookEffect()
+                    && !announced.contains(call.getKey()))
+        .map(Map.Entry::getKey)
+        .sorted()
+        .toList();
+  }
+
+  /**
+   * Whether a check before the call has run again, and no pass has found since that its request is
+   * still the same.
+   */
+  public boolean doubtful(String call) {
+    return doubtful.contains(call);
+  }
+
+  /** Whether a resume has listed the call as one that it cannot reuse. */
+  public boolean givenUp(String call) {
+    return announced.contains(call);
+  }
+
+  private void doubtWhatFollows(String call) {
+    Entry check = entries.get(call);
+    doubtful.remove(call);
+    if (check != null && check.stale) {
+      entries.forEach(
+          (id, entry) -> {
+            if (entry.position() > check.order
+                && !id.equals(call)
+                && !StepPaths.concurrent(id, call)) {
+              doubtful.add(id);
+            }
+          });
+    }
   }
 
   public @Nullable Entry get(String call) {
@@ -132,7 +250,7 @@ public final class CallBook {
     return entry != null
             && entry.settled()
             && entry.order > after
-            && fingerprint.equals(fingerprint(entry))
+            && fingerprint.equals(entry.fingerprint)
         ? entry
         : null;
   }
@@ -147,33 +265,42 @@ public final class CallBook {
         .filter(rejection -> !rejection.retried());
   }
 
-  private static String fingerprint(Entry entry) {
-    return entry.finished != null
-        ? entry.finished.fingerprint()
-        : requireNonNull(entry.started).fingerprint();
-  }
-
   void started(Event.CallStarted call, long sequence) {
+    doubtWhatFollows(call.call());
     Entry earlier = entries.get(call.call());
     boolean stale =
-        earlier != null && earlier.stale && call.fingerprint().equals(fingerprint(earlier));
+        earlier != null && earlier.stale && call.fingerprint().equals(earlier.fingerprint);
     boolean interrupted = earlier != null && call.repeat() && earlier.interrupted;
     entries.put(
         call.call(),
         new Entry(
-            call, sequence, null, stale ? requireNonNull(earlier).order : 0, interrupted, stale));
+            call.fingerprint(),
+            call,
+            sequence,
+            null,
+            stale ? requireNonNull(earlier).order : 0,
+            interrupted,
+            stale));
   }
 
   void finished(Event.CallFinished call, long sequence) {
     Entry open = entries.get(call.call());
     if (open == null || open.finished != null) {
-      open = new Entry(null, sequence, null, 0, false, false);
+      doubtWhatFollows(call.call());
+      open = new Entry(call.fingerprint(), null, sequence, null, 0, false, false);
     }
     announced.remove(call.call());
+    if (!abandoned.isEmpty()
+        && call.ending() == Event.Ending.SETTLED
+        && call.failure().isEmpty()
+        && abandoned.remove(call.call()) == null) {
+      moved(call.call(), call.fingerprint(), open.action()).ifPresent(abandoned::remove);
+    }
     entries.put(
         call.call(),
         call.ending() == Event.Ending.SETTLED
             ? new Entry(
+                open.fingerprint,
                 open.started,
                 open.startSequence,
                 call,
@@ -181,6 +308,7 @@ public final class CallBook {
                 false,
                 false)
             : new Entry(
+                open.fingerprint,
                 open.started,
                 open.startSequence,
                 call,
@@ -195,10 +323,33 @@ public final class CallBook {
   }
 
   void resumed(Event.RunResumed resume) {
-    announced.addAll(resume.rerun());
+    for (String call : resume.rerun()) {
+      Entry entry = entries.get(call);
+      if (announced.add(call) && entry != null && entry.isWork()) {
+        abandoned.put(call, entry);
+      }
+    }
   }
 
-  void retired(Event.Retired retired) {
+  void kept(Event.CallKept kept, long sequence) {
+    entries.computeIfPresent(
+        kept.call(),
+        (id, old) ->
+            new Entry(
+                kept.fingerprint(),
+                old.started,
+                old.startSequence,
+                old.finished,
+                kept.reordered() ? sequence : old.order,
+                old.interrupted,
+                old.stale));
+    doubtful.remove(kept.call());
+    announced.remove(kept.call());
+    abandoned.remove(kept.call());
+  }
+
+  void retired(Event.Retired retired, long sequence) {
+
     for (String call : retired.calls()) {
       switch (retired.cause()) {
         case STALE ->
@@ -206,6 +357,7 @@ public final class CallBook {
                 call,
                 (id, old) ->
                     new Entry(
+                        old.fingerprint,
                         old.started,
                         old.startSequence,
                         old.finished,
@@ -213,7 +365,10 @@ public final class CallBook {
                         old.interrupted,
                         true));
         case RETRY -> retry(call);
-        case FORCED, PASSED_OVER -> entries.remove(call);
+        case FORCED ->
+            Optional.ofNullable(entries.remove(call))
+                .ifPresent(old -> forced.add(new Forced(call, old.position(), sequence)));
+        case PASSED_OVER -> entries.remove(call);
       }
     }
   }

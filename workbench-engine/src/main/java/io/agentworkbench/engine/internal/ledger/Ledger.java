@@ -82,6 +82,7 @@ public final class Ledger {
         lastStop = stop;
         resting = true;
         workedBefore = stop.worked();
+
         steps.suspendRunning();
       }
       case Event.StepStarted step -> steps.started(step, sequence);
@@ -99,11 +100,12 @@ public final class Ledger {
         questions.used(call.call());
       }
       case Event.Retired retired -> {
-        calls.retired(retired);
+        calls.retired(retired, sequence);
         tree.retired(retired);
         questions.retired(retired);
         deliverables.retired(retired);
       }
+      case Event.CallKept kept -> calls.kept(kept, sequence);
       case Event.AttemptRejected rejected -> {
         calls.rejected(rejected, sequence);
         accounts.rejected(rejected);

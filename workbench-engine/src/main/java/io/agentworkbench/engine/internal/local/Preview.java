@@ -1,6 +1,8 @@
 package io.agentworkbench.engine.internal.local;
 
 import io.agentworkbench.Workflow;
+import io.agentworkbench.engine.internal.interpreter.Driver;
+import io.agentworkbench.engine.internal.interpreter.Keeping;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunEvent;
@@ -17,9 +19,18 @@ final class Preview {
       List<RunEvent> history,
       List<Event.Retired> retirements,
       Workflow<?, ?> workflow) {
+    return driver(engine, runId, history, workflow).preview(retirements);
+  }
+
+  static Keeping.Plan keeping(
+      Engine engine, String runId, List<RunEvent> history, Workflow<?, ?> workflow) {
+    return driver(engine, runId, history, workflow).keep();
+  }
+
+  private static Driver driver(
+      Engine engine, String runId, List<RunEvent> history, Workflow<?, ?> workflow) {
     RunLog log = new RunLog(Ledger.of(runId, history), null, engine);
     return new LocalEffects(log, engine, new Replies(engine, log, () -> {}))
-        .driver(engine.scheduler(), workflow)
-        .preview(retirements);
+        .driver(engine.scheduler(), workflow);
   }
 }

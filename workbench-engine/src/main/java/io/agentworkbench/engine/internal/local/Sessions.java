@@ -145,16 +145,19 @@ public final class Sessions {
       Ledger ledger = Ledger.of(id, journal.history());
       Limits limits = options.limits().orElse(ledger.limits());
       tree = lockTree(ledger.start(), id, preflight(workflow, ledger.start().dryRun(), limits));
-      List<Event.Retired> retirements = Openings.retirements(ledger, workflow, options);
-      List<Event> opening =
-          Openings.resume(
-              ledger,
-              workflow,
-              options,
-              retirements,
-              Preview.of(engine, id, journal.history(), retirements, workflow));
+      List<Event> opening;
       if (asked) {
+        List<Event.Retired> retirements = Openings.retirements(ledger, workflow, options);
+        opening =
+            Openings.resume(
+                ledger,
+                workflow,
+                options,
+                retirements,
+                Preview.of(engine, id, journal.history(), retirements, workflow));
         engine.store().removePost(id, Posts.CANCEL);
+      } else {
+        opening = Deploys.opening(engine, journal, ledger, workflow);
       }
       return launch(id, journal, ledger, workflow, opening, tree);
     } catch (RuntimeException e) {
@@ -254,7 +257,10 @@ public final class Sessions {
       Ledger ledger = archive.ledger(id);
       Optional<Workflow<?, ?>> workflow = registered(ledger);
       RunStatus status = ledger.stop().map(Event.RunStopped::status).orElse(RunStatus.SUSPENDED);
-      if (workflow.isEmpty() || ledger.ended() || engine.store().held(id)) {
+      boolean known =
+          registered.keySet().stream()
+              .anyMatch(key -> key.getFirst().equals(ledger.start().workflow()));
+      if (!known || ledger.ended() || engine.store().held(id)) {
         return false;
       }
       Optional<Duration> left =
@@ -266,6 +272,9 @@ public final class Sessions {
           || ledger.canGoOn()
           || engine.store().posts(id).containsKey(Posts.CANCEL)
           || left.filter(time -> !time.isPositive()).isPresent()) {
+        if (workflow.isEmpty()) {
+          throw Deploys.unregistered(engine, id);
+        }
         // Noted first, so that a tree which is given up just after the refusal is not missed.
         deferred.put(
             id,

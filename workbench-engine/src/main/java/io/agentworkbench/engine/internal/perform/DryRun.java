@@ -52,6 +52,7 @@ public final class DryRun {
         real.toolPolicy(),
         (arguments, folder, context) ->
             new CommandResult(arguments, 0, "(not run: this is a dry run)"),
+        real.actions(),
         real.artifacts(),
         real.clock(),
         new Roster(

@@ -187,9 +187,9 @@ public final class Performer {
     return tool;
   }
 
-  private static <I> JsonNode act(Action<I, ?> action, Effect.Task task, Delivery delivery)
+  private <I> JsonNode act(Action<I, ?> action, Effect.Task task, Delivery delivery)
       throws Exception {
-    Object output = action.run(action.input().fromJson(task.input()), delivery);
+    Object output = services.actions().run(action, action.input().fromJson(task.input()), delivery);
     if (output == null) {
       throw new WorkbenchException(
           "the action '" + task.name() + "' returned null. Return a value, or an Optional.");

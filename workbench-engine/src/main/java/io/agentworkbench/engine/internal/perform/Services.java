@@ -4,6 +4,7 @@ import io.agentworkbench.Action;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.engine.internal.interpreter.Roster;
+import io.agentworkbench.spi.ActionRunner;
 import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.spi.ArtifactStore;
 import io.agentworkbench.spi.CommandRunner;
@@ -18,6 +19,7 @@ public record Services(
     Map<String, Action<?, ?>> tools,
     ToolPolicy toolPolicy,
     CommandRunner commands,
+    ActionRunner actions,
     ArtifactStore artifacts,
     RunClock clock,
     Roster roster) {

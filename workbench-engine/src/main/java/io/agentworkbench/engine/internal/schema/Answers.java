@@ -2,17 +2,13 @@ package io.agentworkbench.engine.internal.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.Shape;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.AgentResult;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** Reads an agent's raw answer as the value that its step wants. */
 public final class Answers {
-  private static final Pattern FENCE =
-      Pattern.compile("(?ms)^[ \\t]*```[ \\t]*(?i:json)?[ \\t]*\\R(.*?)^[ \\t]*```");
 
   private Answers() {}
 
@@ -46,31 +42,11 @@ public final class Answers {
     }
     Schemas.Compiled schema = Schemas.of(shape);
     JsonNode value =
-        raw.has("output") ? raw.get("output") : parse(raw.path("text").asText(), schema);
+        raw.has("output") ? raw.get("output") : TextAnswer.value(raw.path("text").asText(), schema);
     List<String> errors = schema.errors(value);
     if (!errors.isEmpty()) {
       throw new IllegalArgumentException(String.join("\n", errors));
     }
     return shape.fromJson(value);
-  }
-
-  /**
-   * Takes the whole text or its only code block. Picking JSON out of prose could pick an example.
-   */
-  private static JsonNode parse(String answer, Schemas.Compiled schema) {
-    String text = answer.replace("\uFEFF", "").strip();
-    try {
-      return Json.parse(text);
-    } catch (IllegalArgumentException notJson) {
-      List<String> blocks = FENCE.matcher(text).results().map(block -> block.group(1)).toList();
-      if (blocks.size() == 1) {
-        return Json.parse(blocks.getFirst());
-      }
-      if (schema.json().has("enum") && schema.errors(TextNode.valueOf(text)).isEmpty()) {
-        return TextNode.valueOf(text);
-      }
-      throw new IllegalArgumentException(
-          "The answer must be exactly one JSON value. " + notJson.getMessage(), notJson);
-    }
   }
 }

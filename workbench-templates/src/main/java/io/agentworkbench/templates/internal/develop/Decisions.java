@@ -73,6 +73,7 @@ final class Decisions {
   private static Ref<Decision> ask(Flow flow, Ref<Decision> decision) {
     Ref<Reply> reply =
         flow.approval("product-decision")
+            .mayRefuse()
             .question(
                 decision.map(
                     known ->

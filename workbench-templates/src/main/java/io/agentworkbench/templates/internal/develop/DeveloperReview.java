@@ -31,6 +31,7 @@ public final class DeveloperReview {
               Ref<Reply> reply =
                   scope
                       .approval(STEP)
+                      .mayRefuse()
                       .question(
                           task.map(
                               known ->

@@ -82,7 +82,7 @@ final class FamilyWaiver {
 
   private static Ref<String> ask(Flow flow, String situation, String remedy) {
     Ref<Reply> reply =
-        flow.approval("same-family-review").question(situation + OFFER + " " + remedy);
+        flow.approval("same-family-review").mayRefuse().question(situation + OFFER + " " + remedy);
     return flow.branch(
         "waived",
         reply.map(Reply::approved),

@@ -27,6 +27,7 @@ final class MorePaths {
           Ref<Reply> reply =
               scope
                   .approval("more-paths")
+                  .mayRefuse()
                   .question(
                       task.map(
                           known ->

@@ -67,6 +67,7 @@ final class Permission {
                 wanted.map(paths -> !paths.isEmpty()),
                 ask ->
                     ask.approval("uncommitted-files")
+                        .mayRefuse()
                         .question(
                             "The task needs to change files that hold your uncommitted work. Approve to allow it; they are"
                                 + " copied to workspace-baseline/ first. Reject to have the task go on without them.")

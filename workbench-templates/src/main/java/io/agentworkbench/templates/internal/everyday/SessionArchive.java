@@ -77,6 +77,7 @@ public record SessionArchive(Kit kit, String notesFolder)
         .require("the workspace is in a git repository", files.map(Uncommitted::git));
     Ref<Reply> reply =
         flow.approval("approve-commit")
+            .mayRefuse()
             .question(
                 "Commit these files, as they are now, to the current branch? Nothing is pushed.")
             .showing("message", message)

@@ -63,8 +63,7 @@ public record Kit(Texts texts, List<String> checks, Duration timeBudget) {
 
   public Kit withProject(Path root) {
     List<String> configured = ProjectConfig.load(root).checks();
-    return withChecks(configured.isEmpty() ? checks : configured)
-        .withTexts(root.resolve(Texts.PROJECT_FOLDER));
+    return new Kit(Texts.ofProject(root), configured.isEmpty() ? checks : configured, timeBudget);
   }
 
   public Kit withTexts(Path folder) {

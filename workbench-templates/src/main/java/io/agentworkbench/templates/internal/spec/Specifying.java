@@ -136,6 +136,7 @@ public record Specifying(Kit kit, boolean strict) implements Stage<String, SpecR
     Ref<Paper> paper = desk.map(it -> it.turn().paper());
     Ref<Reply> reply =
         flow.approval("approve")
+            .mayRefuse()
             .question(desk.map(Desk::question))
             .showing(
                 "note",

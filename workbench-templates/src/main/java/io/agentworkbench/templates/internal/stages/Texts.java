@@ -6,14 +6,19 @@ import static java.util.stream.Collectors.joining;
 
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.MustacheException;
+import io.agentworkbench.DefinitionException;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +32,11 @@ public final class Texts {
 
   private static final String BUNDLED = "/io/agentworkbench/templates/";
 
+  /** What editors, systems and people leave in any folder. */
+  private static final Pattern NO_TEXT =
+      Pattern.compile(
+          "(?i)(^|/)([.#]|readme|license|thumbs\\.db|desktop\\.ini)|(~|\\.(bak|orig|swp))$");
+
   private final Optional<Path> replacements;
 
   private Texts(Optional<Path> replacements) {
@@ -37,9 +47,55 @@ public final class Texts {
     return new Texts(Optional.empty());
   }
 
-  /** The bundled texts, except those that {@code folder} holds. The folder need not exist. */
+  /** The bundled texts, except those that the project replaces, if it does. */
+  public static Texts ofProject(Path root) {
+    Path folder = root.resolve(PROJECT_FOLDER);
+    return Files.exists(folder, LinkOption.NOFOLLOW_LINKS) ? replacedFrom(folder) : bundled();
+  }
+
+  /**
+   * The bundled texts, except those that {@code folder} holds.
+   *
+   * @throws DefinitionException if there is no such folder, or a text in it replaces none
+   */
   public static Texts replacedFrom(Path folder) {
+    List<DefinitionException.Problem> problems =
+        Files.isDirectory(folder)
+            ? strays(folder).stream()
+                .map(
+                    path ->
+                        new DefinitionException.Problem(
+                            "",
+                            folder.resolve(path).toString(),
+                            "there is no such prompt or document to replace, so it would be ignored. Give it the path of a bundled one, such as prompts/develop/implement.md, or move it away."))
+                .toList()
+            : List.of(
+                new DefinitionException.Problem(
+                    "",
+                    folder.toString(),
+                    "there is no such folder of texts. Create it, or name another."));
+    if (!problems.isEmpty()) {
+      throw new DefinitionException("with the texts of " + folder.getFileName(), problems);
+    }
     return new Texts(Optional.of(folder));
+  }
+
+  private static List<String> strays(Path folder) {
+    try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+      return files
+          .filter(Files::isRegularFile)
+          .map(file -> folder.relativize(file).toString())
+          .filter(
+              path ->
+                  !NO_TEXT.matcher(path).find()
+                      && (path.matches("(?is)(prompt|document).*|.*\\.(md|markdown)"))
+                      && !(path.matches("(?s)(prompts|documents)/.*\\.md")
+                          && Texts.class.getResource(BUNDLED + path) != null))
+          .sorted()
+          .toList();
+    } catch (IOException e) {
+      throw new WorkbenchException("The texts in " + folder + " cannot be read: " + e, e);
+    }
   }
 
   /** The files {@code prompts/NAME.md}, one after another. They are not templates. */

@@ -61,8 +61,7 @@ final class DecisionSteps {
             step.boundToWorkspace();
           }
           timeout.ifPresent(step::timeout);
-          // A reply that nothing can read is one that blocks the run unless it approves.
-          return mayRefuse ? step.map(DecisionSteps::json) : Value.NOTHING.in(bindings);
+          return mayRefuse ? step.mayRefuse().map(DecisionSteps::json) : Value.NOTHING.in(bindings);
         });
   }
 

@@ -52,7 +52,9 @@ final class WorkSteps {
               check
                   ? flow.check(site.id(), arguments.in(bindings))
                   : flow.command(site.id(), arguments.in(bindings));
-          if (!mayFail) {
+          if (mayFail) {
+            step.mayFail();
+          } else {
             step.mustSucceed();
           }
           if (repeatable) {

@@ -3,9 +3,12 @@ package io.agentworkbench.templates.internal.stages;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.agentworkbench.DefinitionException;
+import io.agentworkbench.templates.develop.Develop;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -16,6 +19,8 @@ import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TextsTest {
   @TempDir Path folder;
@@ -26,28 +31,69 @@ class TextsTest {
 
     assertThat(Texts.replacedFrom(folder).prompt(Reviews.PROMPT))
         .isEqualTo("Be strict.\nBe brief.");
-    assertThat(Texts.replacedFrom(folder.resolve("none")).prompt(Reviews.PROMPT)).contains("P0");
+    assertThat(Texts.ofProject(folder).prompt(Reviews.PROMPT)).contains("P0");
+  }
+
+  @Test
+  void aMissingFolderIsADefinitionError() {
+    assertThatThrownBy(() -> Develop.builder().texts(folder.resolve("none")))
+        .isInstanceOf(DefinitionException.class)
+        .hasMessageContainingAll("none", "no such folder");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "prompts/develop/implment.md",
+        "prompt/develop/implement.md",
+        "prompts/develop/implement.txt",
+        "prompts/develop/Implement.MD",
+        "implement.md",
+        "documents/overview.md"
+      })
+  void aTextThatWouldBeIgnoredIsADefinitionError(String path) throws IOException {
+    write(".agents/workbench/" + path, "Be strict.");
+    assertThatThrownBy(() -> Develop.builder().project(folder))
+        .isInstanceOf(DefinitionException.class)
+        .hasMessageContaining(path);
+  }
+
+  @Test
+  void whatEditorsAndSystemsLeaveIsNoText() throws IOException {
+    for (String path :
+        List.of(
+            "README.md",
+            "prompts/.DS_Store",
+            "prompts/shared/review.md~",
+            "prompts/shared/.review.md.swp")) {
+      write(path, "x");
+    }
+    assertThat(Texts.replacedFrom(folder).prompt(Reviews.PROMPT)).contains("P0");
   }
 
   @Test
   void valuesAreNeverExpandedAndCannotLeaveTheirCellOrBlock() throws IOException {
-    write("documents/d.md", "| {{#cell}}{{a}}{{/cell}} |\n{{#block}}{{{b}}}{{/block}}\n");
+    write(
+        "documents/develop/plan.md", "| {{#cell}}{{a}}{{/cell}} |\n{{#block}}{{{b}}}{{/block}}\n");
 
     String page =
-        Texts.replacedFrom(folder).document("d").render(Map.of("a", "x|{{b}}\ny", "b", "```\n# z"));
+        Texts.replacedFrom(folder)
+            .document("develop/plan")
+            .render(Map.of("a", "x|{{b}}\ny", "b", "```\n# z"));
 
     assertThat(page).isEqualTo("| x\\|{{b}}<br>y |\n````text\n```\n# z\n````\n");
   }
 
   @Test
   void aBrokenTemplateIsNamed() throws IOException {
-    write("documents/open.md", "{{#a}}");
-    write("documents/typo.md", "{{gaol}}");
+    write("documents/develop/plan.md", "{{#a}}");
+    write("documents/develop/retro.md", "{{gaol}}");
     Texts texts = Texts.replacedFrom(folder);
 
-    assertThatThrownBy(() -> texts.document("open")).hasMessageContaining("documents/open.md");
-    assertThatThrownBy(() -> texts.document("typo").render(Map.of("goal", "x")))
-        .hasMessageContainingAll("documents/typo.md", "gaol");
+    assertThatThrownBy(() -> texts.document("develop/plan"))
+        .hasMessageContaining("documents/develop/plan.md");
+    assertThatThrownBy(() -> texts.document("develop/retro").render(Map.of("goal", "x")))
+        .hasMessageContainingAll("documents/develop/retro.md", "gaol");
   }
 
   @Test

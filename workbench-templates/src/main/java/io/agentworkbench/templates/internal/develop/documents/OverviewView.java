@@ -35,10 +35,10 @@ final class OverviewView {
     boolean judged = task.evidence().isPresent() || task.assessment().isPresent();
     return view.put("runId", run.runId())
         .put("verdict", verdict(task, run).label())
-        .put("running", run.status() == RunStatus.RUNNING && !task.finished())
-        .put("stops", task.finished() ? List.of() : stops(run))
-        .put("questions", task.finished() ? List.of() : run.questions())
-        .put("passed", task.finished())
+        .put("running", run.status() == RunStatus.RUNNING)
+        .put("stops", stops(run))
+        .put("questions", run.questions())
+        .put("passed", verdict(task, run) == Verdict.PASS)
         .put("modified", TaskView.few(baseline.modified()))
         .put("untracked", TaskView.few(baseline.untracked()))
         .put(
@@ -92,13 +92,10 @@ final class OverviewView {
                 .toList());
   }
 
-  /** Inside a larger workflow the run's status is not the task's, so a pass is the task's own. */
+  /** A pass needs both the task and any larger workflow around it to have reached their ends. */
   private static Verdict verdict(Task task, RunResult<?> run) {
-    if (task.finished() && !run.dryRun()) {
-      return Verdict.PASS;
-    }
     Verdict verdict = Verdict.of(run);
-    return verdict == Verdict.PASS ? Verdict.INCOMPLETE : verdict;
+    return verdict == Verdict.PASS && !task.finished() ? Verdict.INCOMPLETE : verdict;
   }
 
   private static List<String> stops(RunResult<?> run) {

@@ -158,6 +158,7 @@ public final class FollowUp {
                     .toList());
     Ref<Reply> reply =
         flow.approval("commands")
+            .mayRefuse()
             .question("May the agent run these commands in this step?")
             .showing("commands", commands);
     return state.zip(

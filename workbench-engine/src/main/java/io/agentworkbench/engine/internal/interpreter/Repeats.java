@@ -1,0 +1,87 @@
+package io.agentworkbench.engine.internal.interpreter;
+
+import static java.util.Objects.requireNonNull;
+
+import io.agentworkbench.Reply;
+import io.agentworkbench.engine.internal.ledger.CallBook;
+import io.agentworkbench.run.Event;
+import io.agentworkbench.run.Failure;
+import io.agentworkbench.run.StepPaths;
+
+/** Asks a person before work with effects is done for a second time. */
+final class Repeats {
+  private Repeats() {}
+
+  /**
+   * Returns if the call has a record that counts, or may be made. {@code what} names it for the
+   * person.
+   */
+  static void confirm(Site site, Call call, String what) {
+    CallBook calls = site.pass.ledger.calls();
+
+    if (site.pass.keeping() != null
+        || calls.reusable(call.id(), call.fingerprint(), call.after()) != null) {
+      return;
+    }
+    CallBook.Entry earlier =
+        calls.earlierEffect(
+            call.id(),
+            call.fingerprint(),
+            call.effect() instanceof Effect.Task task ? task.name() : "");
+    if (earlier == null) {
+      return;
+    }
+    String id = site.path + CallBook.REPEAT + earlier.startSequence();
+    if (earlier.settled()) {
+      finished(site, call, id, what, earlier);
+    } else if (!(call.effect() instanceof Effect.Run)) {
+      // Nobody knows how far it got. A script is made to start again: its own calls are on record.
+      require(
+          site,
+          QuestionSteps.confirm(
+              site,
+              id,
+              what + " was interrupted, and may or may not have taken effect. Run it again?"),
+          "it was interrupted");
+    }
+  }
+
+  private static void finished(
+      Site site, Call call, String id, String what, CallBook.Entry earlier) {
+    Event.CallFinished result = requireNonNull(earlier.finished());
+    boolean moved = !result.call().equals(call.id());
+    boolean same = !moved && earlier.fingerprint().equals(call.fingerprint());
+    String situation =
+        moved
+            ? " has already run as the step '" + StepPaths.display(result.step()) + "'."
+            : same
+                ? " has already run, and a step before it has run again since."
+                : " has already run, but with another request.";
+    Reply reply =
+        QuestionSteps.confirm(
+            site,
+            id,
+            what
+                + situation
+                + " Run it again? If you refuse, "
+                + (same ? "the run goes on with its earlier result." : "the run stops here."));
+    if (same && reply.kind() == Reply.Kind.CHANGES_WANTED) {
+      site.goLive();
+      site.pass.effects.record(new Event.CallKept(call.id(), call.fingerprint(), true));
+    } else {
+      require(site, reply, "it has already run");
+    }
+  }
+
+  private static void require(Site site, Reply reply, String situation) {
+    if (!reply.approved()) {
+      throw site.stop(
+          Failure.Kind.NOT_APPROVED,
+          situation
+              + ", and "
+              + reply.by()
+              + " chose not to run it again. Resume the run to be asked again.",
+          reply.text());
+    }
+  }
+}

@@ -1,0 +1,209 @@
+package io.agentworkbench.engine.behaviour;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.Action;
+import io.agentworkbench.Body;
+import io.agentworkbench.CommandResult;
+import io.agentworkbench.Critic;
+import io.agentworkbench.DefinitionException;
+import io.agentworkbench.Outcome;
+import io.agentworkbench.Ref;
+import io.agentworkbench.Reply;
+import io.agentworkbench.Stage;
+import io.agentworkbench.Workflow;
+import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.spi.AgentRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+
+/** Reading a bad result is not handling it. */
+public class GuardTest extends Behaviour {
+  private final List<String> paid = new CopyOnWriteArrayList<>();
+  private final Action<String, Boolean> pay =
+      Action.of("pay", String.class, Boolean.class, (to, context) -> paid.add(to));
+
+  private RunResult<JsonNode> refused(Body<?> body) {
+    fake.onAny().answer("done");
+    return backend(run(body), Reply.requestChanges("ann", "No: this is fraud."));
+  }
+
+  private RunResult<JsonNode> backend(RunResult<JsonNode> waiting, Reply reply) {
+    return backend.answer(waiting.questions().getFirst(), reply);
+  }
+
+  @Test
+  protected void aRefusalBlocksWhateverReadsTheReply() {
+    var result =
+        refused(
+            flow -> {
+              Ref<Reply> reply = flow.approval("manager");
+              flow.when(
+                  "noted",
+                  reply.map(given -> given.by().isEmpty()),
+                  f -> f.agent("note").prompt("Note it."));
+              return flow.task("pay", pay, reply.map(Reply::by));
+            });
+    assertThat(result.status()).isEqualTo(RunStatus.BLOCKED);
+    assertThat(failures(result)).containsExactly("manager NOT_APPROVED");
+    assertThat(paid).isEmpty();
+  }
+
+  @Test
+  protected void aStepThatMayBeRefusedGivesItsReply() {
+    var result =
+        refused(
+            flow ->
+                flow.branch(
+                    "decided",
+                    flow.approval("manager").mayRefuse().map(Reply::approved),
+                    yes -> yes.task("pay", pay, Ref.of("bob")),
+                    no -> Ref.of(false)));
+    assertThat(result.output()).isEqualTo(json(false));
+    assertThat(paid).isEmpty();
+  }
+
+  @Test
+  protected void aRefusalThatIsOnlyPostedStillBlocks() {
+    var result =
+        refused(
+            flow -> {
+              flow.notify("tell", flow.approval("manager").mayRefuse().map(Reply::text));
+              return flow.task("pay", pay, Ref.of("bob"));
+            });
+    assertThat(failures(result)).containsExactly("manager NOT_APPROVED");
+  }
+
+  @Test
+  protected void aFailedCommandThatIsOnlyPassedOnFailsItsStep() {
+    commandsExitWithLastArgument();
+    List<Stage<String, Object>> readers =
+        List.of(
+            (flow, text) -> flow.agent("next").prompt("Go on.").with("log", text),
+            (flow, text) -> flow.artifact("log.txt", text),
+            (flow, text) -> flow.task("pay", pay, text),
+            (flow, text) -> flow.command("next", text.map(word -> List.of(word, "0"))),
+            (flow, text) -> flow.approval("look").showing(text),
+            (flow, text) ->
+                flow.pipeline(
+                    "lines",
+                    text.map(List::of),
+                    (each, line) -> each.when("some", line.map(String::isEmpty), f -> line)),
+            (flow, text) ->
+                flow.call(
+                    "child",
+                    Workflow.define(
+                        "child", String.class, Boolean.class, (f, in) -> f.task("pay", pay, in)),
+                    text),
+            (flow, text) -> {
+              flow.notify("tell", text);
+              return Ref.of(true);
+            },
+            (flow, text) -> text);
+    for (var reader : readers) {
+      var result =
+          run(
+              flow ->
+                  reader.define(
+                      flow, flow.command("build", "make", "2").map(CommandResult::output)));
+      assertThat(failures(result)).containsExactly("build COMMAND");
+    }
+    assertThat(paid).isEmpty();
+    assertThat(steps()).isEmpty();
+  }
+
+  @Test
+  protected void aFailedCommandIsAValueWhereSomethingJudgesIt() {
+    commandsExitWithLastArgument();
+    var judge =
+        Workflow.define(
+            "judge",
+            CommandResult.class,
+            Object.class,
+            (f, in) ->
+                f.when("red", in.map(r -> !r.succeeded()), g -> Ref.of(1))
+                    .map(Optional::isPresent));
+    List<Body<Object>> judges =
+        List.of(
+            flow ->
+                flow.branch(
+                    "green",
+                    flow.check("tests", "make", "2").map(CommandResult::succeeded),
+                    f -> Ref.of(1),
+                    f -> Ref.of(2)),
+            flow ->
+                flow.loop(
+                        "fix",
+                        flow.check("tests", "make", "2"),
+                        (round, last) -> round.check("tests", "make", "0"))
+                    .until(CommandResult::succeeded)
+                    .maxRounds(1),
+            flow ->
+                flow.<CommandResult>loop(
+                        "fix",
+                        flow.check("tests", "make", "2"),
+                        (round, last) -> {
+                          round.when("red", last.map(r -> !r.succeeded()), f -> Ref.of(1));
+                          return round.check("tests", "make", "0");
+                        })
+                    .maxRounds(2),
+            flow -> flow.call("child", judge, flow.check("tests", "make", "2")),
+            flow -> flow.command("grep", "grep", "1").mayFail().map(CommandResult::output));
+    for (var body : judges) {
+      assertThat(run(body).succeeded()).isTrue();
+    }
+  }
+
+  @Test
+  protected void anAttemptWhoseCommandFailedHasNotSucceeded() {
+    commandsExitWithLastArgument();
+    var result =
+        run(
+            flow -> {
+              var tried =
+                  flow.<CommandResult>attempt("try", f -> f.command("deploy", "deploy", "1"));
+              return flow.gate("deployed").require("it worked", tried, Outcome::succeeded);
+            });
+    assertThat(failures(result)).containsExactlyInAnyOrder("deployed GATE", "try/deploy COMMAND*");
+  }
+
+  @Test
+  protected void aRefJoinedIntoATextIsADefinitionError() {
+    List<Stage<String, Object>> mistakes =
+        List.of(
+            (flow, in) -> flow.agent("a").prompt("Fix " + in),
+            (flow, in) ->
+                flow.agent("a")
+                    .prompt("Fix it.")
+                    .critic(Critic.agent("It is about %s".formatted(in))),
+            (flow, in) -> flow.command("a", "git", "checkout", "origin/" + in),
+            (flow, in) -> flow.ask("a", "Is " + in + " right?"));
+    for (var mistake : mistakes) {
+      assertThatThrownBy(() -> Workflow.define("w", String.class, Object.class, mistake))
+          .isInstanceOf(DefinitionException.class)
+          .hasMessageContainingAll("step 'a'", "GuardTest.java", "a Ref is joined into a text");
+    }
+    Ref<String> other = Ref.of("x");
+    assertThat(failures(run(flow -> flow.agent("a").prompt(other.map(text -> text + other)))))
+        .containsExactly("a DEFINITION");
+    assertThat(steps()).isEmpty();
+  }
+
+  @Test
+  protected void aCriticIsAskedAgainForAVerdictThatCannotBeRead() {
+    fake.on(AgentRequest::forCritic)
+        .answer("Looks good to me!")
+        .answer(Map.of("pass", true, "reason", "Fine."));
+    fake.onAny().answer("draft");
+    var result =
+        run(flow -> flow.agent("write").prompt("Write.").critic(Critic.agent("It is good.")));
+    assertThat(result.output()).isEqualTo(json("draft"));
+    assertThat(fake.requests()).map(AgentRequest::forCritic).containsExactly(false, true, true);
+  }
+}
