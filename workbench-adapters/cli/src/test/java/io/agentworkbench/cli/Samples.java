@@ -37,6 +37,7 @@ public final class Samples implements Catalog {
         "sign",
         (flow, goal) ->
             flow.approval("sign")
+                .mayRefuse()
                 .question("Ship it?")
                 .showing(goal)
                 .map(reply -> reply.kind() + " " + reply.text()));

@@ -91,11 +91,7 @@ class ConsentPropertyTest {
         Ref<String> before = value;
         value =
             switch (layout.nextInt(depth > 0 ? 9 : 5)) {
-              case 0 ->
-                  flow.agent(id)
-                      .prompt("Edition " + edit)
-                      .with("in", before)
-                      .map(text -> before == in ? text : "later");
+              case 0 -> flow.agent(id).prompt("Edition " + edit).with("in", before);
               case 1, 2 ->
                   flow.task(
                           edit % 3 == 2 ? id + "-renamed" : id,

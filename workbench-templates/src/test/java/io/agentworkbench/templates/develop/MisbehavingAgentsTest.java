@@ -2,7 +2,10 @@ package io.agentworkbench.templates.develop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
+import io.agentworkbench.Workflow;
+import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
@@ -191,5 +194,26 @@ class MisbehavingAgentsTest extends SceneTest {
 
     scene.is(Verdict.INCOMPLETE);
     assertThat(scene.stop()).contains("none has changed");
+  }
+
+  @Test
+  void theOverviewSaysPassOnlyIfTheWorkflowAroundItPassedToo() {
+    var release =
+        Workflow.define(
+            "release",
+            String.class,
+            DevelopResult.class,
+            (flow, goal) -> {
+              Ref<DevelopResult> developed =
+                  flow.call("develop", scene.develop.build(), goal.map(DevelopRequest::of));
+              flow.gate("freeze").require("no release freeze", Ref.of(false));
+              return developed;
+            });
+    try (Workbench workbench = scene.workbench()) {
+      workbench.run(release, "Greet the user", RunOptions.defaults().withId("run"));
+    }
+    assertThat(scene.document("../run-develop/overview.md"))
+        .contains("**BLOCKED** ·", "no release freeze")
+        .doesNotContain("**PASS**");
   }
 }

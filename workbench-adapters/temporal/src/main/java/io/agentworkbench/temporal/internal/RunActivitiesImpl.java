@@ -63,6 +63,7 @@ public final class RunActivitiesImpl implements RunActivities {
             own.tools(),
             own.toolPolicy(),
             own.commands(),
+            own.actions(),
             cluster.artifacts(),
             own.clock(),
             own.roster());

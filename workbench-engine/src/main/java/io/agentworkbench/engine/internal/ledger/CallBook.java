@@ -10,11 +10,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -82,13 +79,13 @@ public final class CallBook {
   private final Map<String, Rejection> rejections = new ConcurrentHashMap<>();
   private final Set<String> reopened = ConcurrentHashMap.newKeySet();
   private final Set<String> announced = new HashSet<>();
-  private final Queue<Forced> forced = new ConcurrentLinkedQueue<>();
+  private final Set<Forced> forced = ConcurrentHashMap.newKeySet();
 
   /**
    * The work that resumes have given up, until it is done again. An edit may have moved it to
    * another step.
    */
-  private final Map<String, Entry> abandoned = new ConcurrentSkipListMap<>();
+  private final Map<String, Entry> abandoned = new ConcurrentHashMap<>();
 
   private final Set<String> doubtful = ConcurrentHashMap.newKeySet();
 
@@ -156,7 +153,7 @@ public final class CallBook {
                         && action.equals(old.getValue().action())
                         && !StepPaths.plain(old.getKey()).equals(StepPaths.plain(call))))
         .map(Map.Entry::getKey)
-        .findFirst();
+        .min(Comparator.naturalOrder());
   }
 
   /** The commands and tasks that were cut short, and that no resume has listed. */

@@ -210,11 +210,11 @@ class GuardedRunTest {
         flow(
             f -> {
               Ref<Isolated<String>> work = f.worktree("w", w -> w.agent("do").prompt("Go."));
-              f.integrate("merge", work.map(Isolated::worktree));
-              return work.map(Isolated::value);
+              Ref<Integration> merged = f.integrate("merge", work.map(Isolated::worktree));
+              // Passing the result on is not handling it.
+              return merged.zip(work, (merge, done) -> done.value());
             });
     RunResult<String> result = workbench.run(workflow, "");
-
     assertThat(result.status()).isEqualTo(RunStatus.BLOCKED);
     assertThat(result.failures().toString()).contains("notes");
     assertThat(repo.read("notes")).isEqualTo("mine\n");
