@@ -93,4 +93,30 @@ class StreamsTest extends Served {
       assertThat(broken.checkError()).isTrue();
     }
   }
+
+  @Test
+  void aRequestBeforeTheHandshakeIsAnsweredAndTheHandshakeStillWorks() throws IOException {
+    String requests =
+        """
+      {"jsonrpc":"2.0","id":"probe","method":"server/discover","params":{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28"}}}
+      {"jsonrpc":"2.0","id":7,"method":"tools/list"}
+      {"jsonrpc":"2.0","id":8,"method":"tools/call","params":{"name":"start_workflow","arguments":{"workflow":"write","goal":"x"}}}
+      {"jsonrpc":"2.0","id":9,"method":"ping"}
+      """
+            + OPENING
+            + """
+      {"jsonrpc":"2.0","id":2,"method":"tools/list"}
+      """;
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    server(WRITE).serve(new ByteArrayInputStream(requests.getBytes(UTF_8)), out);
+
+    List<String> responses = new ArrayList<>();
+    for (String line : out.toString(UTF_8).lines().toList()) {
+      JsonNode response = Client.JSON.readTree(line);
+      responses.add(response.path("id").asText() + " " + response.at("/error/code").asText("ok"));
+    }
+    assertThat(responses)
+        .containsExactlyInAnyOrder("probe -32601", "7 -32600", "8 -32600", "9 ok", "1 ok", "2 ok");
+    assertThat(terminal.runs()).isEmpty();
+  }
 }

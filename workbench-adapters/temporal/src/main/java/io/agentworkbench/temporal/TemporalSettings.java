@@ -4,9 +4,9 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.spi.ArtifactStore;
 import io.agentworkbench.temporal.internal.Cluster;
+import io.agentworkbench.temporal.internal.Endpoint;
 import io.agentworkbench.temporal.internal.Wire;
 import io.temporal.serviceclient.WorkflowServiceStubs;
-import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
@@ -18,8 +18,8 @@ import java.util.function.Supplier;
  * Where the cluster is, and how runs use it. Clients and workers must agree on the artifact store.
  */
 public final class TemporalSettings {
-  private Supplier<WorkflowServiceStubs> service;
-  private boolean ownsService;
+  private final Supplier<WorkflowServiceStubs> service;
+  private final Optional<Endpoint> endpoint;
   private String namespace = "default";
   private String taskQueue = "workbench";
   private Path state = RunStores.defaultFolder().resolve("temporal");
@@ -30,32 +30,51 @@ public final class TemporalSettings {
   private Duration checkoutTimeout = Duration.ofMinutes(5);
   private int historyLimit = 4_000;
 
-  private TemporalSettings(Supplier<WorkflowServiceStubs> service, boolean ownsService) {
+  private TemporalSettings(Supplier<WorkflowServiceStubs> service, Optional<Endpoint> endpoint) {
     this.service = service;
-    this.ownsService = ownsService;
+    this.endpoint = endpoint;
   }
 
-  /** A server at "host:port", without TLS. */
+  /** A server at "host:port", without TLS unless that is set. */
   public static TemporalSettings at(String address) {
-    return new TemporalSettings(() -> stubs(address), true);
+    Endpoint endpoint = new Endpoint(address);
+    return new TemporalSettings(endpoint::connect, Optional.of(endpoint));
   }
 
-  private static WorkflowServiceStubs stubs(String address) {
-    try {
-      return WorkflowServiceStubs.newServiceStubs(
-          WorkflowServiceStubsOptions.newBuilder().setTarget(address).build());
-    } catch (IllegalArgumentException e) {
-      throw new WorkbenchException(
-          "'"
-              + address
-              + "' is no address of a Temporal server. Write host:port, as in 127.0.0.1:7233.",
-          e);
-    }
-  }
-
-  /** A connection of your own, for TLS or an API key. You close it. */
+  /** A connection of your own, with its own TLS and credentials. You close it. */
   public static TemporalSettings using(WorkflowServiceStubs service) {
-    return new TemporalSettings(() -> service, false);
+    return new TemporalSettings(() -> service, Optional.empty());
+  }
+
+  /** Connects with TLS, trusting the authorities that the JVM does. */
+  public TemporalSettings tls() {
+    endpoint().useTls();
+    return this;
+  }
+
+  /** Connects with TLS, trusting only the certificates in this PEM file. */
+  public TemporalSettings trusting(Path certificates) {
+    endpoint().trust(certificates);
+    return this;
+  }
+
+  /** Connects with mutual TLS. Both are PEM files, the key in unencrypted PKCS #8. */
+  public TemporalSettings certificate(Path certificate, Path key) {
+    endpoint().certificate(certificate, key);
+    return this;
+  }
+
+  /** Connects with TLS and sends this key, as Temporal Cloud takes it. */
+  public TemporalSettings apiKey(String key) {
+    endpoint().apiKey(key);
+    return this;
+  }
+
+  private Endpoint endpoint() {
+    return endpoint.orElseThrow(
+        () ->
+            new WorkbenchException(
+                "A connection of your own brings its own TLS and credentials. Set them there, or begin with TemporalSettings.at(...)."));
   }
 
   /** "default" unless set. */
@@ -131,7 +150,8 @@ public final class TemporalSettings {
 
   Cluster connect() {
     Path folder = state.toAbsolutePath();
-    return new Cluster(service.get(), ownsService, namespace, taskQueue, folder, artifacts);
+    return new Cluster(
+        service.get(), endpoint.isPresent(), namespace, taskQueue, folder, artifacts);
   }
 
   Wire.Tuning tuning() {

@@ -188,7 +188,7 @@ public final class Setup {
   /** The Temporal cluster that {@code --temporal} names. */
   public Optional<TemporalSettings> cluster() {
     ClusterOptions given = options(ClusterOptions::new);
-    return given.address == null ? Optional.empty() : Optional.of(given.settings(state()));
+    return given.address == null ? Optional.empty() : Optional.of(given.settings(state(), shell));
   }
 
   /** The options that a run keeps, each as {@code --name=value}. */

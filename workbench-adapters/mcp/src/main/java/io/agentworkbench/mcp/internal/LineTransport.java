@@ -13,6 +13,7 @@ import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
 import io.modelcontextprotocol.spec.McpServerSession;
 import io.modelcontextprotocol.spec.McpServerTransport;
 import io.modelcontextprotocol.spec.McpServerTransportProvider;
+import io.modelcontextprotocol.spec.ProtocolVersions;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -53,6 +54,7 @@ final class LineTransport implements McpServerTransportProvider {
   private final Queue<CompletableFuture<?>> handling = new ConcurrentLinkedQueue<>();
   private final Map<Object, Object> requestIds = new MapMaker().weakKeys().makeMap();
   private volatile @Nullable McpServerSession session;
+  private volatile boolean greeted;
 
   LineTransport(OutputStream out) {
     this.out = out;
@@ -110,8 +112,34 @@ final class LineTransport implements McpServerTransportProvider {
       writeLine(PARSE_ERROR).join();
       return;
     }
+    if (!greeted && message instanceof JSONRPCRequest request) {
+      greeted = request.method().equals(McpSchema.METHOD_INITIALIZE);
+      if (!greeted) {
+        write(beforeHandshake(request)).join();
+        return;
+      }
+    }
     handling.removeIf(CompletableFuture::isDone);
     handling.add(requireNonNull(session).handle(message).toFuture());
+  }
+
+  /**
+   * The SDK would hold such a request for ever. A client of revision 2026-07-28, which has no
+   * handshake, falls back to one on any error that is not of that revision's own.
+   */
+  private static McpSchema.JSONRPCResponse beforeHandshake(JSONRPCRequest request) {
+    if (request.method().equals(McpSchema.METHOD_PING)) {
+      return McpSchema.JSONRPCResponse.result(request.id(), Map.of());
+    }
+    return McpSchema.JSONRPCResponse.error(
+        request.id(),
+        new McpSchema.JSONRPCResponse.JSONRPCError(
+            request.method().equals("server/discover")
+                ? McpSchema.ErrorCodes.METHOD_NOT_FOUND
+                : McpSchema.ErrorCodes.INVALID_REQUEST,
+            "Send `initialize` first. This server speaks the protocol's revisions up to "
+                + ProtocolVersions.MCP_2025_11_25
+                + ", which begin with that handshake."));
   }
 
   private CompletableFuture<Void> write(JSONRPCMessage message) {

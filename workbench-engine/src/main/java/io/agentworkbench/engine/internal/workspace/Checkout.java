@@ -138,7 +138,9 @@ final class Checkout {
     }
     discard();
     Note note = note();
-    Git git = repository.git().withoutHooks();
+    // Relative paths would change the format of the user's repository, which older gits then
+    // refuse.
+    Git git = repository.git().withoutHooks().setting("worktree.useRelativePaths", "false");
     Disk.locked(
         REGISTRY,
         () ->

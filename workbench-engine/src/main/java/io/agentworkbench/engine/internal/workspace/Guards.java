@@ -56,7 +56,7 @@ record Guards(Map<String, String> watched, Map<String, String> ignored) {
   Stream<String> writtenSince(Guards before) {
     return Stream.concat(
         Sets.union(before.watched.keySet(), watched.keySet()).stream()
-            .filter(path -> !Objects.equals(before.watched.get(path), watched.get(path))),
+            .filter(path -> !GitSettings.same(before.watched.get(path), watched.get(path))),
         before.ignored.keySet().stream()
             .filter(path -> !Objects.equals(before.ignored.get(path), ignored.get(path))));
   }

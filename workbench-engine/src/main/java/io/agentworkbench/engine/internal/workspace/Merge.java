@@ -52,9 +52,10 @@ final class Merge {
     Set<String> removals = new LinkedHashSet<>();
     Map<Difference, Path> results = new LinkedHashMap<>();
     List<Difference> conflicts = new ArrayList<>();
+    CaseRenames renames = CaseRenames.among(differences);
     for (Difference difference : differences) {
       Disk.checkInterrupt();
-      if (!plan(difference, removals, results)) {
+      if (!plan(difference, renames, removals, results)) {
         conflicts.add(difference);
       }
     }
@@ -80,11 +81,20 @@ final class Merge {
     store.extract(tree, paths, work.resolve(side));
   }
 
-  private boolean plan(Difference difference, Set<String> removals, Map<Difference, Path> results)
+  private boolean plan(
+      Difference difference,
+      CaseRenames renames,
+      Set<String> removals,
+      Map<Difference, Path> results)
       throws IOException {
     String path = difference.path();
-    Path base = file(work.resolve("base"), path);
-    Path theirs = file(work.resolve("theirs"), path);
+    // By the kind, since a disk that ignores case would find the other name of a rename.
+    Path base =
+        difference.kind() == FileChange.Kind.ADDED ? absent() : file(work.resolve("base"), path);
+    Path theirs =
+        difference.kind() == FileChange.Kind.DELETED
+            ? absent()
+            : file(work.resolve("theirs"), path);
     if (difference.isSubmodule()) {
       // The commits of a nested repository cannot be carried over as files.
       Optional<Repository> nested = Repository.at(Names.resolve(top, difference.shown()));
@@ -92,7 +102,16 @@ final class Merge {
           && nested.isPresent()
           && Files.readString(theirs).equals(ObjectStore.submoduleText(nested));
     }
-    Path ours = file(top, path);
+    Path ours = renames.findsOtherName(top, path) ? absent() : file(top, path);
+    Optional<String> newName = renames.newName(path);
+    // A folder that holds other files keeps its spelling, so a merge that crashed may have left
+    // this.
+    if (newName.isPresent()
+        && Disk.exists(ours)
+        && Stat.sameContent(ours, file(work.resolve("theirs"), newName.get()))) {
+      removals.add(path);
+      return true;
+    }
     LineEndings.align(ours, base, theirs);
     Path result = work.resolve("results").resolve(Disk.hash(Names.encode(path)));
     // The second case is a file that an attempt which then crashed has merged already.
@@ -117,9 +136,11 @@ final class Merge {
    */
   private Path file(Path folder, String path) {
     Path file = Names.resolve(folder, path);
-    return Swap.obstacle(folder, path).isPresent() || Disk.isFolder(file)
-        ? work.resolve("absent")
-        : file;
+    return Swap.obstacle(folder, path).isPresent() || Disk.isFolder(file) ? absent() : file;
+  }
+
+  private Path absent() {
+    return work.resolve("absent");
   }
 
   private @Nullable Path mergeText(Path ours, Path base, Path theirs, Path result)

@@ -118,6 +118,12 @@ record Repository(Path top, Path gitFolder, Path commonFolder) {
     add(config, commonFolder.resolve("config"), into);
     add(config, gitFolder.resolve("config.worktree"), into);
     add(config, top.resolve(".git"), into);
+    into.merge(
+        config,
+        GitSettings.meaning(
+            List.of(commonFolder.resolve("config"), gitFolder.resolve("config.worktree")),
+            top.resolve(".git")),
+        String::concat);
     addHooks(prefix + ".git/hooks/", commonFolder.resolve("hooks"), into);
     if (otherHooks.isPresent()) {
       addHooks(prefix + ".git/hooks/", otherHooks.get(), into);

@@ -11,8 +11,10 @@ import io.agentworkbench.workspace.FileChange;
 import io.agentworkbench.workspace.FileChange.Kind;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -307,6 +309,41 @@ class SnapshotTest {
       List<String> written = workspace.written(arguments[2], workspace.snapshot().state());
       System.out.writeBytes((written + "" + workspace.restore(List.of())).getBytes(UTF_8));
       System.out.flush();
+    }
+  }
+
+  @Test
+  void whatEditorsAndSandboxesDoToGitsConfigurationIsNoWrite() throws Exception {
+    open("echo a > a", ":");
+    assertThat(writtenBy("touch .git/config.worktree; chmod 444 .git/config.worktree")).isEmpty();
+    assertThat(writtenBy("git config branch.main.vscode-merge-base origin/main")).isEmpty();
+    assertThat(
+            writtenBy(
+                "git config worktree.useRelativePaths true; git worktree add -q --detach ../other"))
+        .isEmpty();
+    assertThat(writtenBy("rm -f .git/config.worktree")).isEmpty();
+
+    assertThat(writtenBy("git config branch.main.remote elsewhere")).containsExactly(".git/config");
+    assertThat(writtenBy("git config --file .git/config.worktree core.pager evil"))
+        .containsExactly(".git/config");
+    assertThat(
+            writtenBy(
+                "printf '[branch \"x.vscode-merge-base\\r\"]\\nremote = y\\n' >> .git/config"))
+        .containsExactly(".git/config");
+    assertThat(writtenBy("echo '[' >> .git/config")).contains(".git/config");
+  }
+
+  @Test
+  void aFingerprintOfTheConfigurationFromTheFirstReleaseStillCompares() throws Exception {
+    open("echo a > a", ":");
+    Path config = repo.root().resolve(".git/config");
+    Guards released =
+        new Guards(Map.of(".git/config", Stat.of(config).fingerprint(config)), Map.of());
+    for (boolean edited : List.of(false, true)) {
+      repo.sh(edited ? "git config a.b c" : ":");
+      Map<String, String> now = new HashMap<>();
+      Repository.at(repo.root().toRealPath()).orElseThrow().addSettings("", Optional.empty(), now);
+      assertThat(new Guards(now, Map.of()).writtenSince(released)).hasSize(edited ? 1 : 0);
     }
   }
 }

@@ -166,4 +166,11 @@ class WorktreeTest {
     GitWorkspace fresh = GitWorkspace.open(empty.root(), temp.resolve("second"), List.of());
     assertThatThrownBy(() -> fresh.openWorktree("w")).hasMessageContaining("no commit");
   }
+
+  @Test
+  void aRenameThatChangesOnlyCaseIsAChange() throws Exception {
+    assertThat(workspace.integrate(work("w", "git mv old x; git mv x Old")).applied())
+        .containsExactly("Old", "old");
+    assertThat(repo.sh("ls | grep -i old")).isEqualTo("Old\n");
+  }
 }

@@ -36,6 +36,8 @@ public final class Chromium implements Browser {
           "--disable-sync",
           "--disable-dev-shm-usage",
           "--hide-scrollbars",
+          // Or on macOS a new profile asks for access to the keychain.
+          "--use-mock-keychain",
           "--force-color-profile=srgb");
 
   /** The protocol uses descriptors 3 and 4, which Java cannot pass on. */
@@ -70,21 +72,15 @@ public final class Chromium implements Browser {
   public byte[] capture(Shot shot, CallContext context) throws IOException, InterruptedException {
     Path browser =
         program
-            .or(
-                () ->
-                    Programs.onPath(
-                        "chromium",
-                        "chromium-browser",
-                        "google-chrome",
-                        "google-chrome-stable",
-                        "chrome"))
+            .or(Chromium::installed)
             .filter(Files::isExecutable)
             .orElseThrow(
                 () ->
                     new IOException(
                         program
                                 .map(path -> path + " is not a program")
-                                .orElse("no Chromium or Chrome is on PATH")
+                                .orElse(
+                                    "no Chromium, Chrome, Edge or Brave is on PATH or in Applications")
                             + ". Install one, or name it in develop.visual.browser"));
     Path folder = Files.createTempDirectory("workbench-chromium");
     try {
@@ -92,6 +88,33 @@ public final class Chromium implements Browser {
     } finally {
       delete(folder);
     }
+  }
+
+  private static Optional<Path> installed() {
+    return Programs.onPath(
+            "chromium",
+            "chromium-browser",
+            "google-chrome",
+            "google-chrome-stable",
+            "chrome",
+            "microsoft-edge",
+            "brave-browser")
+        .or(
+            () ->
+                application(
+                    Path.of("/Applications"),
+                    Path.of(System.getProperty("user.home"), "Applications")));
+  }
+
+  /** On macOS a browser is a bundle, and not on the PATH. */
+  static Optional<Path> application(Path... folders) {
+    return Stream.of("Chromium", "Google Chrome", "Microsoft Edge", "Brave Browser")
+        .flatMap(
+            name ->
+                Stream.of(folders)
+                    .map(folder -> folder.resolve(name + ".app/Contents/MacOS/" + name)))
+        .filter(Files::isExecutable)
+        .findFirst();
   }
 
   static List<String> command(Path browser, Path folder) {
