@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Shape;
 import io.agentworkbench.agents.live.Turn;
 import io.agentworkbench.spi.AgentException;
+import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentResult;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.agents.live.Turn;
 import io.agentworkbench.spi.AgentException;
+import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentResult;
 import java.io.IOException;
 import java.nio.file.Files;

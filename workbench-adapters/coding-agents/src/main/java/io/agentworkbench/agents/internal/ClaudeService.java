@@ -1,9 +1,9 @@
 package io.agentworkbench.agents.internal;
 
-import io.agentworkbench.spi.AgentException.Kind;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.spi.AgentException;
+import io.agentworkbench.spi.AgentException.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
