@@ -88,7 +88,7 @@ public final class Texts {
           .filter(
               path ->
                   !NO_TEXT.matcher(path).find()
-                      && (path.matches("(?is)(prompt|document).*|.*\\.(md|markdown)"))
+                      && path.matches("(?is)(prompt|document).*|.*\\.(md|markdown)")
                       && !(path.matches("(?s)(prompts|documents)/.*\\.md")
                           && Texts.class.getResource(BUNDLED + path) != null))
           .sorted()
