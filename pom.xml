@@ -21,6 +21,11 @@
     <module>workbench-adapters/bom</module>
     <module>workbench-api</module>
     <module>workbench-engine</module>
+    <module>workbench-templates/project</module>
+    <module>workbench-adapters/browser</module>
+    <module>workbench-templates/playbooks</module>
+    <module>workbench-templates/loaders</module>
+    <module>workbench-templates/report</module>
     <module>workbench-templates</module>
     <module>workbench-adapters/coding-agents</module>
     <module>workbench-adapters/langchain4j</module>
@@ -69,6 +74,21 @@
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
         <version>33.8.0-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>org.commonmark</groupId>
+        <artifactId>commonmark</artifactId>
+        <version>0.33.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.commonmark</groupId>
+        <artifactId>commonmark-ext-gfm-tables</artifactId>
+        <version>0.33.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.samskivert</groupId>
+        <artifactId>jmustache</artifactId>
+        <version>1.16</version>
       </dependency>
       <dependency>
         <groupId>org.immutables</groupId>

@@ -10,67 +10,32 @@
   </parent>
 
   <artifactId>workbench-templates</artifactId>
-  <description>Ready-made workflows, and loaders for workflows, skills and roles kept in files.</description>
+  <description>Brings all that is built on the DSL: ready-made workflows, loaders and the report.</description>
 
   <properties>
-    <forkCount>2</forkCount>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>io.agentworkbench</groupId>
-      <artifactId>workbench-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-yaml</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.commonmark</groupId>
-      <artifactId>commonmark</artifactId>
-      <version>0.33.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.commonmark</groupId>
-      <artifactId>commonmark-ext-gfm-tables</artifactId>
-      <version>0.33.0</version>
-    </dependency>
-    <dependency>
-      <groupId>com.samskivert</groupId>
-      <artifactId>jmustache</artifactId>
-      <version>1.16</version>
+      <artifactId>workbench-project</artifactId>
     </dependency>
     <dependency>
       <groupId>io.agentworkbench</groupId>
-      <artifactId>workbench-engine</artifactId>
-      <scope>test</scope>
+      <artifactId>workbench-playbooks</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.immutables</groupId>
-      <artifactId>value-annotations</artifactId>
-      <scope>provided</scope>
+      <groupId>io.agentworkbench</groupId>
+      <artifactId>workbench-loaders</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.google.errorprone</groupId>
-      <artifactId>error_prone_annotations</artifactId>
-      <scope>provided</scope>
+      <groupId>io.agentworkbench</groupId>
+      <artifactId>workbench-report</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.agentworkbench</groupId>
+      <artifactId>workbench-browser</artifactId>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <annotationProcessorPaths combine.children="append">
-            <path>
-              <groupId>org.immutables</groupId>
-              <artifactId>value</artifactId>
-              <version>${immutables.version}</version>
-            </path>
-          </annotationProcessorPaths>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

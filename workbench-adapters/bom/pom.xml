@@ -29,6 +29,31 @@
       </dependency>
       <dependency>
         <groupId>io.agentworkbench</groupId>
+        <artifactId>workbench-project</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.agentworkbench</groupId>
+        <artifactId>workbench-playbooks</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.agentworkbench</groupId>
+        <artifactId>workbench-loaders</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.agentworkbench</groupId>
+        <artifactId>workbench-report</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.agentworkbench</groupId>
+        <artifactId>workbench-browser</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.agentworkbench</groupId>
         <artifactId>workbench-coding-agents</artifactId>
         <version>${project.version}</version>
       </dependency>

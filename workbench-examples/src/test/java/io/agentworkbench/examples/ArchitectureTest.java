@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
+  private static final String PROJECT = "workbench-templates/project";
   private static final Pattern IMPORT =
       Pattern.compile("(?m)^import (?:static )?([a-z0-9_.]+)\\.[A-Z]");
 
@@ -77,7 +78,7 @@ class ArchitectureTest {
                         .add(found.group(1)));
       }
     }
-    assertThat(imports).containsKeys("workbench-api", "workbench-engine", "workbench-templates");
+    assertThat(imports).containsKeys("workbench-api", "workbench-engine", PROJECT);
     imports.forEach(
         (module, packages) ->
             assertThat(packages)
@@ -86,26 +87,34 @@ class ArchitectureTest {
   }
 
   private static boolean allowed(String module, String used, String owner) {
+    String group = module.startsWith("workbench-templates/") ? "workbench-templates" : module;
     if (owner == null) {
+      if (used.matches("(java\\.awt|javax\\.imageio).*")) {
+        return module.equals("workbench-adapters/browser");
+      }
       return used.matches("(javax?|org\\.jspecify|com\\.fasterxml\\.jackson|org\\.immutables)\\..*")
-          || switch (module) {
+          || switch (group) {
             case "workbench-api" -> false;
             case "workbench-engine" ->
                 used.matches(
                     "(com\\.google\\.common|org\\.slf4j|com\\.networknt|com\\.github\\.(victools|difflib)).*");
             case "workbench-templates" ->
-                used.matches("(org\\.commonmark|org\\.yaml|com\\.samskivert).*");
+                used.matches(
+                    "(com\\.google\\.common|org\\.commonmark|org\\.yaml|com\\.samskivert).*");
             default -> true;
           };
     }
     // The engine reads the graph, and the Temporal back end is a second pair of the engine's ports.
     boolean insider =
         module.equals(owner)
+            || (owner.equals(PROJECT) && module.matches("workbench-templates/.*|.*/browser"))
             || module.equals("workbench-engine")
             || module.equals("workbench-adapters/temporal");
     return (insider || !used.contains(".internal"))
-        && switch (module) {
-          case "workbench-api", "workbench-engine", "workbench-templates" ->
+        && switch (group) {
+          case "workbench-templates" ->
+              owner.equals(module) || owner.equals(PROJECT) || owner.equals("workbench-api");
+          case "workbench-api", "workbench-engine" ->
               owner.equals(module) || owner.equals("workbench-api");
           case "workbench-adapters/cli", "workbench-examples" -> true;
           default -> owner.equals(module) || !owner.startsWith("workbench-adapters");

@@ -6,7 +6,6 @@ import io.agentworkbench.cli.internal.DoctorCheck;
 import io.agentworkbench.cli.internal.EngineCustomizer;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.engine.WorkbenchBuilder;
-import io.agentworkbench.templates.internal.stages.Finding;
 import io.agentworkbench.templates.skills.RoleFile;
 import io.agentworkbench.templates.skills.Roles;
 import io.agentworkbench.templates.skills.SearchPath;

@@ -1,0 +1,8 @@
+/** Screenshots from headless Chromium, for visual tasks. */
+module io.agentworkbench.browser {
+  requires io.agentworkbench.templates.project;
+  requires java.desktop;
+
+  provides io.agentworkbench.templates.internal.browser.BrowserSupport with
+      io.agentworkbench.browser.internal.Chromium;
+}

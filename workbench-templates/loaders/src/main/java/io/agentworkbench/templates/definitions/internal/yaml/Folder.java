@@ -1,0 +1,39 @@
+package io.agentworkbench.templates.definitions.internal.yaml;
+
+import static java.util.Objects.requireNonNull;
+
+import io.agentworkbench.WorkbenchException;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+
+/** A folder that the paths in its files may not leave, by name or by link. */
+public record Folder(Path root) {
+  /** The folder that a file is in. */
+  static Folder of(Path file) {
+    return new Folder(requireNonNull(file.toAbsolutePath().getParent()));
+  }
+
+  /**
+   * The file or folder at a relative path.
+   *
+   * @throws WorkbenchException if there is none, or it is outside
+   */
+  public Path resolve(String path) {
+    try {
+      Path relative = root.getFileSystem().getPath(path.replace('\\', '/')).normalize();
+      Path target = root.resolve(relative);
+      if (relative.isAbsolute()
+          || relative.startsWith("..")
+          || !target.toRealPath().startsWith(root.toRealPath())) {
+        throw new WorkbenchException(
+            "'%s' leaves the folder %s. Keep it inside, and name it by a relative path."
+                .formatted(path, root));
+      }
+      return target;
+    } catch (IOException | InvalidPathException e) {
+      throw new WorkbenchException(
+          "there is no '%s' in %s. Add it, or mend the path.".formatted(path, root), e);
+    }
+  }
+}

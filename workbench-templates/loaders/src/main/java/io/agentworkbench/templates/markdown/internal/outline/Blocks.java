@@ -1,0 +1,222 @@
+package io.agentworkbench.templates.markdown.internal.outline;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.agentworkbench.templates.internal.markdown.Lines;
+import io.agentworkbench.templates.internal.markdown.Words;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.commonmark.node.BlockQuote;
+import org.commonmark.node.Heading;
+import org.commonmark.node.ListBlock;
+import org.commonmark.node.Node;
+import org.commonmark.node.ThematicBreak;
+import org.commonmark.parser.IncludeSourceSpans;
+import org.commonmark.parser.Parser;
+
+/**
+ * Splits a document into blocks. CommonMark does the parsing, on a copy in which each line has been
+ * respelled the way CommonMark needs it: {@code 10.5 Build}, {@code // turbo 7. Test} and {@code
+ * 1、} become list items, and {@code **Step 1: Plan**} a heading. Only line numbers are taken from
+ * it.
+ */
+final class Blocks {
+  private static final int MAX_TITLE = 200;
+  private static final int MAX_INDENT = 60;
+  private static final int LINE_HEADING = 7;
+  private static final Parser PARSER =
+      Parser.builder()
+          // In this order, which decides whether dashes below a line make a heading or a rule.
+          .enabledBlockTypes(
+              new LinkedHashSet<>(
+                  List.of(BlockQuote.class, Heading.class, ThematicBreak.class, ListBlock.class)))
+          .includeSourceSpans(IncludeSourceSpans.BLOCKS)
+          .build();
+  private static final Pattern MARKER = Pattern.compile("^(\\h*+)//\\h*+turbo(?:-all)?\\b\\h*+");
+  private static final Pattern ITEM =
+      Pattern.compile(
+          "(\\h*+)(?:\\d{1,3}(?:\\.\\d{1,3}){0,3}[a-z]?(?:\\\\?[.)](?=\\h|$|[*`\\p{Lu}\\p{Lo}])|、)|\\(\\d{1,2}\\)).*");
+  private static final Pattern FRACTION =
+      Pattern.compile("(\\h*+)\\d{1,3}(?:\\.\\d{1,3}){1,3}\\h+\\H.*");
+  private static final Pattern BOLD_NUMBER =
+      Pattern.compile("\\h?\\*\\*\\d{1,3}(?:\\.\\d{1,3})?[a-z]?[.):、]?(?:\\h|\\*\\*|\\p{Lo}).*");
+  private static final Pattern BULLET = Pattern.compile("(\\h*+)[-*+•]\\h++(?:\\[.\\]\\h++)?(.*)");
+  private static final Pattern HEADING =
+      Pattern.compile("(\\h{0,3})(#{2,6}+|#(?=\\h|\\p{Lo}))\\h*+(.*)");
+  private static final Pattern TAG =
+      Pattern.compile("\\h{0,3}<(/?)([A-Za-z][\\w-]*+)(\\h[^>]*+)?>");
+  private static final Pattern NAME = Pattern.compile("\\bname=\"([^\"]*)\"");
+
+  private final Lines lines;
+
+  /** How many lines that start with # there are of each kind. */
+  private final Map<Titles.Label, Long> headings;
+
+  private final List<String> copy = new ArrayList<>();
+  private final Map<Integer, Block.Kind> kinds = new HashMap<>();
+  private final Map<Integer, Integer> levels = new HashMap<>();
+
+  /** Whether the lines so far end within a list, and how far that list is set in as a whole. */
+  private boolean inList;
+
+  private int margin;
+
+  private Blocks(Lines lines) {
+    this.lines = lines;
+    headings =
+        IntStream.range(0, lines.size())
+            .mapToObj(lines::prose)
+            .filter(line -> line.startsWith("#"))
+            .map(Titles::label)
+            .collect(groupingBy(label -> label, counting()));
+  }
+
+  static List<Block> of(Lines lines) {
+    return new Blocks(lines).parse();
+  }
+
+  private List<Block> parse() {
+    for (int line = 0; line < lines.size(); line++) {
+      copy.add(unindent(respell(line)));
+    }
+    for (Lines.Fence fence : lines.fences()) {
+      String before = lines.raw(fence.start()).substring(0, fence.indent());
+      kinds.put(fence.start(), before.matches("\\h*\\d.*") ? Block.Kind.ITEM : Block.Kind.CODE);
+      copy.set(fence.start(), before.replaceFirst("\\H.*", "- ") + "___");
+    }
+    List<Block> blocks = new ArrayList<>();
+    Node document = PARSER.parse(String.join("\n", copy));
+    for (Node node = document.getFirstChild(); node != null; node = node.getNext()) {
+      if (node instanceof ListBlock) {
+        for (Node item = node.getFirstChild(); item != null; item = item.getNext()) {
+          blocks.add(block(item, Block.Kind.BULLET, 0));
+        }
+      } else {
+        blocks.add(
+            switch (node) {
+              case Heading heading -> block(node, Block.Kind.HEADING, heading.getLevel());
+              case ThematicBreak rule -> block(node, Block.Kind.RULE, 0);
+              case BlockQuote quote -> block(node, Block.Kind.QUOTE, 0);
+              default -> block(node, Block.Kind.PARAGRAPH, 0);
+            });
+      }
+    }
+    return blocks;
+  }
+
+  private String respell(int line) {
+    String text =
+        Normalizer.normalize(
+            lines.prose(line).replace("\u3000", "  ").replace("\t", "    "), Normalizer.Form.NFKC);
+    text = MARKER.matcher(text).replaceFirst("$1");
+    Matcher heading = HEADING.matcher(text);
+    Matcher tag = TAG.matcher(text);
+    Matcher item = ITEM.matcher(text);
+    Matcher fraction = FRACTION.matcher(text);
+    Matcher bullet = BULLET.matcher(text);
+    if (text.isBlank()) {
+      return "";
+    } else if (heading.matches()) {
+      return heading.group(1) + heading.group(2) + " x";
+    } else if (tag.matches()) {
+      kinds.put(line, tag.group(1).isEmpty() ? Block.Kind.OPEN_TAG : Block.Kind.CLOSE_TAG);
+      return indent(text) + "___";
+    } else if (item.matches()
+        || (fraction.matches() && !isWrapped())
+        || (bullet.matches() && opensAStep(bullet.group(2)))) {
+      kinds.put(line, Block.Kind.ITEM);
+      return indent(text) + "- x";
+    } else if (bullet.matches() && !text.matches("[-*\\h]+")) {
+      return indent(text) + "- x";
+    } else if (actsAsHeading(text)) {
+      levels.put(line, LINE_HEADING + List.of(Titles.Label.values()).indexOf(Titles.label(text)));
+      return "# x";
+    } else if (text.matches("\\h*(?:-{3,}|={3,}|\\*{3,}|_{3,})")) {
+      // Where headings start with #, dashes below a line of text are meant as a rule.
+      return headings.isEmpty() ? text : indent(text) + "___";
+    }
+    return indent(text) + (text.strip().startsWith(">") ? "> x" : "x");
+  }
+
+  /** A list that is set in by four columns would be code to CommonMark. */
+  private String unindent(String text) {
+    int indent = indent(text).length();
+    if (!text.isEmpty() && (!inList || indent < margin + 2)) {
+      inList = text.strip().equals("- x");
+      margin = inList ? indent : 0;
+    }
+    return text.substring(Math.min(indent, margin));
+  }
+
+  private boolean actsAsHeading(String text) {
+    // A sentence may happen to wrap just before the words "Step 1 (".
+    boolean wrapped = isWrapped() && text.matches("\\w+ \\w+ ?[(.-].*");
+    return text.matches("\\h?[^\\h|>].*")
+        && !wrapped
+        && (opensAStep(text) || BOLD_NUMBER.matcher(text).matches());
+  }
+
+  /** Where real headings say "Step 1" and "Step 2", a line that starts so only refers to one. */
+  private boolean opensAStep(String text) {
+    return Titles.opensWithLabel(text) && headings.getOrDefault(Titles.label(text), 0L) < 2;
+  }
+
+  /** Whether the next line may only continue a sentence. */
+  private boolean isWrapped() {
+    return !copy.isEmpty() && copy.getLast().equals("x");
+  }
+
+  /** Deeper nesting changes nothing about the top level, and would only cost time. */
+  private static String indent(String text) {
+    return text.substring(0, Math.min(MAX_INDENT, text.length() - text.stripLeading().length()));
+  }
+
+  private Block block(Node node, Block.Kind parsed, int level) {
+    int line = node.getSourceSpans().getFirst().getLineIndex();
+    Block.Kind kind = kinds.getOrDefault(line, parsed);
+    String text = MARKER.matcher(lines.prose(line)).replaceFirst("").strip();
+    text =
+        text.substring(
+            0,
+            text.offsetByCodePoints(0, Math.min(MAX_TITLE, text.codePointCount(0, text.length()))));
+    Matcher tag = TAG.matcher(text);
+    if (tag.matches()) {
+      Matcher name = NAME.matcher(text);
+      text = tag.group(2) + (name.find() ? " " + name.group(1) : "");
+    }
+    String title =
+        Words.plain(text.replaceAll("^(?:#+|[-*+•]\\h+(?:\\[.\\])?)|\\h#+$|//\\h*turbo\\b.*", ""));
+    boolean marked =
+        kind == Block.Kind.ITEM || kind == Block.Kind.HEADING || kind == Block.Kind.BULLET;
+    return new Block(
+        kind, marked ? markerAbove(line) : line, line, levels.getOrDefault(line, level), title);
+  }
+
+  /**
+   * A marker on a line of its own belongs to the step below, unless it clings to the text above.
+   */
+  private int markerAbove(int line) {
+    int above = line - 1;
+    while (above >= 0 && lines.raw(above).isBlank()) {
+      above--;
+    }
+    if (above < 0 || !lines.prose(above).matches("\\h*//\\h*turbo")) {
+      return line;
+    }
+    boolean indented = indent(lines.prose(above)).length() > indent(copy.get(line)).length();
+    boolean clings =
+        above < line - 1
+            && above > 0
+            && !lines.raw(above - 1).isBlank()
+            && !copy.get(above - 1).startsWith("#");
+    return indented || clings ? line : above;
+  }
+}

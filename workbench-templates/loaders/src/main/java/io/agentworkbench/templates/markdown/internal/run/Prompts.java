@@ -1,0 +1,91 @@
+package io.agentworkbench.templates.markdown.internal.run;
+
+import static java.util.stream.Collectors.joining;
+
+import io.agentworkbench.templates.internal.markdown.Lines;
+import io.agentworkbench.templates.internal.text.Document;
+import io.agentworkbench.templates.internal.text.Texts;
+import io.agentworkbench.templates.markdown.internal.outline.Outline;
+import io.agentworkbench.templates.skills.SkillFile;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Writes the prompt of each step. It holds nothing that is only known at run time. */
+final class Prompts {
+  private final Document form = Texts.bundled().form("markdown/step");
+  private final BitSet inSteps = new BitSet();
+  private final String location;
+  private final String header;
+  private final Lines lines;
+  private final Outline outline;
+  private final CitedSkills skills;
+  private final List<Outline.Step> steps;
+  private final List<Outline.Step> calling;
+
+  /** Of the {@code steps}, those that are not {@code calling} only name a skill. */
+  Prompts(
+      String location,
+      String header,
+      Lines lines,
+      Outline outline,
+      CitedSkills skills,
+      List<Outline.Step> steps,
+      List<Outline.Step> calling) {
+    this.location = location;
+    this.header = header.strip();
+    this.lines = lines;
+    this.outline = outline;
+    this.skills = skills;
+    this.steps = steps;
+    this.calling = calling;
+    steps.forEach(step -> inSteps.set(step.text().start(), step.text().end()));
+  }
+
+  String of(Outline.Step step, List<String> promised) {
+    int[] background = outline.background(step, calling);
+    // A skill that is named above the steps is meant for them too.
+    int[] inForce =
+        IntStream.concat(
+                IntStream.of(background).filter(line -> line < step.line() && !inSteps.get(line)),
+                steps.stream()
+                    .filter(
+                        other -> other.line() <= step.line() && other.scope().contains(step.line()))
+                    .flatMapToInt(other -> other.text().lines()))
+            .sorted()
+            .toArray();
+    List<SkillFile> inlined = skills.installed(IntStream.of(inForce)).toList();
+    Stream<SkillFile> mentioned =
+        Stream.concat(
+                skills.installed(IntStream.of(background)),
+                inlined.stream().flatMap(skill -> skills.nested(skill).installed().stream()))
+            .filter(skill -> !inlined.contains(skill) && skill.modelInvocable())
+            .distinct();
+    return form.render(
+            Map.of(
+                "file", location,
+                "header", header,
+                "skills", inlined.stream().map(skills::load).toList(),
+                "mentioned",
+                    mentioned
+                        .map(skill -> Map.of("name", skill.name(), "file", skill.file().toString()))
+                        .toList(),
+                "workflows", skills.workflows(IntStream.of(inForce)),
+                "missing", skills.missing(IntStream.of(inForce)),
+                "background", text(IntStream.of(background)),
+                "step", text(step.text().lines()),
+                "last", step.equals(calling.getLast()),
+                "files", promised))
+        .strip();
+  }
+
+  String text(IntStream lineNumbers) {
+    return lineNumbers
+        .mapToObj(lines::raw)
+        .dropWhile(String::isBlank)
+        .collect(joining("\n"))
+        .stripTrailing();
+  }
+}

@@ -1,0 +1,203 @@
+package io.agentworkbench.templates.develop;
+
+import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.Workflow;
+import io.agentworkbench.run.Artifact;
+import io.agentworkbench.run.RunResult;
+import io.agentworkbench.templates.config.ProjectConfig;
+import io.agentworkbench.templates.develop.internal.Development;
+import io.agentworkbench.templates.develop.internal.Settings;
+import io.agentworkbench.templates.develop.internal.documents.Page;
+import io.agentworkbench.templates.develop.internal.state.Crew;
+import io.agentworkbench.templates.internal.text.Texts;
+import io.agentworkbench.templates.skills.SearchPath;
+import io.agentworkbench.workspace.PathPatterns;
+import io.agentworkbench.workspace.Workspace;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The development workflow. Agents supply facts and proposals; code decides the level, the stages,
+ * who reviews, and the verdict.
+ *
+ * <pre>{@code
+ * var develop = Develop.builder().checks("mvn -q verify").build();
+ * RunResult<DevelopResult> run = workbench.run(develop, DevelopRequest.of("Add a retry limit"));
+ * Verdict verdict = Verdict.of(run);
+ * }</pre>
+ *
+ * <p>Its roles are main, repo-researcher, web-researcher, implementer, tester, reviewer,
+ * secondary-reviewer, escalation-reviewer and expert. The host routes them; one that it does not
+ * goes to its default runtime.
+ */
+public final class Develop {
+  /** The workflow's name, and its section in the project's configuration. */
+  public static final String NAME = "develop";
+
+  /** One line for listings. */
+  public static final String DESCRIPTION =
+      "Take a goal to a verdict: plan, implement, check, review and approve.";
+
+  private Develop() {}
+
+  /** Starts from the default settings. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** The path of a run's {@code overview.md} in its workspace, once the intake has written it. */
+  public static Optional<String> overview(RunResult<?> run) {
+    return run.artifacts().stream()
+        .filter(Artifact::inWorkspace)
+        .map(Artifact::path)
+        .filter(
+            path ->
+                path.startsWith(Workspace.DOCUMENTS) && path.endsWith("/" + Page.OVERVIEW.file()))
+        .findFirst();
+  }
+
+  /** Settings that hold for every run. A later call overrides an earlier one. Not thread-safe. */
+  public static final class Builder {
+    private Texts texts = Texts.bundled();
+    private List<String> checks = List.of();
+    private boolean allowSameFamilyReview;
+    private Duration timeBudget = Duration.ofMinutes(30);
+    private Browser browser = Browser.chromium();
+    private int visualCorrections = 3;
+    private double visualTolerance = 0.01;
+    private SearchPath skillPath = SearchPath.empty();
+    private final List<Settings.SkillWish> skills = new ArrayList<>();
+    private List<String> knowledgePaths = List.of();
+    private BigDecimal usualCostUsd = BigDecimal.TEN;
+
+    private Builder() {}
+
+    /**
+     * Takes a project's checks, its {@code develop} section, and the prompts and documents that it
+     * replaces below {@code .agents/workbench}. Roles and runtimes are for the host to apply.
+     *
+     * @throws WorkbenchException naming the file and line of a wrong setting
+     */
+    public Builder project(Path root) {
+      List<String> configured = ProjectConfig.load(root).checks();
+      checks = configured.isEmpty() ? checks : configured;
+      DevelopSection.apply(root, this);
+      texts = Texts.ofProject(root);
+      return this;
+    }
+
+    /** Shell lines that must exit with 0. With none, they are proposed from the build file. */
+    public Builder checks(String... commands) {
+      checks = List.of(commands);
+      return this;
+    }
+
+    /** Lets the reviewer be of the implementer's model family. The overview shows the waiver. */
+    public Builder allowSameFamilyReview(boolean allow) {
+      allowSameFamilyReview = allow;
+      return this;
+    }
+
+    /** A folder whose {@code prompts/} and {@code documents/} replace the bundled files. */
+    public Builder texts(Path folder) {
+      texts = Texts.replacedFrom(folder);
+      return this;
+    }
+
+    /**
+     * The longest that one agent call, or one run of the checks, may take; 30 minutes by default.
+     */
+    public Builder timeBudget(Duration budget) {
+      require(budget.isPositive(), "The time budget must be positive, not " + budget);
+      timeBudget = budget;
+      return this;
+    }
+
+    /** What captures the pages of a visual task; by default Chromium from {@code PATH}. */
+    public Builder browser(Browser capture) {
+      browser = capture;
+      return this;
+    }
+
+    /** How often a visual task is corrected after its first pass; 3 by default. */
+    public Builder visualCorrections(int corrections) {
+      require(corrections >= 0, "Visual corrections cannot be negative");
+      visualCorrections = corrections;
+      return this;
+    }
+
+    /** The share of pixels that may differ from the reference; 0.01 by default. */
+    public Builder visualTolerance(double share) {
+      require(
+          share >= 0 && share < 1,
+          "The visual tolerance is a share from 0 to below 1, not " + share);
+      visualTolerance = share;
+      return this;
+    }
+
+    /** Where skills are looked for after the workspace, such as the user's home. */
+    public Builder skillPath(SearchPath places) {
+      skillPath = places;
+      return this;
+    }
+
+    /** A skill that the role works under. If it is not installed, a run stops before any spend. */
+    public Builder requiredSkill(String role, String skill) {
+      skills.add(new Settings.SkillWish(Crew.named(role), skill, true));
+      return this;
+    }
+
+    /** A skill that the role works under if it is installed. */
+    public Builder optionalSkill(String role, String skill) {
+      skills.add(new Settings.SkillWish(Crew.named(role), skill, false));
+      return this;
+    }
+
+    /** Markdown files, as {@link PathPatterns}, to which a passed task may add its lessons. */
+    public Builder knowledgePaths(String... patterns) {
+      knowledgePaths = List.of(patterns);
+      return this;
+    }
+
+    /** A task that costs more than this gets a retrospective; 10 by default. It is not a cap. */
+    public Builder usualCostUsd(BigDecimal usd) {
+      require(usd.signum() >= 0, "The usual cost cannot be negative");
+      usualCostUsd = usd;
+      return this;
+    }
+
+    /**
+     * Reads the prompts and templates, and lays out the workflow.
+     *
+     * @throws WorkbenchException if a replaced file cannot be read
+     */
+    public Workflow<DevelopRequest, DevelopResult> build() {
+      var settings =
+          new Settings(
+              texts,
+              checks,
+              allowSameFamilyReview,
+              timeBudget,
+              browser,
+              visualCorrections,
+              visualTolerance,
+              skillPath,
+              List.copyOf(skills),
+              knowledgePaths,
+              usualCostUsd);
+      return Workflow.define(
+              NAME, DevelopRequest.class, DevelopResult.class, new Development(settings))
+          .withDescription(DESCRIPTION);
+    }
+
+    private static void require(boolean holds, String message) {
+      if (!holds) {
+        throw new WorkbenchException(message + ".");
+      }
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package io.agentworkbench.templates.develop.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.agentworkbench.Action;
+import io.agentworkbench.ActionContext;
+import io.agentworkbench.Flow;
+import io.agentworkbench.Ref;
+import io.agentworkbench.Shape;
+import io.agentworkbench.templates.develop.internal.answers.Handoff;
+import io.agentworkbench.templates.develop.internal.policy.Grants;
+import io.agentworkbench.templates.develop.internal.state.Lists;
+import io.agentworkbench.templates.develop.internal.state.Task;
+import io.agentworkbench.templates.internal.files.Inside;
+import io.agentworkbench.templates.internal.text.Texts;
+import io.agentworkbench.workspace.PathPatterns;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Adds the implementer's lessons to the files that the user has opened for that. The rest are
+ * listed.
+ */
+final class Knowledge {
+  private static final Action<List<Handoff.Lesson>, List<String>> WRITE =
+      Action.of(
+          "write-knowledge",
+          Shape.listOf(Handoff.Lesson.class),
+          Shape.listOf(String.class),
+          Knowledge::write);
+
+  private Knowledge() {}
+
+  static Ref<Task> run(Flow flow, Kit kit, Ref<Task> task) {
+    PathPatterns open =
+        PathPatterns.of(Lists.plus(kit.settings().knowledgePaths(), "!" + Texts.PROJECT_FOLDER));
+    return Kit.onlyIf(
+        flow,
+        "knowledge",
+        task,
+        known -> !authorised(known, open).isEmpty(),
+        scope -> {
+          Ref<List<Handoff.Lesson>> lessons = task.map(known -> authorised(known, open));
+          Ref<List<String>> written =
+              scope
+                  .task("write", WRITE, lessons)
+                  .repeatable()
+                  .mayWrite(
+                      lessons.map(
+                          all ->
+                              all.stream()
+                                  .map(lesson -> PathPatterns.literal(lesson.path()))
+                                  .toList()));
+          return task.zip(written, (known, paths) -> known.withKnowledgeWritten(paths));
+        });
+  }
+
+  // Only Markdown outside the reviewed diff: this comes after the approval, and must not void it.
+  private static List<Handoff.Lesson> authorised(Task task, PathPatterns open) {
+    return task.handoff().stream()
+        .flatMap(handoff -> handoff.knowledge().stream())
+        .filter(
+            lesson ->
+                lesson.path().endsWith(".md")
+                    && !lesson.text().isBlank()
+                    && open.contains(lesson.path()))
+        .filter(lesson -> Inside.isPlain(lesson.path()))
+        .filter(
+            lesson ->
+                !Grants.usersOwn(task).contains(lesson.path())
+                    && !task.diff().paths().contains(lesson.path()))
+        .toList();
+  }
+
+  private static List<String> write(List<Handoff.Lesson> lessons, ActionContext context)
+      throws IOException {
+    Set<String> written = new LinkedHashSet<>();
+    for (Handoff.Lesson lesson : lessons) {
+      Optional<Path> file = Inside.withoutLinks(context.workspace().root(), lesson.path());
+      if (file.isPresent()) {
+        String old =
+            Files.exists(file.get()) ? new String(Files.readAllBytes(file.get()), UTF_8) : "";
+        String newline = old.contains("\r\n") ? "\r\n" : "\n";
+        String text = lesson.text().strip().replaceAll("\\R", newline);
+        if (!old.contains(text)) {
+          String gap = old.isEmpty() ? "" : newline.repeat(old.endsWith("\n") ? 1 : 2);
+          Files.createDirectories(requireNonNull(file.get().getParent()));
+          Files.writeString(
+              file.get(),
+              gap + text + newline,
+              StandardOpenOption.CREATE,
+              StandardOpenOption.APPEND);
+        }
+        written.add(lesson.path());
+      }
+    }
+    return List.copyOf(written);
+  }
+}

@@ -1,0 +1,76 @@
+package io.agentworkbench.templates.develop.internal;
+
+import io.agentworkbench.Action;
+import io.agentworkbench.ActionContext;
+import io.agentworkbench.Flow;
+import io.agentworkbench.Ref;
+import io.agentworkbench.Shape;
+import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.templates.blocks.internal.CheckRun;
+import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.develop.internal.state.Evidence;
+import io.agentworkbench.templates.develop.internal.state.Lists;
+import io.agentworkbench.templates.develop.internal.state.Task;
+import io.agentworkbench.workspace.Baseline;
+import io.agentworkbench.workspace.FileChange;
+import io.agentworkbench.workspace.PathPatterns;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a review task is about: the files that the intake names, or else the uncommitted work. */
+final class ReviewSubject {
+  private static final int MAX_FILES = 200;
+  private static final Action<List<String>, Diff> FIND =
+      Action.of(
+          "review-subject", Shape.listOf(String.class), Shape.of(Diff.class), ReviewSubject::list);
+
+  private ReviewSubject() {}
+
+  static Ref<Task> find(Flow flow, Ref<Task> task) {
+    return task.zip(
+        flow.task("subject", FIND, task.map(Task::wantedPaths)).check(),
+        (known, diff) ->
+            known.withEvidence(
+                new Evidence(
+                    new CheckRun(List.of(), diff.tree(), List.of(), List.of()), diff, List.of())));
+  }
+
+  private static Diff list(List<String> patterns, ActionContext context)
+      throws IOException, InterruptedException {
+    Baseline baseline = context.workspace().baseline();
+    List<String> uncommitted = Lists.union(baseline.modified(), baseline.untracked());
+    List<String> paths =
+        patterns.isEmpty()
+            ? uncommitted
+            : Lists.union(Git.paths(context, "ls-files", "-z"), uncommitted).stream()
+                .filter(PathPatterns.of(patterns)::contains)
+                .toList();
+    if (paths.size() > MAX_FILES) {
+      throw new WorkbenchException(
+          "The review would cover %d files, and one reviewer is given at most %d. Name a smaller part in the goal."
+              .formatted(paths.size(), MAX_FILES));
+    }
+    List<FileChange> files = new ArrayList<>();
+    for (String path : paths) {
+      boolean patched = baseline.commit().isPresent() && baseline.modified().contains(path);
+      String patch =
+          patched
+              ? Git.output(context, "diff-index", "--patch", "--relative", "HEAD", "--", path)
+              : "";
+      FileChange.Kind kind =
+          baseline.untracked().contains(path) ? FileChange.Kind.ADDED : FileChange.Kind.MODIFIED;
+      files.add(new FileChange(path, kind, false, count(patch, "+"), count(patch, "-"), patch));
+    }
+    return new Diff(context.workspace().digest(), files);
+  }
+
+  private static int count(String patch, String sign) {
+    return (int)
+        patch
+            .lines()
+            .dropWhile(line -> !line.startsWith("@@"))
+            .filter(line -> line.startsWith(sign))
+            .count();
+  }
+}

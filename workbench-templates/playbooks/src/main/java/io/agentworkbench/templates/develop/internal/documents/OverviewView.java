@@ -1,0 +1,193 @@
+package io.agentworkbench.templates.develop.internal.documents;
+
+import static java.util.stream.Collectors.joining;
+
+import io.agentworkbench.Judgement;
+import io.agentworkbench.Reply;
+import io.agentworkbench.run.Failure;
+import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.run.StepPaths;
+import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.develop.Verdict;
+import io.agentworkbench.templates.develop.internal.DeveloperReview;
+import io.agentworkbench.templates.develop.internal.policy.Needs;
+import io.agentworkbench.templates.develop.internal.policy.ReviewRequirement;
+import io.agentworkbench.templates.develop.internal.policy.Rule;
+import io.agentworkbench.templates.develop.internal.state.Task;
+import io.agentworkbench.templates.internal.text.Markup;
+import io.agentworkbench.workspace.Baseline;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The values of the overview. Its status comes from the run, so it is true at every stop. */
+final class OverviewView {
+  private OverviewView() {}
+
+  static View of(View view, Task task, RunResult<?> run) {
+    Baseline baseline = task.setup().baseline();
+    ReviewRequirement review = ReviewRequirement.of(task);
+    boolean judged = task.evidence().isPresent() || task.assessment().isPresent();
+    return view.put("runId", run.runId())
+        .put("verdict", verdict(task, run).label())
+        .put("running", run.status() == RunStatus.RUNNING)
+        .put("stops", stops(run))
+        .put("questions", run.questions())
+        .put("passed", verdict(task, run) == Verdict.PASS)
+        .put("modified", TaskView.few(baseline.modified()))
+        .put("untracked", TaskView.few(baseline.untracked()))
+        .put(
+            "baselineChecked",
+            task.baselineChecks().filter(checks -> !checks.results().isEmpty()).isPresent())
+        .put(
+            "checksProposed",
+            !task.checks().isEmpty() && task.checks().equals(task.setup().proposedChecks()))
+        .put("participants", participants(run))
+        .put("waiver", task.familyWaiver().filter(unused -> Needs.implementer(task)))
+        .put(
+            "pages",
+            Stream.of(Page.values())
+                .skip(1)
+                .filter(page -> page.exists(task))
+                .map(page -> Map.of("file", page.file(), "holds", page.holds()))
+                .toList())
+        .put(
+            "absentPages",
+            Stream.of(Page.values())
+                .filter(page -> !page.exists(task))
+                .map(Page::template)
+                .collect(joining(", ")))
+        .put("summary", task.summary())
+        .put(
+            "files",
+            Needs.change(task)
+                ? task.evidence().map(seen -> files(seen.diff())).orElse(List.of())
+                : List.of())
+        .put("handoff", task.handoff())
+        .put("judged", judged)
+        .put(
+            "rules",
+            judged ? Stream.of(Rule.values()).map(rule -> rule(rule, task)).toList() : List.of())
+        .put("fixRounds", task.allFixRounds())
+        .put("reviewNeed", review.label())
+        .put("reviewReason", review.reason())
+        .put("reviewRequired", review.required())
+        .put("developerReplies", developerReplies(run, task))
+        .put("explanations", task.explanations())
+        .put("risks", ReviewPackage.openRisks(task))
+        .put(
+            "lessons",
+            task.handoff().stream()
+                .flatMap(handoff -> handoff.knowledge().stream())
+                .map(
+                    lesson ->
+                        new View()
+                            .put("lesson", lesson)
+                            .put("written", task.knowledgeWritten().contains(lesson.path())))
+                .toList());
+  }
+
+  /** A pass needs both the task and any larger workflow around it to have reached their ends. */
+  private static Verdict verdict(Task task, RunResult<?> run) {
+    Verdict verdict = Verdict.of(run);
+    return verdict == Verdict.PASS && !task.finished() ? Verdict.INCOMPLETE : verdict;
+  }
+
+  private static List<String> stops(RunResult<?> run) {
+    return run.failures().stream()
+        .filter(failure -> !failure.tolerated() && failure.kind() != Failure.Kind.ITEMS)
+        .map(failure -> stepName(failure) + failure.message())
+        .toList();
+  }
+
+  private static String stepName(Failure failure) {
+    String id = StepPaths.plain(failure.step()).replaceFirst(".*/", "");
+    return id.isEmpty() ? "" : Markup.code(id) + ": ";
+  }
+
+  private static List<View> participants(RunResult<?> run) {
+    Map<List<String>, Long> calls =
+        run.agentCalls().stream()
+            .collect(
+                Collectors.groupingBy(
+                    call ->
+                        List.of(
+                            call.role().orElse(""),
+                            call.route().runtime().orElse(""),
+                            TaskView.model(call),
+                            TaskView.family(call)),
+                    LinkedHashMap::new,
+                    Collectors.counting()));
+    return calls.entrySet().stream()
+        .map(
+            entry ->
+                new View()
+                    .put("role", entry.getKey().get(0))
+                    .put("runtime", entry.getKey().get(1))
+                    .put("model", entry.getKey().get(2))
+                    .put("family", entry.getKey().get(3))
+                    .put("calls", entry.getValue()))
+        .toList();
+  }
+
+  private static List<View> files(Diff diff) {
+    return diff.files().stream()
+        .map(
+            file ->
+                new View()
+                    .put("path", file.path())
+                    .put("kind", file.kind().name().toLowerCase(Locale.ROOT))
+                    .put(
+                        "size",
+                        file.binary()
+                            ? "binary"
+                            : "+" + file.additions() + " -" + file.deletions()))
+        .toList();
+  }
+
+  private static View rule(Rule rule, Task task) {
+    Judgement judgement = rule.judge(task);
+    String result =
+        switch (judgement.status()) {
+          case PASS -> "pass";
+          case FAIL -> "FAIL";
+          case UNCHECKED -> "NOT VERIFIED";
+        };
+    boolean applies = !judgement.equals(Rule.NOT_NEEDED);
+    return new View()
+        .put("area", rule.area())
+        .put("title", rule.title())
+        .put("result", applies ? result : "N/A")
+        .put("evidence", applies ? judgement.evidence() : "");
+  }
+
+  private static List<View> developerReplies(RunResult<?> run, Task task) {
+    List<RunResult.Replied> replies =
+        run.replies().stream()
+            .filter(replied -> StepPaths.matches(replied.question().step(), DeveloperReview.STEP))
+            .toList();
+    return replies.stream()
+        .map(
+            replied -> {
+              Reply reply = replied.reply();
+              boolean superseded =
+                  replied.lapsed()
+                      || (reply.approved()
+                          && (!replied.equals(replies.getLast())
+                              || task.next() == Task.Next.VERIFY));
+              return new View()
+                  .put("by", reply.by())
+                  .put("kind", reply.kind().name().toLowerCase(Locale.ROOT).replace('_', ' '))
+                  .put("comment", reply.text())
+                  .put("time", replied.time().truncatedTo(ChronoUnit.SECONDS))
+                  .put("tree", replied.question().tree())
+                  .put("lapsed", superseded);
+            })
+        .toList();
+  }
+}

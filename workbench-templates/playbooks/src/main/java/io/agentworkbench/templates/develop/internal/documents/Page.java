@@ -1,0 +1,85 @@
+package io.agentworkbench.templates.develop.internal.documents;
+
+import io.agentworkbench.run.RunResult;
+import io.agentworkbench.templates.develop.internal.state.Task;
+import java.util.Locale;
+
+/** The documents of a task. Each exists only once its stage has run. */
+public enum Page {
+  OVERVIEW("this page"),
+  RESEARCH("facts, inferences and open questions"),
+  DEBUG_REPORT("reproduction and cause"),
+  DECISIONS("what was decided, why, and by whom"),
+  PLAN("steps, tests, risks and rollback"),
+  HANDOFF("what changed, and how the code works"),
+  REVIEW("the primary review and all findings"),
+  REVIEW_SECONDARY("the blind second review"),
+  REVIEW_ESCALATION("disputes and rulings"),
+  TEST_REPORT("what the checks and the tester found"),
+  VISUAL_REPORT("screenshots against their references"),
+  RETRO("what went wrong on the way");
+
+  /** The folder, beside the documents, for copies of the user's uncommitted files. */
+  public static final String SNAPSHOTS = "workspace-baseline/";
+
+  public static final String SCREENSHOTS = "screenshots/";
+
+  private final String holds;
+
+  Page(String holds) {
+    this.holds = holds;
+  }
+
+  public String template() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  public String file() {
+    return template() + ".md";
+  }
+
+  String holds() {
+    return holds;
+  }
+
+  public boolean exists(Task task) {
+    return switch (this) {
+      case OVERVIEW -> true;
+      case RESEARCH -> task.repoNotes().isPresent() || task.webNotes().isPresent();
+      case DEBUG_REPORT -> task.diagnosis().isPresent();
+      case DECISIONS -> !task.decisions().isEmpty();
+      case PLAN -> task.planDocument();
+      case HANDOFF -> task.handoff().isPresent();
+      case REVIEW -> task.review().isPresent();
+      case REVIEW_SECONDARY -> task.secondaryReview().isPresent();
+      case REVIEW_ESCALATION ->
+          task.ledger().points().stream().anyMatch(point -> point.arbitration().isPresent());
+      case TEST_REPORT ->
+          task.testReport().isPresent()
+              || task.evidence().filter(seen -> !seen.checks().results().isEmpty()).isPresent();
+      case VISUAL_REPORT -> !task.captures().isEmpty();
+      case RETRO -> !task.retro().isEmpty();
+    };
+  }
+
+  /** The values for its template. */
+  public View view(Task task, RunResult<?> run) {
+    View view = TaskView.of(task);
+    return switch (this) {
+      case OVERVIEW -> OverviewView.of(view, task, run);
+      case RESEARCH, DEBUG_REPORT, DECISIONS, PLAN -> view;
+      case HANDOFF -> EvidenceView.handoff(view, task);
+      case REVIEW -> FindingsView.primary(view, task);
+      case REVIEW_SECONDARY -> FindingsView.secondary(view, task);
+      case REVIEW_ESCALATION -> FindingsView.rulings(view, task);
+      case TEST_REPORT -> EvidenceView.tests(view, task);
+      case VISUAL_REPORT -> EvidenceView.visual(view, task);
+      case RETRO ->
+          FindingsView.all(view, task)
+              .put("triggers", task.retro())
+              .put("changesWanted", task.changesWanted())
+              .put("rejections", run.rejections())
+              .put("spend", run.spend());
+    };
+  }
+}

@@ -1,0 +1,84 @@
+package io.agentworkbench.templates.develop.internal.policy;
+
+import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.agent.ModelFamilies;
+import io.agentworkbench.agent.Route;
+import io.agentworkbench.templates.develop.internal.state.Crew;
+import io.agentworkbench.templates.develop.internal.state.Lists;
+import io.agentworkbench.templates.develop.internal.state.Point;
+import io.agentworkbench.templates.develop.internal.state.Setup;
+import io.agentworkbench.templates.develop.internal.state.Task;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Who may judge whose work: a model of another family. One of unknown family never counts. */
+public final class Families {
+  private Families() {}
+
+  /**
+   * Whether the configuration alone shows that the reviewer will be of the implementer's family.
+   */
+  public static boolean oneVendor(Setup setup) {
+    Set<String> implementer =
+        setup.routesOf(Crew.IMPLEMENTER).stream()
+            .limit(1)
+            .flatMap(route -> route.family().stream())
+            .map(ModelFamilies::normalize)
+            .collect(Collectors.toSet());
+    return !implementer.isEmpty() && !mayDiffer(setup.routesOf(Crew.REVIEWER), implementer);
+  }
+
+  /** Whether one of the routes could still answer with a family that none of the calls had. */
+  public static boolean mayBeIndependent(List<Route> routes, List<AgentCall> others) {
+    return known(others) && mayDiffer(routes, of(others));
+  }
+
+  /** Whether one of the routes is configured with a family that none of the calls had. */
+  public static boolean knownIndependent(List<Route> routes, List<AgentCall> others) {
+    return mayBeIndependent(
+        routes.stream().filter(route -> route.family().isPresent()).toList(), others);
+  }
+
+  /** Whether the model that really answered is of a known family that none of the others had. */
+  public static boolean independent(AgentCall call, List<AgentCall> others) {
+    return others.isEmpty()
+        || (call.family().isPresent()
+            && known(others)
+            && Collections.disjoint(of(List.of(call)), of(others)));
+  }
+
+  /** The calls that a reviewer must differ from. Direct work that was kept is part of the diff. */
+  public static List<AgentCall> authors(Task task) {
+    return task.familyWaiver().isPresent() ? List.of() : writers(task);
+  }
+
+  /** The calls that an arbiter must differ from: the implementers', and the disputing parties'. */
+  public static List<AgentCall> parties(Task task, Point point) {
+    return Lists.union(
+        writers(task), point.reports().stream().flatMap(report -> report.call().stream()).toList());
+  }
+
+  private static List<AgentCall> writers(Task task) {
+    return Lists.union(task.directAuthor().stream().toList(), task.writers());
+  }
+
+  private static boolean mayDiffer(List<Route> routes, Set<String> taken) {
+    return routes.stream()
+        .anyMatch(
+            route ->
+                route.family().map(ModelFamilies::normalize).filter(taken::contains).isEmpty());
+  }
+
+  private static boolean known(List<AgentCall> calls) {
+    return calls.stream().allMatch(call -> call.family().isPresent());
+  }
+
+  private static Set<String> of(List<AgentCall> calls) {
+    return calls.stream()
+        .flatMap(call -> call.family().stream())
+        .map(ModelFamilies::normalize)
+        .collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,71 @@
+package io.agentworkbench.templates.develop.internal.policy;
+
+import io.agentworkbench.Judgement;
+import io.agentworkbench.templates.develop.internal.answers.Handoff;
+import io.agentworkbench.templates.develop.internal.state.Decision;
+import io.agentworkbench.templates.develop.internal.state.Task;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a handoff must hold before anyone reviews the change. */
+public final class Handoffs {
+  private Handoffs() {}
+
+  public static Judgement complete(Handoff handoff, Task task) {
+    List<String> gaps = new ArrayList<>();
+    blank(gaps, "summary", handoff.summary());
+    if (handoff.status() == Handoff.Status.NEEDS_DECISION) {
+      List<String> closed = Grants.neverWritable(task, handoff.neededPaths());
+      if (!closed.isEmpty()) {
+        return Judgement.fail(
+            "No agent may change "
+                + String.join(", ", closed)
+                + ", whatever the user replies. Finish without, and say under 'limits' what the user must change there.");
+      }
+      if (handoff.neededPaths().isEmpty()
+          && task.proposing("", handoff.decisions()).decisions().stream()
+              .noneMatch(Decision::awaitsUser)) {
+        return Judgement.fail(
+            "NEEDS_DECISION is only for a new PRODUCT or DOMAIN decision in 'decisions', or for 'neededPaths'. Technical choices are yours, and the contract's decisions stand. Your changes are kept; go on with the work.");
+      }
+    }
+    if (handoff.status() == Handoff.Status.DONE) {
+      Handoff.Walkthrough walkthrough = handoff.walkthrough();
+      blank(gaps, "compatibility", handoff.compatibility());
+      blank(gaps, "walkthrough.callChain", walkthrough.callChain());
+      blank(gaps, "walkthrough.abstractions", walkthrough.abstractions());
+      blank(gaps, "walkthrough.tradeOffs", walkthrough.tradeOffs());
+      blank(gaps, "walkthrough.whereToExtend", walkthrough.whereToExtend());
+      blank(gaps, "walkthrough.whereToDebug", walkthrough.whereToDebug());
+      untraced(gaps, "requirements", Criteria.ids(task), handoff.requirements());
+      List<String> confirmed =
+          task.decisions(Decision.Status.CONFIRMED).stream().map(Decision::id).toList();
+      untraced(gaps, "confirmedDecisions", confirmed, handoff.confirmedDecisions());
+    }
+    return gaps.isEmpty()
+        ? Grants.usable(handoff.neededPaths())
+        : Judgement.fail(
+            "The handoff is incomplete. Your changes are kept; answer again with "
+                + String.join("; ", gaps)
+                + ".");
+  }
+
+  private static void blank(List<String> gaps, String field, String value) {
+    if (value.isBlank()) {
+      gaps.add("'" + field + "'");
+    }
+  }
+
+  private static void untraced(
+      List<String> gaps, String field, List<String> ids, List<Handoff.Trace> traces) {
+    List<String> traced =
+        traces.stream()
+            .filter(trace -> !trace.where().isBlank() && !trace.test().isBlank())
+            .map(Handoff.Trace::id)
+            .toList();
+    List<String> missing = Criteria.missing(ids, traced);
+    if (!missing.isEmpty()) {
+      gaps.add("the code and test of " + String.join(", ", missing) + " in '" + field + "'");
+    }
+  }
+}

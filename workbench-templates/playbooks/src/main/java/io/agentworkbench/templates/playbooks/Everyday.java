@@ -1,0 +1,142 @@
+package io.agentworkbench.templates.playbooks;
+
+import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.Workflow;
+import io.agentworkbench.templates.config.internal.Sections;
+import io.agentworkbench.templates.internal.files.Inside;
+import io.agentworkbench.templates.internal.yaml.YamlNode;
+import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.everyday.BugFix;
+import io.agentworkbench.templates.playbooks.internal.everyday.FeatureDevelopment;
+import io.agentworkbench.templates.playbooks.internal.everyday.PlanAndResearch;
+import io.agentworkbench.templates.playbooks.internal.everyday.SessionArchive;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Four playbooks for daily work. Each starts by reading {@code task_plan.md}, {@code findings.md},
+ * {@code progress.md} and {@code bugs.md}, and adds to them as it goes. Code writes these notes;
+ * agents cannot.
+ *
+ * <pre>{@code
+ * var bugFix = Everyday.builder().checks("mvn -q verify").bugFix();
+ * RunResult<TestedChange> run = workbench.run(bugFix, "Dates before 1970 are shown as today");
+ * }</pre>
+ *
+ * <p>Their roles are main, repo-researcher, tester, implementer and reviewer.
+ */
+public final class Everyday {
+  /** Their section in the project's configuration. */
+  public static final String SECTION = "everyday";
+
+  private Everyday() {}
+
+  /** Starts from the default settings. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Settings that hold for every run. A later call overrides an earlier one. Not thread-safe. */
+  public static final class Builder {
+    private Kit kit = Kit.defaults();
+
+    private String notesFolder = "";
+
+    private Builder() {}
+
+    /**
+     * Takes a project's checks, its {@code everyday} section, and the prompts that it replaces
+     * below {@code .agents/workbench}.
+     *
+     * @throws WorkbenchException naming the file and line of a wrong setting
+     */
+    public Builder project(Path root) {
+      kit = kit.withProject(root);
+      YamlNode section = Sections.read(root, SECTION).allowKeys("notesFolder", "timeBudget");
+      section.get("timeBudget").duration().ifPresent(this::timeBudget);
+      try {
+        section.get("notesFolder").text().ifPresent(this::notesFolder);
+      } catch (WorkbenchException e) {
+        section.get("notesFolder").problem(String.valueOf(e.getMessage()));
+      }
+      section.throwIfProblems();
+      return this;
+    }
+
+    /** Shell lines that run the tests. With none, they are proposed from the build file. */
+    public Builder checks(String... commands) {
+      kit = kit.withChecks(List.of(commands));
+      return this;
+    }
+
+    /** Where the notes are, as a path from the workspace's root; by default that root. */
+    public Builder notesFolder(String folder) {
+      String path = folder.replaceFirst("^\\.(/|$)", "").replaceFirst("(?<=.)/$", "");
+      if (!path.isEmpty() && !Inside.isPlain(path)) {
+        throw new WorkbenchException(
+            "The notes' folder must be inside the workspace, such as docs/notes, not "
+                + folder
+                + ".");
+      }
+      notesFolder = path.isEmpty() ? "" : path + "/";
+      return this;
+    }
+
+    /**
+     * The longest that one agent call, or one run of the checks, may take; 30 minutes by default.
+     */
+    public Builder timeBudget(Duration budget) {
+      kit = kit.withTimeBudget(budget);
+      return this;
+    }
+
+    /** A folder whose {@code prompts/} replace the bundled files. */
+    public Builder texts(Path folder) {
+      kit = kit.withTexts(folder);
+      return this;
+    }
+
+    /**
+     * {@code feature-development}. It blocks unless the engine sees the new test fail and later
+     * pass, and after five repairs.
+     */
+    public Workflow<FeatureRequest, TestedChange> featureDevelopment() {
+      return Workflow.define(
+              "feature-development",
+              FeatureRequest.class,
+              TestedChange.class,
+              new FeatureDevelopment(kit, notesFolder))
+          .withDescription("Build a feature test first: plan, design, red, green, verify, review.");
+    }
+
+    /** {@code bug-fix}, from a report of the bug. It blocks as {@link #featureDevelopment} does. */
+    public Workflow<String, TestedChange> bugFix() {
+      return Workflow.define(
+              "bug-fix", String.class, TestedChange.class, new BugFix(kit, notesFolder))
+          .withDescription(
+              "Diagnose a bug, show it with a failing test, and make the smallest fix.");
+    }
+
+    /** {@code plan-and-research}, from a problem. It changes nothing but the notes. */
+    public Workflow<String, StagedPlan> planAndResearch() {
+      return Workflow.define(
+              "plan-and-research",
+              String.class,
+              StagedPlan.class,
+              new PlanAndResearch(kit, notesFolder))
+          .withDescription(
+              "Explore a problem and leave findings and a staged plan; change no code.");
+    }
+
+    /** {@code session-archive}. It ticks a task only while the checks pass. */
+    public Workflow<ArchiveRequest, Handover> sessionArchive() {
+      return Workflow.define(
+              "session-archive",
+              ArchiveRequest.class,
+              Handover.class,
+              new SessionArchive(kit, notesFolder))
+          .withDescription("Bring the working notes up to date and write a handover.");
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package io.agentworkbench.templates.playbooks.internal;
+
+import io.agentworkbench.Action;
+import io.agentworkbench.ActionContext;
+import io.agentworkbench.AgentStep;
+import io.agentworkbench.Flow;
+import io.agentworkbench.Ref;
+import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.templates.blocks.internal.BuildFiles;
+import io.agentworkbench.templates.blocks.internal.CheckRun;
+import io.agentworkbench.templates.blocks.internal.Checks;
+import io.agentworkbench.templates.config.ProjectConfig;
+import io.agentworkbench.templates.internal.text.Texts;
+import io.agentworkbench.templates.playbooks.internal.lessons.Memory;
+import io.agentworkbench.templates.skills.ProjectRules;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The settings that every playbook has, and the steps that follow from them.
+ *
+ * @param checks shell lines from the user; with none they are proposed from the build file
+ * @param timeBudget the longest that one agent call, or one run of the checks, may take
+ */
+public record Kit(Texts texts, List<String> checks, Duration timeBudget) {
+  /** What decides how work is judged, which the judged must not change. */
+  public static final List<String> SETTINGS = List.of(ProjectConfig.PATH, Texts.PROJECT_FOLDER);
+
+  /** The same, and the lessons, for a playbook that keeps them. */
+  public static final List<String> PROTECTED =
+      Stream.concat(Stream.of(Memory.FILES), SETTINGS.stream()).toList();
+
+  private record Wanted(List<String> checks, boolean required) {}
+
+  private static final Action<Wanted, Project> SURVEY =
+      Action.of("find-checks-and-rules", Wanted.class, Project.class, Kit::survey);
+
+  /** The checks that count in a run, and the rule files that its agents are pointed to. */
+  public record Project(List<String> checks, ProjectRules rules, boolean dryRun) {}
+
+  public Kit {
+    if (checks.stream().anyMatch(String::isBlank)) {
+      throw new WorkbenchException("One of the checks is an empty command, which checks nothing.");
+    }
+    if (!timeBudget.isPositive()) {
+      throw new WorkbenchException("The time budget must be positive, not " + timeBudget + ".");
+    }
+  }
+
+  public static Kit defaults() {
+    return new Kit(Texts.bundled(), List.of(), Duration.ofMinutes(30));
+  }
+
+  public static int atLeastOne(String setting, int value) {
+    if (value < 1) {
+      throw new WorkbenchException(setting + " must be at least 1, not " + value + ".");
+    }
+    return value;
+  }
+
+  public Kit withProject(Path root) {
+    List<String> configured = ProjectConfig.load(root).checks();
+    return new Kit(Texts.ofProject(root), configured.isEmpty() ? checks : configured, timeBudget);
+  }
+
+  public Kit withTexts(Path folder) {
+    return new Kit(Texts.replacedFrom(folder), checks, timeBudget);
+  }
+
+  public Kit withChecks(List<String> commands) {
+    return new Kit(texts, List.copyOf(commands), timeBudget);
+  }
+
+  public Kit withTimeBudget(Duration budget) {
+    return new Kit(texts, checks, budget);
+  }
+
+  /** Fails, before anything is spent, if there is nothing to check the work with. */
+  public Ref<Project> project(Flow flow) {
+    return project(flow, true);
+  }
+
+  public Ref<Project> project(Flow flow, boolean needsChecks) {
+    return flow.task("project", SURVEY, Ref.of(new Wanted(checks, needsChecks))).repeatable();
+  }
+
+  /** The checks at a moment that will not come back, such as before the implementation. */
+  public Ref<CheckRun> checkOnce(Flow flow, String id, Ref<Project> project) {
+    return Checks.runOnce(flow, id, project.map(Project::checks)).timeout(timeBudget);
+  }
+
+  /** The checks of the tree as it is. */
+  public Ref<CheckRun> check(Flow flow, String id, Ref<Project> project) {
+    return Checks.run(flow, id, project.map(Project::checks)).timeout(timeBudget);
+  }
+
+  /** An implementer that is held to a scope, and may run the checks. */
+  public <T> AgentStep<T> writer(
+      Flow flow, String id, Class<T> answer, Ref<Project> project, Ref<Scope> scope) {
+    return flow.agent(id, answer)
+        .role("implementer")
+        .mayWrite(scope.map(Scope::grant))
+        .mayRun(project.map(Project::checks))
+        .with("checks", project.map(Project::checks))
+        .with("rule files", project.zip(scope, (it, files) -> it.rules().covering(files.paths())))
+        .timeout(timeBudget);
+  }
+
+  private static Project survey(Wanted wanted, ActionContext context) throws IOException {
+    Path root = context.workspace().root();
+    List<String> checks =
+        wanted.checks().isEmpty() ? BuildFiles.proposeChecks(root) : wanted.checks();
+    if (wanted.required() && checks.isEmpty() && !context.run().dryRun()) {
+      throw new WorkbenchException(
+          "There is no check to hold the work to, and no build file to take one from. List the commands that verify the project under 'checks' in "
+              + ProjectConfig.PATH
+              + ", or pass --check.");
+    }
+    return new Project(checks, ProjectRules.in(root), context.run().dryRun());
+  }
+}

@@ -1,0 +1,63 @@
+package io.agentworkbench.templates.playbooks.internal.build;
+
+import io.agentworkbench.Outcome;
+import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.blocks.internal.Finding;
+import io.agentworkbench.templates.blocks.internal.Review;
+import io.agentworkbench.templates.playbooks.BuildResult;
+import io.agentworkbench.templates.playbooks.TaskResult;
+import io.agentworkbench.templates.tasks.Task;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Puts together what a build did. */
+record Collected(Backlog backlog, Progress progress) {
+  BuildResult result(Diff diff, Optional<Outcome<Review>> qa) {
+    List<String> order =
+        Stream.concat(backlog.items().stream().map(Item::task), backlog.blocked().stream())
+            .sorted(Comparator.comparingInt(Task::line))
+            .map(Task::id)
+            .toList();
+    List<TaskResult> tasks =
+        progress
+            .results()
+            .sorted(Comparator.comparingInt(task -> order.indexOf(task.id())))
+            .toList();
+    BuildResult.Builder result =
+        BuildResult.builder()
+            .list(backlog.path())
+            .tasks(tasks)
+            .groups(progress.groups())
+            .changedFiles(diff.paths())
+            .outdatedTasks(backlog.outdated())
+            .addAllOpenIssues(backlog.warnings());
+    progress
+        .endings()
+        .forEach(
+            ending ->
+                result.addAllDocUpdates(ending.docUpdates()).addAllOpenIssues(ending.openIssues()));
+    for (TaskResult task : tasks) {
+      if (task.status() != TaskResult.Status.DONE) {
+        String verb = task.status() == TaskResult.Status.FAILED ? "failed" : "was not started";
+        result.addFailures("Task %s %s: %s".formatted(task.id(), verb, task.detail()));
+      }
+    }
+    qa.ifPresent(outcome -> addQa(outcome, result));
+    return result.build();
+  }
+
+  private static void addQa(Outcome<Review> qa, BuildResult.Builder result) {
+    if (!qa.succeeded()) {
+      result.addFailures("QA gave no verdict: " + qa.failures());
+    }
+    for (Finding finding : qa.value().map(Review::findings).orElse(List.of())) {
+      if (finding.severity().blocks()) {
+        result.addFailures("QA found " + finding.headline());
+      } else {
+        result.addOpenIssues("QA: " + finding.headline());
+      }
+    }
+  }
+}

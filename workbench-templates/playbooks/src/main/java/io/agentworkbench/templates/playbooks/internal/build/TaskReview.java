@@ -1,0 +1,32 @@
+package io.agentworkbench.templates.playbooks.internal.build;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.agentworkbench.templates.blocks.internal.Finding;
+import io.agentworkbench.templates.blocks.internal.Reviewed;
+import io.agentworkbench.templates.blocks.internal.Severity;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A reviewer's answer on one job. */
+public record TaskReview(
+    @JsonPropertyDescription(
+            "Your conclusion, in two or three sentences. If it is not complete, what is missing.")
+        String summary,
+    @JsonPropertyDescription(
+            "Whether the code now does all that the task asks. A stub or a part is not complete.")
+        boolean complete,
+    @JsonPropertyDescription("Every changed file that you read, spelled as under 'changed files'.")
+        List<String> filesReviewed,
+    @JsonPropertyDescription("What is wrong. Empty if you found nothing.") List<Finding> findings)
+    implements Reviewed {
+
+  /** What keeps the task from being accepted. */
+  List<String> objections() {
+    return Stream.concat(
+            complete ? Stream.empty() : Stream.of("not complete: " + summary),
+            findings.stream()
+                .filter(finding -> finding.severity() == Severity.P0)
+                .map(Finding::headline))
+        .toList();
+  }
+}

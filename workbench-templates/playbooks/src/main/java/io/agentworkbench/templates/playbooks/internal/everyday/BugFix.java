@@ -1,0 +1,121 @@
+package io.agentworkbench.templates.playbooks.internal.everyday;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.agentworkbench.Flow;
+import io.agentworkbench.Ref;
+import io.agentworkbench.Shape;
+import io.agentworkbench.Stage;
+import io.agentworkbench.templates.blocks.internal.CheckRun;
+import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.playbooks.TestedChange;
+import io.agentworkbench.templates.playbooks.internal.Kit;
+import java.util.List;
+
+/** A diagnosis, a check that fails, the smallest fix, and the archive. */
+public record BugFix(Kit kit, String notesFolder) implements Stage<String, TestedChange> {
+  record Diagnosis(
+      @JsonPropertyDescription("The bug, in under ten words.") String title,
+      @JsonPropertyDescription("What happens.") String symptom,
+      @JsonPropertyDescription("What should happen.") String expected,
+      @JsonPropertyDescription("Why it happens, with the file and line.") String cause,
+      @JsonPropertyDescription("The input or steps that show it.") String reproduction,
+      @JsonPropertyDescription("The smallest change that removes the cause.") String fix,
+      @JsonPropertyDescription(
+              "The test files that show the bug, or are to, from the repository's root.")
+          List<String> testFiles,
+      @JsonPropertyDescription(
+              "True only if one of the failing checks given already fails because of this bug.")
+          boolean shownByFailingCheck) {
+    List<String> gaps(CheckRun baseline) {
+      return new Gaps()
+          .text("title", title)
+          .text("symptom", symptom)
+          .text("expected", expected)
+          .text("cause", cause)
+          .text("reproduction", reproduction)
+          .files("testFiles", testFiles)
+          .unless(
+              !shownByFailingCheck || !baseline.failed().isEmpty(),
+              "No check fails now, so 'shownByFailingCheck' cannot be true.")
+          .list();
+    }
+
+    Assignment assignment(String report) {
+      return new Assignment(report, title, List.of(expected), testFiles, Shape.toJson(this));
+    }
+
+    Note note(String report) {
+      return Note.of(
+          Page.BUGS
+              .entry(title)
+              .text("Report", report)
+              .text("Symptom", symptom)
+              .text("Expected", expected)
+              .text("Cause", cause)
+              .text("Reproduction", reproduction)
+              .boxes("Status", Milestone.titles(Milestone.FIXED)),
+          Page.FINDINGS.entry("Cause: " + title).text("Cause", cause),
+          Page.TASK_PLAN
+              .entry("Bug: " + title)
+              .text("Fix", fix)
+              .boxes(
+                  "Stages",
+                  Milestone.titles(
+                      Milestone.RED, Milestone.GREEN, Milestone.REVIEWED, Milestone.ARCHIVED)));
+    }
+  }
+
+  @Override
+  public Ref<TestedChange> define(Flow flow, Ref<String> report) {
+    Desk desk = Desk.openForTests(flow, kit, notesFolder);
+
+    flow.phase("Diagnose");
+    Ref<CheckRun> baseline = desk.checkOnce(flow, "baseline");
+    Ref<Diagnosis> diagnosis =
+        desk.thinker(flow, "diagnose", "main", Diagnosis.class)
+            .with("bug report", report)
+            .with("failing checks", baseline.map(CheckRun::failed))
+            .with("notes", desk.notes())
+            .critic(desk.critic(baseline, Diagnosis::gaps));
+    desk.note(flow, "note-bug", diagnosis.zip(report, Diagnosis::note));
+    Ref<Assignment> work = diagnosis.zip(report, Diagnosis::assignment);
+
+    flow.phase("Reproduce");
+    Ref<String> mark = Diff.mark(flow, "start");
+    Ref<FailingTest> test =
+        flow.branch(
+            "shown",
+            diagnosis.map(Diagnosis::shownByFailingCheck),
+            already -> {
+              Ref<FailingTest> old =
+                  work.zip(
+                      baseline,
+                      (it, run) -> new FailingTest(it.testFiles(), run.failed(), run.created()));
+              desk.note(already, "note-test", old.zip(work, FailingTest::note));
+              return old;
+            },
+            notYet -> {
+              FailingTest.requireGreen(notYet, desk, baseline);
+              return FailingTest.write(notYet, desk, work, baseline, mark);
+            });
+
+    flow.phase("Fix");
+    Ref<TestedChange> change =
+        new Implementation(desk, work, test, mark, Ref.of(false)).run(flow, "fix");
+
+    desk.note(
+        flow,
+        "archive",
+        change.zip(
+            work,
+            (done, it) ->
+                Note.of(
+                        Implementation.archived(Page.BUGS, "Fixed: " + it.title(), done),
+                        Page.PROGRESS
+                            .entry("Fixed: " + it.title())
+                            .list("Changed", done.changedFiles()))
+                    .reaching(Milestone.FIXED, true)
+                    .reaching(Milestone.ARCHIVED, true)));
+    return change;
+  }
+}

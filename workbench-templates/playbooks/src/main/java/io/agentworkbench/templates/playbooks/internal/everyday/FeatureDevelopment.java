@@ -1,0 +1,224 @@
+package io.agentworkbench.templates.playbooks.internal.everyday;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.agentworkbench.Flow;
+import io.agentworkbench.Ref;
+import io.agentworkbench.Shape;
+import io.agentworkbench.Stage;
+import io.agentworkbench.templates.blocks.internal.CheckRun;
+import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.playbooks.FeatureRequest;
+import io.agentworkbench.templates.playbooks.TestedChange;
+import io.agentworkbench.templates.playbooks.internal.Kit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Plan, design, prepare, a failing test, the implementation, and the archive. */
+public record FeatureDevelopment(Kit kit, String notesFolder)
+    implements Stage<FeatureRequest, TestedChange> {
+  record Plan(
+      @JsonPropertyDescription("The feature, in under ten words.") String title,
+      @JsonPropertyDescription("Observable behaviours that together mean the goal is reached.")
+          List<String> criteria,
+      @JsonPropertyDescription("The test files to add or extend, from the repository's root.")
+          List<String> testFiles,
+      @JsonPropertyDescription(
+              "What you learned about the code that the next steps need, each with its file.")
+          List<String> findings,
+      @JsonPropertyDescription(
+              "Only what you cannot plan without, and the user alone can answer. Usually empty.")
+          List<String> questions) {
+    List<String> gaps() {
+      return new Gaps()
+          .text("title", title)
+          .some("criteria", criteria)
+          .files("testFiles", testFiles)
+          .list();
+    }
+  }
+
+  record Ideas(
+      @JsonPropertyDescription(
+              "Two to four really different approaches, each with what it gains and costs.")
+          List<String> approaches) {
+    List<String> gaps() {
+      return new Gaps()
+          .some("approaches", approaches)
+          .unless(approaches.size() > 1, "Give at least two approaches.")
+          .list();
+    }
+  }
+
+  record Design(
+      @JsonPropertyDescription("The approach chosen, and why over the others.") String approach,
+      @JsonPropertyDescription("The names and signatures that the test will call.")
+          List<String> interfaces,
+      @JsonPropertyDescription("The changes in order, each with its file.") List<String> steps,
+      List<String> risks) {
+    List<String> gaps() {
+      return new Gaps().text("approach", approach).some("steps", steps).list();
+    }
+  }
+
+  @Override
+  public Ref<TestedChange> define(Flow flow, Ref<FeatureRequest> request) {
+    Desk desk = Desk.openForTests(flow, kit, notesFolder);
+
+    flow.phase("Plan");
+    Ref<String> asked = request.map(FeatureRequest::goal);
+    Ref<Plan> draft = plan(flow, desk, asked);
+    Ref<Optional<String>> reply =
+        flow.when(
+            "unclear",
+            draft.map(it -> !it.questions().isEmpty()),
+            unclear ->
+                unclear.ask(
+                    "questions",
+                    draft.map(it -> String.join("\n", it.questions())),
+                    Shape.of(String.class)));
+    Ref<String> goal =
+        asked.zip(
+            draft,
+            reply,
+            (text, it, answer) ->
+                text
+                    + answer
+                        .map(
+                            words ->
+                                "\n\nAsked: "
+                                    + String.join(" ", it.questions())
+                                    + "\nThe user answered: "
+                                    + words)
+                        .orElse(""));
+    Ref<Plan> plan =
+        flow.branch(
+            "answered",
+            reply.map(Optional::isPresent),
+            again -> plan(again, desk, goal),
+            same -> draft);
+    desk.note(flow, "note-plan", plan.zip(goal, request, FeatureDevelopment::planned));
+
+    flow.phase("Design");
+    Ref<Optional<Design>> design =
+        flow.when(
+            "designing",
+            request.map(it -> it.skipDesign().isEmpty()),
+            wanted -> design(wanted, desk, goal, plan));
+    Ref<Assignment> work =
+        goal.zip(
+            plan,
+            design,
+            (text, it, how) ->
+                new Assignment(
+                    text,
+                    it.title(),
+                    it.criteria(),
+                    it.testFiles(),
+                    Shape.toJson(Map.of("findings", it.findings(), "design", how))));
+
+    flow.phase("Prepare");
+    Ref<CheckRun> baseline = desk.checkOnce(flow, "baseline");
+    desk.note(
+        flow,
+        "note-baseline",
+        baseline.zip(
+            plan,
+            (run, it) ->
+                Note.of(
+                    Page.PROGRESS
+                        .entry("Before any change: " + it.title())
+                        .checks(run.results()))));
+    FailingTest.requireGreen(flow, desk, baseline);
+    Ref<String> mark = Diff.mark(flow, "start");
+
+    flow.phase("Test");
+    Ref<FailingTest> test = FailingTest.write(flow, desk, work, baseline, mark);
+
+    flow.phase("Implement");
+    Ref<Boolean> verify = request.map(it -> it.skipVerification().isEmpty());
+    Ref<TestedChange> change =
+        new Implementation(desk, work, test, mark, verify).run(flow, "implement");
+
+    desk.note(
+        flow,
+        "archive",
+        change.zip(
+            plan,
+            request,
+            (done, it, wishes) ->
+                Note.of(
+                        skips(
+                            Implementation.archived(Page.PROGRESS, "Done: " + it.title(), done),
+                            wishes))
+                    .reaching(Milestone.ARCHIVED, true)));
+    return change;
+  }
+
+  private static Ref<Plan> plan(Flow flow, Desk desk, Ref<String> goal) {
+    return desk.thinker(flow, "plan", "main", Plan.class)
+        .with("goal", goal)
+        .with("notes", desk.notes())
+        .critic(desk.critic(Plan::gaps));
+  }
+
+  private static Ref<Design> design(Flow flow, Desk desk, Ref<String> goal, Ref<Plan> plan) {
+    Ref<Ideas> ideas =
+        desk.thinker(flow, "brainstorm", "main", Ideas.class)
+            .with("goal", goal)
+            .with("plan", plan)
+            .critic(desk.critic(Ideas::gaps));
+    Ref<Design> design =
+        desk.thinker(flow, "design", "main", Design.class)
+            .with("goal", goal)
+            .with("plan", plan)
+            .with("approaches", ideas)
+            .critic(desk.critic(Design::gaps));
+    desk.note(flow, "note", design.zip(ideas, plan, FeatureDevelopment::designed));
+    return design;
+  }
+
+  private static Note planned(Plan plan, String goal, FeatureRequest request) {
+    List<String> stages =
+        new ArrayList<>(
+            Milestone.titles(
+                Milestone.DESIGN,
+                Milestone.RED,
+                Milestone.GREEN,
+                Milestone.VERIFIED,
+                Milestone.REVIEWED,
+                Milestone.ARCHIVED));
+    request.skipDesign().ifPresent(reason -> stages.remove(Milestone.DESIGN.title));
+    request.skipVerification().ifPresent(reason -> stages.remove(Milestone.VERIFIED.title));
+    Note.Entry entry =
+        Page.TASK_PLAN
+            .entry("Feature: " + plan.title())
+            .text("Goal", goal)
+            .list("Acceptance criteria", plan.criteria())
+            .list("Left open", plan.questions());
+    return Note.of(
+        skips(entry, request).boxes("Stages", stages),
+        Page.FINDINGS.entry(plan.title()).list("Found", plan.findings()));
+  }
+
+  private static Note designed(Design design, Ideas ideas, Plan plan) {
+    return Note.of(
+            Page.FINDINGS
+                .entry("Approaches: " + plan.title())
+                .list("Considered", ideas.approaches())
+                .text("Chosen", design.approach())
+                .list("Risks", design.risks()),
+            Page.TASK_PLAN
+                .entry("Design: " + plan.title())
+                .list("Interfaces", design.interfaces())
+                .list("Steps", design.steps()))
+        .reaching(Milestone.DESIGN, true);
+  }
+
+  private static Note.Entry skips(Note.Entry entry, FeatureRequest request) {
+    return entry
+        .text("Design skipped on the user's word", request.skipDesign().orElse(""))
+        .text("Verification skipped on the user's word", request.skipVerification().orElse(""));
+  }
+}

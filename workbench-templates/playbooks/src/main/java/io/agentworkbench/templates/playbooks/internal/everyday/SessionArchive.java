@@ -1,0 +1,106 @@
+package io.agentworkbench.templates.playbooks.internal.everyday;
+
+import io.agentworkbench.Action;
+import io.agentworkbench.ActionContext;
+import io.agentworkbench.Flow;
+import io.agentworkbench.Judgement;
+import io.agentworkbench.Ref;
+import io.agentworkbench.Reply;
+import io.agentworkbench.Shape;
+import io.agentworkbench.Stage;
+import io.agentworkbench.templates.blocks.internal.CheckRun;
+import io.agentworkbench.templates.playbooks.ArchiveRequest;
+import io.agentworkbench.templates.playbooks.Handover;
+import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.tasks.Task;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Runs the checks, brings the notes up to date, hands over, and commits if a person agrees. */
+public record SessionArchive(Kit kit, String notesFolder)
+    implements Stage<ArchiveRequest, Handover> {
+  private static final Action<String, List<Account.OpenBox>> OPEN_BOXES =
+      Action.of(
+          "find-open-boxes",
+          Shape.of(String.class),
+          Shape.listOf(Account.OpenBox.class),
+          SessionArchive::openBoxes);
+
+  @Override
+  public Ref<Handover> define(Flow flow, Ref<ArchiveRequest> request) {
+    Desk desk = Desk.open(flow, kit, notesFolder);
+    Ref<List<Account.OpenBox>> open =
+        flow.task("boxes", OPEN_BOXES, Ref.of(notesFolder)).repeatable();
+
+    flow.phase("Take stock");
+    Ref<CheckRun> checks = desk.check(flow, "checks");
+    Ref<Uncommitted> git = Uncommitted.readOnce(flow, "git");
+    Ref<Account> account =
+        desk.thinker(flow, "take-stock", "main", Account.class)
+            .with("from the user", request.map(ArchiveRequest::goal))
+            .with("notes", desk.notes())
+            .with("open boxes", open.map(all -> all.stream().map(Account.OpenBox::shown).toList()))
+            .with("git", git.map(Uncommitted::shown))
+            .with("results of the checks", checks.map(CheckRun::results))
+            .critic(desk.critic(open, Account::gaps));
+
+    flow.phase("Hand over");
+    desk.note(flow, "handover", account.zip(open, checks, Account::note));
+
+    flow.phase("Integrate");
+    Ref<Judgement> verdict = checks.map(CheckRun::judgement);
+    Ref<Boolean> committed =
+        flow.branch(
+            "integrate",
+            request.map(ArchiveRequest::commit),
+            asked -> {
+              // A project without checks can still commit: the person sees that none was run.
+              asked
+                  .gate("committable")
+                  .require("no check fails", checks.map(it -> it.failed().isEmpty()));
+              return commit(asked, account.map(Account::commitMessage), verdict);
+            },
+            notAsked -> Ref.of(false));
+    return account
+        .zip(open, Map::entry)
+        .zip(
+            verdict,
+            committed,
+            (it, found, done) -> it.getKey().handover(it.getValue(), found, done));
+  }
+
+  private static Ref<Boolean> commit(Flow flow, Ref<String> message, Ref<Judgement> checks) {
+    Ref<Uncommitted> files = Uncommitted.read(flow, "files");
+    flow.gate("repository")
+        .require("the workspace is in a git repository", files.map(Uncommitted::git));
+    Ref<Reply> reply =
+        flow.approval("approve-commit")
+            .mayRefuse()
+            .question(
+                "Commit these files, as they are now, to the current branch? Nothing is pushed.")
+            .showing("message", message)
+            .showing("files", files.map(Uncommitted::status))
+            .showing("checks", checks.map(Judgement::evidence))
+            .boundToWorkspace();
+    return flow.when(
+            "approved",
+            reply.zip(files, (it, all) -> it.approved() && !all.status().isEmpty()),
+            approved -> Uncommitted.commit(approved, files, message))
+        .map(Optional::isPresent);
+  }
+
+  private static List<Account.OpenBox> openBoxes(String folder, ActionContext context) {
+    NoteFiles notes = new NoteFiles(context.workspace().root(), folder);
+    List<Account.OpenBox> open = new ArrayList<>();
+    for (Page page : List.of(Page.TASK_PLAN, Page.BUGS)) {
+      for (Task task : notes.read(page).tasks()) {
+        if (task.state() != Task.State.DONE) {
+          open.add(new Account.OpenBox(open.size() + 1, page, task));
+        }
+      }
+    }
+    return open;
+  }
+}

@@ -1,0 +1,189 @@
+package io.agentworkbench.templates.playbooks.internal.spec;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.agentworkbench.AgentStep;
+import io.agentworkbench.Critic;
+import io.agentworkbench.Flow;
+import io.agentworkbench.Ref;
+import io.agentworkbench.Reply;
+import io.agentworkbench.Shape;
+import io.agentworkbench.Stage;
+import io.agentworkbench.templates.blocks.internal.FixLoop;
+import io.agentworkbench.templates.playbooks.SpecResult;
+import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.skills.ProjectRules;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The spec workflow. Agents only draft; the engine checks each draft and writes the file. */
+public record Specifying(Kit kit, boolean strict) implements Stage<String, SpecResult> {
+  private static final int MOST_INTERVIEWS = 2;
+  private static final int MOST_TURNS = 200;
+
+  /** An agent's draft. */
+  record Draft(
+      @JsonPropertyDescription("The whole document, as it is to be saved.") String markdown,
+      @JsonPropertyDescription(
+              "For the person who reads it: what you assumed, what you changed, or your answer to their question. May be empty.")
+          String note) {}
+
+  /** What an agent cannot find out by itself. */
+  record Unclear(
+      @JsonPropertyDescription(
+              "At most five, each with the answer that you would suggest. Empty if the goal is clear enough.")
+          List<String> questions) {}
+
+  private record Exchange(List<String> questions, String answer) {}
+
+  private record Interview(List<Exchange> exchanges, boolean clear) {
+    Interview with(Unclear unclear, Optional<String> answer) {
+      Stream<Exchange> last = answer.stream().map(text -> new Exchange(unclear.questions(), text));
+      return new Interview(Stream.concat(exchanges.stream(), last).toList(), answer.isEmpty());
+    }
+  }
+
+  @Override
+  public Ref<SpecResult> define(Flow flow, Ref<String> request) {
+    Ref<String> goal = request.map(String::strip);
+    Ref<Papers> found = read(flow);
+    flow.when(
+        "aimless",
+        goal.zip(found, (text, papers) -> text.isEmpty() && papers.features().isEmpty()),
+        aimless ->
+            aimless.blocked(
+                "stop",
+                "There is no goal, and no PLAN.md with features to bring up to date. Start again with a goal."));
+    Ref<List<String>> rules =
+        flow.task("rules", ProjectRules.FIND, Ref.of(""))
+            .repeatable()
+            .map(all -> all.covering(List.of()));
+
+    flow.phase("Clarify");
+    Ref<Interview> interview =
+        FixLoop.run(
+            flow,
+            "clarify",
+            goal.map(text -> new Interview(List.of(), text.isEmpty())),
+            Interview::clear,
+            Ref.of(MOST_INTERVIEWS),
+            (round, so) -> clarify(round, goal, so));
+
+    flow.phase("Write");
+    return flow.<Desk>loop(
+            "document",
+            goal.zip(found, (text, papers) -> Desk.start(strict, text, papers)),
+            (round, desk) -> {
+              Ref<Desk> after =
+                  round.branch(
+                      "next",
+                      desk.map(it -> it.turn().reasons().isEmpty()),
+                      ready -> approve(ready, desk),
+                      due -> write(due, desk, interview, rules));
+              return after.zip(read(round), Desk::seeing);
+            })
+        .until(desk -> desk.next().isEmpty())
+        .maxRounds(MOST_TURNS)
+        .map(Desk::result);
+  }
+
+  private Ref<Interview> clarify(Flow flow, Ref<String> goal, Ref<Interview> interview) {
+    Ref<Unclear> unclear =
+        planner(flow, "questions", Unclear.class, goal, interview)
+            .prompt(kit.texts().prompt("spec/clarify"));
+    Ref<Optional<String>> answer =
+        flow.when(
+            "unclear",
+            unclear.map(it -> !it.questions().isEmpty()),
+            ask -> ask.ask("answer", unclear.map(Specifying::numbered), Shape.of(String.class)));
+    return interview.zip(unclear, answer, Interview::with);
+  }
+
+  private Ref<Desk> write(
+      Flow flow, Ref<Desk> desk, Ref<Interview> interview, Ref<List<String>> rules) {
+    Ref<Paper> paper = desk.map(it -> it.turn().paper());
+    Map<Paper.Kind, String> prompts =
+        Stream.of(Paper.Kind.values()).collect(toMap(kind -> kind, this::prompt));
+    Ref<Draft> draft =
+        planner(flow, "draft", Draft.class, desk.map(Desk::goal), interview)
+            .prompt(paper.map(it -> requireNonNull(prompts.get(it.kind()))))
+            .with("rule files", rules)
+            .with("document", paper.map(Paper::path))
+            .with("why it is being written", desk.map(it -> it.turn().reasons()))
+            .with("earlier documents", desk.zip(paper, Specifying::sources))
+            .with("its text now", desk.zip(paper, (it, which) -> present(it.papers().text(which))))
+            .critic(Critic.<Draft, Desk>judge(desk, (answer, it) -> it.judge(answer.markdown())));
+    Ref<Boolean> saved =
+        flow.task(
+                "save",
+                Papers.WRITE,
+                desk.zip(
+                    paper,
+                    draft,
+                    (it, which, answer) -> it.papers().revise(which, answer.markdown())))
+            .repeatable()
+            .mayWrite(paper.map(it -> List.of(it.path())));
+    return desk.zip(draft.map(Draft::note), saved, Desk::drafted);
+  }
+
+  private static Ref<Desk> approve(Flow flow, Ref<Desk> desk) {
+    Ref<Paper> paper = desk.map(it -> it.turn().paper());
+    Ref<Reply> reply =
+        flow.approval("approve")
+            .mayRefuse()
+            .question(desk.map(Desk::question))
+            .showing(
+                "note",
+                desk.zip(paper, (it, which) -> present(it.notes().getOrDefault(which.path(), ""))))
+            .showing("document", desk.zip(paper, (it, which) -> it.papers().text(which)));
+    return desk.zip(reply, Desk::replied);
+  }
+
+  private <T> AgentStep<T> planner(
+      Flow flow, String id, Class<T> answer, Ref<String> goal, Ref<Interview> interview) {
+    return flow.agent(id, answer)
+        .role("planner")
+        .readOnly()
+        .keepAfterEdits()
+        .with("goal", goal.map(Specifying::present))
+        .with("the user's answers", interview.map(Interview::exchanges))
+        .timeout(kit.timeBudget());
+  }
+
+  private String prompt(Paper.Kind kind) {
+    String name = "spec/" + new Paper(kind, "").name();
+    return kit.texts()
+        .prompt(
+            kind == Paper.Kind.REQUIREMENTS ? name + (strict ? "-strict" : "-light") : name,
+            strict ? "spec/strict" : "spec/light",
+            "spec/terms");
+  }
+
+  private static Ref<Papers> read(Flow flow) {
+    return flow.task("read", Papers.READ, Ref.of("")).repeatable();
+  }
+
+  private static Optional<String> sources(Desk desk, Paper paper) {
+    return present(
+        Stream.concat(
+                Stream.of(Paper.PLAN).filter(plan -> !plan.equals(paper)), paper.sources().stream())
+            .map(source -> "==> " + source.path() + " <==\n" + desk.papers().text(source))
+            .collect(joining("\n\n")));
+  }
+
+  private static String numbered(Unclear unclear) {
+    return IntStream.range(0, unclear.questions().size())
+        .mapToObj(at -> (at + 1) + ". " + unclear.questions().get(at))
+        .collect(joining("\n", "Before the plan is written:\n", ""));
+  }
+
+  private static Optional<String> present(String text) {
+    return Optional.of(text).filter(it -> !it.isBlank());
+  }
+}

@@ -1,0 +1,128 @@
+package io.agentworkbench.templates.report;
+
+import static java.util.Objects.requireNonNull;
+
+import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.run.RunEvent;
+import io.agentworkbench.run.RunResult;
+import io.agentworkbench.templates.report.internal.ReportPage;
+import io.agentworkbench.templates.report.internal.Subject;
+import io.agentworkbench.workspace.FileChange;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Writes a run, finished or not, as one HTML page that loads nothing else.
+ *
+ * <pre>{@code
+ * String html = RunReport.of(workbench.result(id), workbench.events(id, 0))
+ *     .changes(() -> workbench.changes(id))
+ *     .artifacts(path -> workbench.artifact(id, path))
+ *     .html();
+ * }</pre>
+ *
+ * <p>All that the run holds is shown as text, so the page is safe to serve. It includes the run's
+ * prompts and answers, so serve it only to those who may read them. An instance is not thread-safe.
+ */
+public final class RunReport {
+  private final RunResult<?> run;
+  private final List<RunEvent> events;
+  private final List<Subject.Command> commands = new ArrayList<>();
+  private Optional<Supplier<List<FileChange>>> changes = Optional.empty();
+  private Optional<Function<String, byte[]>> artifacts = Optional.empty();
+  private Optional<Duration> refresh = Optional.empty();
+  private Optional<Instant> now = Optional.empty();
+  private String summary = "";
+
+  private RunReport(RunResult<?> run, List<RunEvent> events) {
+    this.run = run;
+    this.events = List.copyOf(events);
+  }
+
+  /**
+   * A report of this run. Of a live run, read the result first: later events are left out.
+   *
+   * @param events all of the run's events, from the first
+   * @throws IllegalArgumentException if they are another run's, or do not begin with its start
+   */
+  public static RunReport of(RunResult<?> run, List<RunEvent> events) {
+    if (events.isEmpty()
+        || events.getFirst().sequence() != 1
+        || !events.getFirst().runId().equals(run.runId())) {
+      throw new IllegalArgumentException(
+          "A report of run '%s' needs all of its events: pass workbench.events(\"%s\", 0)."
+              .formatted(run.runId(), run.runId()));
+    }
+    return new RunReport(run, events);
+  }
+
+  /**
+   * Where the diff comes from; without this the page has none. If it throws {@link
+   * WorkbenchException}, as when the workspace is gone, the page gives that reason instead.
+   */
+  public RunReport changes(Supplier<List<FileChange>> changes) {
+    this.changes = Optional.of(changes);
+    return this;
+  }
+
+  /**
+   * Reads an artifact by its path; without this they are only listed. If it throws {@link
+   * WorkbenchException}, the page gives that reason in place of the content.
+   */
+  public RunReport artifacts(Function<String, byte[]> content) {
+    artifacts = Optional.of(content);
+    return this;
+  }
+
+  /** Plain text to show under the status, such as the workflow's own verdict. */
+  public RunReport summary(String text) {
+    summary = requireNonNull(text);
+    return this;
+  }
+
+  /** Adds a command line for the reader to copy, with what it is for, such as "To approve". */
+  public RunReport command(String purpose, String commandLine) {
+    commands.add(new Subject.Command(requireNonNull(purpose), requireNonNull(commandLine)));
+    return this;
+  }
+
+  /**
+   * Makes the page reload itself this often until the run has ended, keeping the reader's place. It
+   * is up to the host to serve or write a newer one.
+   *
+   * @throws IllegalArgumentException if that is less than a second
+   */
+  public RunReport refreshEvery(Duration interval) {
+    if (interval.toSeconds() < 1) {
+      throw new IllegalArgumentException(
+          "A page cannot reload every " + interval + ": give a second or more.");
+    }
+    refresh = Optional.of(interval);
+    return this;
+  }
+
+  /** The present, up to which running steps are drawn; by default the time of the last event. */
+  public RunReport asOf(Instant now) {
+    this.now = Optional.of(now);
+    return this;
+  }
+
+  /** The page, to be saved or served as UTF-8. */
+  public String html() {
+    return ReportPage.write(
+        new Subject(
+            run,
+            events,
+            now.filter(run.updated()::isBefore).orElse(run.updated()),
+            summary,
+            List.copyOf(commands),
+            changes,
+            artifacts,
+            refresh));
+  }
+}

@@ -1,0 +1,136 @@
+package io.agentworkbench.templates.report.internal;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.commonmark.renderer.html.HtmlWriter;
+
+/** An element. A string that is put into one is always text, whoever wrote it. */
+final class Html {
+  /** Controls, the marks that reorder what follows them, and halves of a character. */
+  private static final Pattern UNSEEN =
+      Pattern.compile("[\\p{Cc}\\p{Cs}\\u202A-\\u202E\\u2066-\\u2069&&[^\\t\\n]]");
+
+  private static final Set<String> VOID = Set.of("img", "input", "link", "meta");
+
+  /** Markup that is written as it stands. */
+  record Raw(String markup) {}
+
+  private final String name;
+  private final Map<String, String> attributes = new LinkedHashMap<>();
+  private final List<Object> children = new ArrayList<>();
+
+  private Html(String name) {
+    this.name = name;
+  }
+
+  /** An element named with its classes, as in {@code span.pill.good}. */
+  static Html tag(String selector, Object... children) {
+    int dot = selector.indexOf('.');
+    Html element = new Html(dot < 0 ? selector : selector.substring(0, dot));
+    if (dot >= 0) {
+      element.with("class", selector.substring(dot + 1).replace('.', ' '));
+    }
+    return element.add(children);
+  }
+
+  static Html link(String id, Object... children) {
+    return tag("a", children).with("href", "#" + id);
+  }
+
+  static Html section(String id, String title, Object... children) {
+    return tag("section", tag("h2", title)).with("id", id).add(children);
+  }
+
+  /** Something that opens on request. */
+  static Html fold(Object summary, Object... children) {
+    return tag("details.fold", tag("summary", summary)).add(children);
+  }
+
+  /** A file's path, with its name standing out. */
+  static Html path(String path) {
+    int name = path.lastIndexOf('/') + 1;
+    return tag("b", tag("span.folder", path.substring(0, name)), path.substring(name));
+  }
+
+  /** A word with its colour and sign. */
+  static Html pill(Tone tone, String word) {
+    return tag("span.pill." + tone.css(), word);
+  }
+
+  /** A time, which the page's script turns into the reader's own. */
+  static Html time(Instant time) {
+    String instant = time.truncatedTo(ChronoUnit.SECONDS).toString();
+    return tag("time", instant.replace('T', ' ').replace("Z", " UTC")).with("datetime", instant);
+  }
+
+  Html with(String attribute, String value) {
+    attributes.put(attribute, value);
+    return this;
+  }
+
+  Html flag(String attribute, boolean set) {
+    return set ? with(attribute, "") : this;
+  }
+
+  /** Adds elements, text, and what a collection, stream or optional holds of those. */
+  Html add(Object... more) {
+    for (Object child : more) {
+      switch (child) {
+        case Collection<?> all -> all.forEach(this::add);
+        case Stream<?> all -> all.forEachOrdered(this::add);
+        case Optional<?> maybe -> maybe.ifPresent(this::add);
+        default -> children.add(child);
+      }
+    }
+    return this;
+  }
+
+  /** Adds a term and its description to a description list. */
+  Html term(String term, Object... description) {
+    return add(tag("div", tag("dt", term), tag("dd", description)));
+  }
+
+  /** The markup, with what a reader could not see, or a terminal would obey, spelt out. */
+  String markup() {
+    StringBuilder out = new StringBuilder();
+    write(new HtmlWriter(out));
+    return out.toString();
+  }
+
+  private void write(HtmlWriter out) {
+    attributes.replaceAll((attribute, value) -> visible(value));
+    out.tag(name, attributes);
+    if (name.equals("pre")) {
+      // A browser drops the first line break, which must not be the text's own.
+      out.raw("\n");
+    }
+    for (Object child : children) {
+      switch (child) {
+        case Html element -> element.write(out);
+        case Raw raw -> out.raw(visible(raw.markup));
+        default -> out.text(visible(child.toString()));
+      }
+    }
+    if (!VOID.contains(name)) {
+      out.tag("/" + name);
+    }
+  }
+
+  private static String visible(String text) {
+    return text.chars().allMatch(c -> (c >= ' ' && c <= '~') || c == '\n')
+        ? text
+        : UNSEEN
+            .matcher(text.replace("\r\n", "\n"))
+            .replaceAll(unseen -> "\\\\u" + HexFormat.of().toHexDigits(unseen.group().charAt(0)));
+  }
+}

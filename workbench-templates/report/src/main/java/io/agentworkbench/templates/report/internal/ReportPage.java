@@ -1,0 +1,170 @@
+package io.agentworkbench.templates.report.internal;
+
+import static io.agentworkbench.templates.report.internal.Html.tag;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.agentworkbench.Shape;
+import io.agentworkbench.run.Event;
+import io.agentworkbench.run.RunEvent;
+import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunStatus;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Puts the page together. It reads whole without its script, which only adds conveniences. */
+public final class ReportPage {
+  private static final long ROOM_FOR_TEXT = 24_000_000;
+  private static final String STYLE = resource("page.css");
+  private static final String SCRIPT = resource("page.js");
+
+  /** A second line of defence: the browser would load nothing, and run no other script. */
+  private static final String POLICY =
+      "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none';"
+          + " form-action 'none'; script-src 'sha256-"
+          + Base64.getEncoder().encodeToString(sha256(SCRIPT.getBytes(UTF_8)))
+          + "'";
+
+  private final Subject subject;
+  private final RunResult<?> run;
+  private final History history;
+  private final Values values = new Values(ROOM_FOR_TEXT);
+
+  private ReportPage(Subject subject) {
+    this.subject = subject;
+    run = subject.run();
+    history = new History(subject);
+  }
+
+  public static String write(Subject subject) {
+    ReportPage page = new ReportPage(subject);
+    return "<!doctype html>\n"
+        + tag("html", page.head(), page.body()).with("lang", "en").markup()
+        + "\n";
+  }
+
+  private Html head() {
+    return tag(
+        "head",
+        tag("meta").with("charset", "utf-8"),
+        tag("meta").with("http-equiv", "Content-Security-Policy").with("content", POLICY),
+        tag("meta").with("http-equiv", "x-dns-prefetch-control").with("content", "off"),
+        tag("meta").with("name", "viewport").with("content", "width=device-width,initial-scale=1"),
+        tag("title", Status.headline(run) + " · " + run.workflow() + " · " + run.runId()),
+        tag("link").with("rel", "icon").with("href", "data:,"),
+        tag("style", new Html.Raw(STYLE)));
+  }
+
+  private Html body() {
+    Questions questions = new Questions(run, history, values);
+    Gates gates = new Gates(run, values);
+    Artifacts artifacts = new Artifacts(subject, history, values);
+    Optional<Diff> diff =
+        subject
+            .changes()
+            .filter(any -> run.workspace().isPresent() && !run.dryRun())
+            .map(Diff::new);
+
+    // The steps come last, as they are what gets cut short if the page runs out of room.
+    Html status = new Status(subject, history, values, questions, gates).section(diff);
+    Map<String, Optional<Html>> sections = new LinkedHashMap<>();
+    sections.put("Timeline", Optional.empty());
+    sections.put("Gates", gates.section());
+    sections.put("Approvals", questions.section());
+    sections.put("Changes", diff.map(Diff::section));
+    sections.put("Artifacts", artifacts.section());
+    sections.put("Cost", new Costs(history).section());
+    sections.put("Details", Optional.of(details()));
+    StepDetails steps = new StepDetails(values, gates, artifacts.ids);
+    sections.put("Timeline", Optional.of(new Timeline(history, steps).section()));
+
+    Html nav = tag("nav").with("aria-label", "Sections");
+    sections.forEach(
+        (name, section) ->
+            nav.add(section.map(any -> Html.link(name.toLowerCase(Locale.ROOT), name))));
+    return tag(
+        "body",
+        tag(
+            "header",
+            Html.link("status", tag("b", run.workflow()), " ", tag("span.quiet", run.runId())),
+            nav,
+            refresh(),
+            tag("button.scripted", "Dark").with("id", "theme").with("aria-pressed", "false")),
+        tag("main", status, sections.values()),
+        tag("footer.quiet", "Workbench · the run as of ", Html.time(subject.now())),
+        tag("script", new Html.Raw(SCRIPT)));
+  }
+
+  private Optional<Html> refresh() {
+    return subject
+        .refresh()
+        .filter(any -> History.wentOn(run) || run.status() == RunStatus.WAITING)
+        .map(
+            interval ->
+                tag("button.scripted", "Follow")
+                    .with("id", "follow")
+                    .with("data-millis", String.valueOf(interval.toMillis()))
+                    .with("aria-pressed", "true"));
+  }
+
+  private Html details() {
+    Html facts =
+        tag("dl.facts")
+            .term("Run", tag("code", run.runId()))
+            .term("Workflow", run.workflow() + ", version " + run.version());
+    run.workspace().ifPresent(folder -> facts.term("Workspace", tag("code", folder.toString())));
+    facts.term("Sessions", Lists.paged(history.sessions.stream().map(this::session).toList(), 12));
+    List<Html> entries = new ArrayList<>(List.of(tag("div.entry", facts)));
+    entries.add(Html.fold(tag("b", "Input"), values.json(run.input())));
+    if (!run.messages().isEmpty()) {
+      List<Html> messages =
+          run.messages().stream()
+              .map(
+                  message ->
+                      tag("div", tag("p.quiet", Html.time(message.time()), " · "))
+                          .add(history.mention(message.step()), values.text(message.text())))
+              .toList();
+      entries.add(Html.fold(tag("b", "Messages"), Lists.paged(messages, 50)));
+    }
+    entries.add(Html.fold(tag("b", "Limits"), values.json(Shape.toJson(run.limits()))));
+    return Html.section("details", "Details", Lists.card(entries));
+  }
+
+  private Html session(RunEvent entry) {
+    String what =
+        switch (entry.event()) {
+          case Event.RunStopped stop -> Words.of(stop.status());
+          case Event.RunResumed resume ->
+              "resumed" + (resume.changesAccepted() ? ", accepting the workspace's changes" : "");
+          default -> "started";
+        };
+    return tag("div", Html.time(entry.time()), " " + what);
+  }
+
+  static byte[] sha256(byte[] bytes) {
+    try {
+      return MessageDigest.getInstance("SHA-256").digest(bytes);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java platform has SHA-256.", e);
+    }
+  }
+
+  /** With the line ends that a browser hashes, however git checked the file out. */
+  private static String resource(String name) {
+    try (InputStream in = requireNonNull(ReportPage.class.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,234 @@
+package io.agentworkbench.templates.report.internal;
+
+import static io.agentworkbench.templates.report.internal.Html.tag;
+
+import io.agentworkbench.StepKind;
+import io.agentworkbench.run.Event;
+import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.run.StepPaths;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The steps by phase, each a row with its bars that opens on what it did. */
+final class Timeline {
+  /** A browser lays out only what is open, so long lists are folded in groups of this many. */
+  private static final int GROUP = 100;
+
+  private final History history;
+  private final StepDetails details;
+  private final Axis axis;
+  private final List<Step> shown;
+
+  Timeline(History history, StepDetails details) {
+    this.history = history;
+    this.details = details;
+    axis = new Axis(history);
+    shown = history.steps.stream().filter(Step::isShown).toList();
+  }
+
+  Html section() {
+    Html section = Html.section("timeline", "Timeline");
+    if (shown.isEmpty()) {
+      return section.add(tag("p.quiet", "No step has begun."));
+    }
+    Map<String, List<Step>> phases = new LinkedHashMap<>();
+    shown.forEach(step -> phases.computeIfAbsent(phase(step), any -> new ArrayList<>()).add(step));
+    Html rows =
+        tag("div.card.rows", tag("div.row.ruler", tag("span.who", "Step"), axis.ruler()))
+            .with("style", axis.grid());
+    phases.forEach(
+        (name, steps) ->
+            rows.add(
+                group(
+                        "phase",
+                        phases.size() == 1 && name.equals("No phase") ? "Steps" : name,
+                        steps)
+                    .flag("open", shown.size() <= 3 * GROUP || steps.size() > GROUP)
+                    .add(members(steps))));
+    return section.add(criticalPath(), controls(), rows, legend());
+  }
+
+  static String phase(Step step) {
+    return step.phase.filter(name -> !name.isBlank()).orElse("No phase");
+  }
+
+  private List<Html> members(List<Step> steps) {
+    if (steps.size() <= GROUP) {
+      return steps.stream().map(this::row).toList();
+    }
+    List<Html> groups = new ArrayList<>();
+    for (int from = 0; from < steps.size(); from += GROUP) {
+      List<Step> part = steps.subList(from, Math.min(from + GROUP, steps.size()));
+      String range = Words.number(from + 1L) + " to " + Words.number((long) from + part.size());
+      groups.add(group("group", range, part).add(part.stream().map(this::row)));
+    }
+    return groups;
+  }
+
+  private Html group(String kind, String title, List<Step> steps) {
+    Optional<Html> worst =
+        Stream.of(RunStatus.FAILED, RunStatus.BLOCKED, RunStatus.WAITING, RunStatus.RUNNING)
+            .flatMap(status -> tally(steps, status).stream())
+            .findFirst();
+    List<Step> leaves = steps.stream().filter(Step::isLeaf).toList();
+    List<Span> work = leaves.stream().flatMap(step -> step.work().stream()).toList();
+    Stream<Span> critical = leaves.stream().flatMap(Step::critical);
+    return tag(
+        "details." + kind,
+        tag(
+            "summary.row",
+            tag(
+                "span.who",
+                tag("b", title),
+                tag(
+                    "small",
+                    kind.equals("phase")
+                        ? Words.count(steps.size(), "step")
+                        : "from " + steps.getFirst().title()),
+                worst),
+            tag("span.track", axis.cover("bar", work.stream()), axis.cover("bar.hot", critical)),
+            tag("span.took", work.isEmpty() ? "" : Words.time(Axis.covered(work.stream())))));
+  }
+
+  private static Optional<Html> tally(List<Step> steps, RunStatus status) {
+    long count =
+        steps.stream()
+            .filter(step -> step.isLeaf() && !step.isQueued() && step.status == status)
+            .count();
+    return count == 0
+        ? Optional.empty()
+        : Optional.of(Html.pill(Tone.of(status), Words.number(count) + " " + Words.of(status)));
+  }
+
+  private Html row(Step step) {
+    String kind = Words.of(step.kind);
+    Html who =
+        tag("span.who." + Tone.of(step.status).css())
+            .with("title", StepPaths.display(step.path))
+            .add(
+                tag("b", step.name),
+                tag("span.place", message(step).orElse(step.place)),
+                remark(step),
+                tag(
+                    "small.role",
+                    step.attempts.stream().findFirst().flatMap(Attempt::role).orElse(kind)));
+
+    return tag("details.step", tag("summary.row", who, track(step), took(step)))
+        .with("id", step.id)
+        .flag("data-agent", step.kind == StepKind.AGENT)
+        .flag("data-critical", step.isCritical())
+        .flag("data-trouble", step.isTroubled())
+        .add(details.of(step));
+  }
+
+  private static Optional<String> message(Step step) {
+    return step.kind == StepKind.NOTIFY
+            && !step.notes.isEmpty()
+            && step.notes.getLast().event() instanceof Event.MessagePosted posted
+        ? Optional.of(Words.gist(posted.text(), 100))
+        : Optional.empty();
+  }
+
+  private static Html took(Step step) {
+    // The clock stands still while a person is asked, so that time would mislead.
+    boolean asks = step.kind == StepKind.ASK || step.kind == StepKind.APPROVAL;
+    return tag("span.took", asks || step.work().isEmpty() ? "" : Words.time(step.worked()));
+  }
+
+  /** What a reader should know of a step without opening it. */
+  private static Optional<Html> remark(Step step) {
+    if (step.status != RunStatus.COMPLETED) {
+
+      return Optional.of(
+          step.isQueued()
+              ? Html.pill(Tone.IDLE, "queued")
+              : Html.pill(Tone.of(step.status), Words.of(step.status)));
+    }
+    long discarded = step.attempts.stream().filter(it -> it.rejection.isPresent()).count();
+    if (discarded > 0) {
+      return Optional.of(Html.pill(Tone.WARN, discarded + " discarded"));
+    }
+    List<Attempt> own = step.attempts.stream().filter(it -> !it.isCritic()).toList();
+    if (!own.isEmpty() && own.getLast().outcome().tone() != Tone.GOOD) {
+      Attempt.Outcome outcome = own.getLast().outcome();
+      return Optional.of(Html.pill(outcome.tone(), outcome.words()));
+    }
+    return step.isLeaf() && own.size() > 1 && step.kind != StepKind.WORKTREE
+        ? Optional.of(Html.pill(Tone.IDLE, own.size() + " attempts"))
+        : Optional.empty();
+  }
+
+  private Html track(Step step) {
+    Html track = tag("span.track");
+    if (step.isCritical()) {
+      track.add(tag("span.unseen", "on the critical path"));
+    }
+    if (step.isLeaf() && step.attempts.isEmpty() && step.kind != StepKind.AGENT) {
+      return track.add(step.spans.stream().map(span -> bar(span, Tone.of(step.status))));
+    }
+    track.add(axis.cover(step.isLeaf() ? "line" : "line.whole", step.spans.stream()));
+    if (step.isLeaf()) {
+      step.attempts.forEach(attempt -> track.add(bar(attempt.span, attempt.outcome().tone())));
+    }
+    return track;
+  }
+
+  private Html bar(Span span, Tone tone) {
+    return axis.bar((span.critical ? "bar.hot." : "bar.") + tone.css(), span.start, span.end);
+  }
+
+  private Optional<Html> criticalPath() {
+    List<Step> path = shown.stream().filter(Step::isCritical).toList();
+    List<Step> longest =
+        path.stream()
+            .filter(step -> step.held() > 0)
+            .sorted(Comparator.comparingLong(Step::held).reversed())
+            .limit(3)
+            .toList();
+    if (longest.isEmpty()) {
+      return Optional.empty();
+    }
+    Html line = tag("p.quiet", "The critical path has " + Words.count(path.size(), "step") + ".");
+    String joiner = " Longest: ";
+    for (Step step : longest) {
+      long percent = Math.round(100.0 * step.held() / history.worked());
+      line.add(joiner, step.link(), " " + Words.time(step.held()) + " (" + percent + "%)");
+      joiner = ", ";
+    }
+    return Optional.of(line.add("."));
+  }
+
+  private static Html controls() {
+    return tag(
+        "div.controls.scripted",
+        tag("input")
+            .with("type", "search")
+            .with("id", "search")
+            .with("placeholder", "Search steps, prompts and answers  ( / )")
+            .with("aria-label", "Search steps, prompts and answers"),
+        only("agent", "Agents"),
+        only("critical", "Critical path"),
+        only("trouble", "Trouble"),
+        tag("output.quiet").with("id", "matches"));
+  }
+
+  private static Html only(String mark, String label) {
+    return tag("button", label).with("data-only", mark).with("aria-pressed", "false");
+  }
+
+  private Html legend() {
+    return tag(
+        "p.legend",
+        tag("span", tag("i.bar.hot"), "critical path"),
+        tag("span", tag("i.bar"), "other work"),
+        tag("span", tag("i.bar.warn"), "discarded or blocked"),
+        tag("span", tag("i.bar.bad"), "failed"),
+        tag("span", tag("i.line"), "queued or preparing"),
+        axis.leftOut().map(words -> tag("span", tag("span.pause"), words)));
+  }
+}

@@ -1,0 +1,9 @@
+/** A run as an HTML page. */
+module io.agentworkbench.templates.report {
+  requires transitive io.agentworkbench.api;
+  requires com.google.common;
+  requires org.commonmark;
+  requires org.commonmark.ext.gfm.tables;
+
+  exports io.agentworkbench.templates.report;
+}

@@ -1,5 +1,0 @@
-/** The steps of the build workflow. */
-@NullMarked
-package io.agentworkbench.templates.internal.build;
-
-import org.jspecify.annotations.NullMarked;

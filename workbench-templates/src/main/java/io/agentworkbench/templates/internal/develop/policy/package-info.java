@@ -1,5 +1,0 @@
-/** The rules of the workflow, each a pure function of what is known about the task. */
-@NullMarked
-package io.agentworkbench.templates.internal.develop.policy;
-
-import org.jspecify.annotations.NullMarked;

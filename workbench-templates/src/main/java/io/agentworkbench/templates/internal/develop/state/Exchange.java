@@ -1,4 +1,0 @@
-package io.agentworkbench.templates.internal.develop.state;
-
-/** A question and what was said to it, by a person or by Main. */
-public record Exchange(String question, String response, String by) {}

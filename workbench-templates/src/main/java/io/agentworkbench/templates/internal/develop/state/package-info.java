@@ -1,5 +1,0 @@
-/** What is known about a task so far. Every value is immutable, and is rebuilt on resume. */
-@NullMarked
-package io.agentworkbench.templates.internal.develop.state;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The goal loop, and the review that it shares with an agent's stop hook. */
-@NullMarked
-package io.agentworkbench.templates.internal.goal;
-
-import org.jspecify.annotations.NullMarked;

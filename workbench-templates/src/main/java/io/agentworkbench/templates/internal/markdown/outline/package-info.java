@@ -1,5 +1,0 @@
-/** Decides which lines of a Markdown workflow are its steps, and which are their background. */
-@NullMarked
-package io.agentworkbench.templates.internal.markdown.outline;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The parts of a run's HTML page, and what they are worked out from. */
-@NullMarked
-package io.agentworkbench.templates.internal.report;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The steps of the init and spec workflows. */
-@NullMarked
-package io.agentworkbench.templates.internal.spec;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The steps of the swarm workflow. */
-@NullMarked
-package io.agentworkbench.templates.internal.swarm;
-
-import org.jspecify.annotations.NullMarked;

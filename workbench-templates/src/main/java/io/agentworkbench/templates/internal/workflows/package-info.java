@@ -1,8 +1,0 @@
-/**
- * The YAML workflow language. A file is first checked and turned into {@code Step}s, which finds
- * all its mistakes; only then are the steps laid out with the DSL.
- */
-@NullMarked
-package io.agentworkbench.templates.internal.workflows;
-
-import org.jspecify.annotations.NullMarked;
