@@ -73,6 +73,9 @@ public interface RunResult<O> {
   /** Every agent call that ended, discarded and failed ones included. */
   List<AgentCall> agentCalls();
 
+  /** What each task gave, in order, also those whose records a resume has since given up. */
+  List<TaskValue> taskValues();
+
   /** The attempts that were discarded, with the reasons. */
   List<Event.AttemptRejected> rejections();
 
@@ -109,4 +112,11 @@ public interface RunResult<O> {
    * @param lapsed whether it no longer counts, since what it was about has changed
    */
   record Replied(Question question, Reply reply, Instant time, boolean lapsed) {}
+
+  /**
+   * The result of one run of a task.
+   *
+   * @param action the name of its {@link io.agentworkbench.Action}
+   */
+  record TaskValue(String step, String action, JsonNode value) {}
 }

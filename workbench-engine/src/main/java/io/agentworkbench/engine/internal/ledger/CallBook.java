@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.StepKind;
 import io.agentworkbench.run.Event;
+import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.StepPaths;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -88,6 +90,8 @@ public final class CallBook {
   private final Map<String, Entry> abandoned = new ConcurrentHashMap<>();
 
   private final Set<String> doubtful = ConcurrentHashMap.newKeySet();
+
+  private final List<RunResult.TaskValue> taskValues = new ArrayList<>();
 
   CallBook() {}
 
@@ -252,6 +256,10 @@ public final class CallBook {
         : null;
   }
 
+  List<RunResult.TaskValue> taskValues() {
+    return List.copyOf(taskValues);
+  }
+
   Map<String, Entry> entries() {
     return entries;
   }
@@ -285,6 +293,12 @@ public final class CallBook {
     if (open == null || open.finished != null) {
       doubtWhatFollows(call.call());
       open = new Entry(call.fingerprint(), null, sequence, null, 0, false, false);
+    }
+    if (open.started != null
+        && open.started.kind() == StepKind.TASK
+        && call.ending() == Event.Ending.SETTLED
+        && call.failure().isEmpty()) {
+      taskValues.add(new RunResult.TaskValue(call.step(), open.action(), call.value()));
     }
     announced.remove(call.call());
     if (!abandoned.isEmpty()

@@ -172,6 +172,7 @@ public final class Ledger {
         deliverables.gates(),
         deliverables.artifacts(),
         accounts.agentCalls(),
+        calls.taskValues(),
         accounts.rejections(),
         deliverables.messages(),
         deliverables.worktrees(),

@@ -41,6 +41,7 @@ record RunPicture<O>(
     List<GateResult> gates,
     List<Artifact> artifacts,
     List<AgentCall> agentCalls,
+    List<TaskValue> taskValues,
     List<Event.AttemptRejected> rejections,
     List<Message> messages,
     List<Worktree> worktrees,
