@@ -4,6 +4,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.interpreter.Effects;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.engine.internal.workspace.GitWorkspace;
+import io.agentworkbench.engine.internal.workspace.Isolation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -116,5 +117,10 @@ public final class Workplaces {
       scratch = folder;
     }
     return folder;
+  }
+
+  /** Empty unless the run has a private checkout. */
+  public Optional<Isolation> isolation(List<String> worktree) {
+    return Optional.empty();
   }
 }
