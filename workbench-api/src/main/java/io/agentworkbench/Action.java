@@ -18,6 +18,18 @@ public interface Action<I, O> {
     return new CodeAction<>(name, "", input, output, false, code);
   }
 
+  /** An action without a result. */
+  static <I> Action<I, Done> of(String name, Class<I> input, VoidCode<I> code) {
+    return of(
+        name,
+        input,
+        Done.class,
+        (value, context) -> {
+          code.run(value, context);
+          return Done.DONE;
+        });
+  }
+
   /** What identifies it in the journal, and as a tool. */
   String name();
 
@@ -60,5 +72,12 @@ public interface Action<I, O> {
   interface Code<I, O> {
     /** Does the work of {@link Action#run}. */
     O run(I input, ActionContext context) throws Exception;
+  }
+
+  /** The body of an action without a result. */
+  @FunctionalInterface
+  interface VoidCode<I> {
+    /** Does the work. */
+    void run(I input, ActionContext context) throws Exception;
   }
 }

@@ -8,7 +8,9 @@ import io.agentworkbench.run.Limits;
 import io.agentworkbench.workspace.PathPatterns;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * An agent call. The agent sees its prompt and the data given to {@link #with}, and nothing else.
@@ -33,6 +35,9 @@ public interface AgentStep<T> extends Ref<T> {
    */
   AgentStep<T> with(String label, Ref<?> data);
 
+  /** The same with a value known at definition. */
+  AgentStep<T> with(String label, Object constant);
+
   /** The role whose routes, instructions and permissions the host configured under this name. */
   default AgentStep<T> role(String name) {
     return role(Role.named(name).build());
@@ -40,6 +45,24 @@ public interface AgentStep<T> extends Ref<T> {
 
   /** A role with defaults of its own. What the host configures under its name comes first. */
   AgentStep<T> role(Role defaults);
+
+  /**
+   * A computed role, which must be one that the host has configured. It can be checked only when
+   * the step is reached.
+   */
+  AgentStep<T> role(Ref<String> name);
+
+  /** A role computed from among these, each of which is checked before the run starts. */
+  default AgentStep<T> role(Ref<String> name, String first, String... others) {
+    return role(
+        name,
+        Stream.concat(Stream.of(first), Stream.of(others))
+            .map(each -> Role.named(each).build())
+            .toList());
+  }
+
+  /** The same with defaults for each role. */
+  AgentStep<T> role(Ref<String> name, List<Role> among);
 
   /** Overrides the parts of the role's first route that {@code route} sets. */
   AgentStep<T> route(Route route);
@@ -96,7 +119,12 @@ public interface AgentStep<T> extends Ref<T> {
   /**
    * Continues an earlier call's session. Without sessions, the earlier exchange is sent instead.
    */
-  AgentStep<T> continuing(Ref<AgentCall> earlier);
+  default AgentStep<T> continuing(Ref<AgentCall> earlier) {
+    return continuingIfPresent(earlier.map(Optional::of));
+  }
+
+  /** The same if there is such a call. Otherwise the agent starts afresh. */
+  AgentStep<T> continuingIfPresent(Ref<Optional<AgentCall>> earlier);
 
   /**
    * The model that really answers must be of a known family that none of these calls had. Other
@@ -117,4 +145,7 @@ public interface AgentStep<T> extends Ref<T> {
 
   /** The call that gave the accepted answer: its actual model, family and session. */
   Ref<AgentCall> call();
+
+  /** The answer together with its call and all the attempts. */
+  Ref<Answered<T>> answered();
 }

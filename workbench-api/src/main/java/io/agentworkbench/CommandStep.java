@@ -28,4 +28,13 @@ public interface CommandStep extends Ref<CommandResult> {
    * explain it. To ignore the result altogether, use {@link Flow#attempt}.
    */
   CommandStep mayFail();
+
+  /**
+   * Judges each result, whatever its exit code; a rejection runs the command again. It must be
+   * repeatable or a check. A critic that passes a non-zero exit does not excuse it.
+   */
+  CommandStep critic(Critic<? super CommandResult> critic);
+
+  /** Reruns allowed after rejections, as for {@link AgentStep#retries}. */
+  CommandStep retries(int retries);
 }

@@ -8,8 +8,9 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * Judges an agent's answer. A critic that fails rejects. One whose verdict cannot be read is asked
- * again, like any agent whose answer is invalid.
+ * Judges an agent's answer, or the result of a command or task that can be repeated. A critic that
+ * fails rejects. One whose verdict cannot be read is asked again, like any agent whose answer is
+ * invalid.
  *
  * <p>Only Workbench implements this interface.
  */

@@ -6,7 +6,11 @@ import io.agentworkbench.workspace.Worktree;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * One scope of a workflow under definition. Its steps run in the order written; only {@link
@@ -66,6 +70,30 @@ public interface Flow {
   /** Runs Java code with side effects, once, and records its result. */
   <I, O> TaskStep<O> task(String id, Action<I, O> action, Ref<? extends I> input);
 
+  /**
+   * The same with the code in place. The id serves as the action's name, and the code must leave
+   * its input unchanged.
+   */
+  default <I, O> TaskStep<O> task(
+      String id, Ref<I> input, Class<O> output, Action.Code<? super I, O> code) {
+    return task(id, input, Shape.of(output), code);
+  }
+
+  /** The same for a result that a class cannot name. */
+  <I, O> TaskStep<O> task(String id, Ref<I> input, Shape<O> output, Action.Code<? super I, O> code);
+
+  /** The same for code without a result. */
+  default <I> TaskStep<Done> task(String id, Ref<I> input, Action.VoidCode<? super I> code) {
+    return task(
+        id,
+        input,
+        Done.class,
+        (value, context) -> {
+          code.run(value, context);
+          return Done.DONE;
+        });
+  }
+
   /** Runs the action that the host registered as a tool of this name, under the host's policy. */
   <O> TaskStep<O> tool(String id, String name, Ref<?> input, Shape<O> output);
 
@@ -78,6 +106,30 @@ public interface Flow {
   <I, O> PipelineStep<I, O> pipeline(
       String id, Ref<? extends List<? extends I>> items, Stage<I, O> stage);
 
+  /** A pipeline whose steps give no value. */
+  default <I> PipelineStep<I, Done> forEach(
+      String id, Ref<? extends List<? extends I>> items, BiConsumer<Flow, Ref<I>> steps) {
+    return pipeline(
+        id,
+        items,
+        (flow, item) -> {
+          steps.accept(flow, item);
+          return Ref.done();
+        });
+  }
+
+  /** Like {@link #when}, for steps that give no value. */
+  default void runIf(String id, Ref<Boolean> condition, Consumer<Flow> steps) {
+    when(id, condition, Body.of(steps));
+  }
+
+  /** The state as {@code body} leaves it if it is {@code needed}, and otherwise as it is. */
+  default <S> Ref<S> update(
+      String id, Ref<S> state, Predicate<? super S> needed, Stage<S, S> body) {
+    return this.<S>when(id, state.map(needed::test), flow -> body.define(flow, state))
+        .zip(state, Optional::orElse);
+  }
+
   /** Runs {@code body} only if the condition holds. */
   <T> Ref<Optional<T>> when(String id, Ref<Boolean> condition, Body<T> body);
 
@@ -86,6 +138,15 @@ public interface Flow {
 
   /** Runs the body filed under the key. A key with no body fails the step. */
   <K, T> Ref<T> branch(String id, Ref<K> key, Map<K, Body<T>> cases);
+
+  /** Runs the case for the value of an enum or a sealed type, and gives a {@code result}. */
+  default <K, T> BranchStep<K, T> branch(
+      String id, Ref<? extends K> key, Class<K> type, Class<T> result) {
+    return branch(id, key, type);
+  }
+
+  /** The same for a result that a class cannot name: {@code flow.<Kind, List<Step>>branch(...)}. */
+  <K, T> BranchStep<K, T> branch(String id, Ref<? extends K> key, Class<K> type);
 
   /** Repeats {@code round}, each time on the state that the last round gave. */
   <S> LoopStep<S> loop(String id, Ref<? extends S> initial, Stage<S, S> round);
@@ -107,6 +168,21 @@ public interface Flow {
   default <T> Ref<T> blocked(String id, String reason) {
     return blocked(id, Ref.of(reason));
   }
+
+  /** Blocks the run if the value meets the condition, and otherwise does nothing. */
+  <T> void blockIf(
+      String id, Ref<T> value, Predicate<? super T> condition, Function<? super T, String> reason);
+
+  /** The same with a fixed reason. */
+  default <T> void blockIf(String id, Ref<T> value, Predicate<? super T> condition, String reason) {
+    blockIf(id, value, condition, unused -> reason);
+  }
+
+  /**
+   * Records each message as a failure, and goes on. The run can complete, but with any message it
+   * has not {@linkplain RunResult#succeeded succeeded}.
+   */
+  void tolerate(String id, Ref<? extends List<String>> messages);
 
   /** Rules that must all pass, or the run is blocked. */
   GateStep gate(String id);

@@ -18,4 +18,11 @@ public interface LoopStep<S> extends Ref<S> {
 
   /** The same with a computed bound. */
   LoopStep<S> maxRounds(Ref<Integer> rounds);
+
+  /**
+   * When the rounds run out, the loop gives its last state instead of blocking. Later steps must
+   * look at that state: the loop still blocks if it is only saved or shown or, where a round runs a
+   * command, if no gate or condition depends on it.
+   */
+  LoopStep<S> orLast();
 }

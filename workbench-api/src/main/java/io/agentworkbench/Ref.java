@@ -19,6 +19,18 @@ public interface Ref<T> {
     return ExprRef.constant(value);
   }
 
+  /** What a body returns when it has nothing to give. */
+  static Ref<Done> done() {
+    return of(Done.DONE);
+  }
+
+  /**
+   * A value computed from any number of others: {@code combine(v -> v.get(a) + v.get(b), a, b)}.
+   */
+  static <R> Ref<R> combine(Function<Values, ? extends R> function, Ref<?>... refs) {
+    return ExprRef.combine(function, List.of(refs));
+  }
+
   /** The values of several refs, in order. */
   static <T> Ref<List<T>> all(List<? extends Ref<? extends T>> refs) {
     return ExprRef.all(refs);
@@ -47,5 +59,11 @@ public interface Ref<T> {
   interface Function3<A, B, C, R> {
     /** Computes the value. */
     R apply(A first, B second, C third);
+  }
+
+  /** The values of the refs given to {@link #combine}. Only Workbench implements this interface. */
+  interface Values {
+    /** The value of one of those refs. Any other fails the step. */
+    <V> V get(Ref<V> ref);
   }
 }

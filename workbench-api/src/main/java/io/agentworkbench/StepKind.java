@@ -1,7 +1,8 @@
 package io.agentworkbench;
 
 /**
- * The kinds of step, each named after its method of {@link Flow}; a check is a {@code COMMAND}.
+ * The kinds of step, each named after its method of {@link Flow}; a check is a {@code COMMAND},
+ * {@code update} and {@code runIf} are a {@code WHEN}, and {@code forEach} is a {@code PIPELINE}.
  * Later releases may add to them.
  */
 public enum StepKind {
@@ -26,5 +27,7 @@ public enum StepKind {
   CALL,
   SCRIPT,
   WORKTREE,
-  INTEGRATE
+  INTEGRATE,
+  BLOCK_IF,
+  TOLERATE
 }

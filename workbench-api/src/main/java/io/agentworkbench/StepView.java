@@ -25,7 +25,7 @@ public interface StepView {
   /** An agent's instructions, unless they are computed. */
   Optional<String> prompt();
 
-  /** The name of an agent's role. */
+  /** The name of an agent's role, unless it is computed. */
   Optional<String> role();
 
   /**

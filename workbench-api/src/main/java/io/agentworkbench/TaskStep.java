@@ -35,4 +35,10 @@ public interface TaskStep<T> extends Ref<T> {
 
   /** The longest that it may take. Then its thread is interrupted and the step fails. */
   TaskStep<T> timeout(Duration timeout);
+
+  /** Judges each result; a rejection runs the task again. It must be repeatable or a check. */
+  TaskStep<T> critic(Critic<? super T> critic);
+
+  /** Reruns allowed after rejections, as for {@link AgentStep#retries}. */
+  TaskStep<T> retries(int retries);
 }

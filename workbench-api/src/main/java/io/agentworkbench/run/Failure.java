@@ -5,7 +5,7 @@ package io.agentworkbench.run;
  *
  * @param step the step's path, or empty for the run as a whole
  * @param detail the stack trace, raw answer or output behind the message; may be empty
- * @param tolerated whether an attempt step or a script went on after it
+ * @param tolerated whether an attempt step, a tolerate step or a script went on after it
  */
 public record Failure(String step, Kind kind, String message, String detail, boolean tolerated) {
   /** The cause in one word. Later releases may add to these. */
@@ -32,6 +32,8 @@ public record Failure(String step, Kind kind, String message, String detail, boo
     DEFINITION,
     /** Items or branches failed. Each has a failure of its own. */
     ITEMS,
+    /** The workflow itself reported it, in a tolerate step. */
+    REPORTED,
     /** Blocks: a rule failed or could not be checked. */
     GATE,
     /** Blocks: a loop used up its rounds. */

@@ -1,6 +1,7 @@
 package io.agentworkbench.internal.dsl;
 
 import io.agentworkbench.AgentStep;
+import io.agentworkbench.Answered;
 import io.agentworkbench.Critic;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
@@ -8,14 +9,13 @@ import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.agent.Skill;
-import io.agentworkbench.internal.graph.CriticOp;
 import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Op;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +24,12 @@ final class AgentDraft<T> extends StepDraft<T> implements AgentStep<T> {
   private final Shape<T> output;
   private final Expr.Slot callSlot;
   private final Map<String, Expr> data = new LinkedHashMap<>();
-  private final List<CriticOp> critics = new ArrayList<>();
+  private final CriticsDraft critics = new CriticsDraft(this);
   private Expr prompt = new Expr.Constant("");
-  private @Nullable Role role;
+  private List<Role> roles = List.of();
+  private @Nullable Expr roleName;
+  private @Nullable Ref<Answered<T>> answered;
+  private Expr.@Nullable Slot attemptsSlot;
   private Route route = Route.any();
   private boolean readOnly;
   private boolean keepAfterEdits;
@@ -38,7 +41,7 @@ final class AgentDraft<T> extends StepDraft<T> implements AgentStep<T> {
   private Expr skills = NOTHING;
   private @Nullable Expr continuing;
   private Expr familyOtherThan = NOTHING;
-  private @Nullable Integer retries;
+
   private @Nullable Duration timeout;
 
   AgentDraft(Place place, Shape<T> output) {
@@ -60,10 +63,43 @@ final class AgentDraft<T> extends StepDraft<T> implements AgentStep<T> {
   }
 
   @Override
+  public AgentStep<T> with(String label, Object constant) {
+    if (constant instanceof Ref<?> ref) {
+      return with(label, ref);
+    }
+    if (ExprRef.isHeldBy(constant)) {
+      problem(
+          "the data '"
+              + label
+              + "' has a Ref inside, whose value the agent would not see. Build it with Ref.all() or Ref.combine().");
+    }
+    return with(label, Ref.of(constant));
+  }
+
+  @Override
   public AgentStep<T> role(Role defaults) {
     once("role()");
-    defaults.instructions().ifPresent(this::requireNoRefIn);
-    role = defaults;
+    return among(List.of(defaults));
+  }
+
+  @Override
+  public AgentStep<T> role(Ref<String> name) {
+    roleName = once("role()", name);
+    return this;
+  }
+
+  @Override
+  public AgentStep<T> role(Ref<String> name, List<Role> among) {
+    if (among.isEmpty() || among.stream().map(Role::name).distinct().count() < among.size()) {
+      problem("role() needs one or more roles to choose from, each with a name of its own.");
+    }
+    roleName = once("role()", name);
+    return among(among);
+  }
+
+  private AgentStep<T> among(List<Role> possible) {
+    possible.forEach(role -> role.instructions().ifPresent(this::requireNoRefIn));
+    roles = List.copyOf(possible);
     return this;
   }
 
@@ -125,7 +161,7 @@ final class AgentDraft<T> extends StepDraft<T> implements AgentStep<T> {
   }
 
   @Override
-  public AgentStep<T> continuing(Ref<AgentCall> value) {
+  public AgentStep<T> continuingIfPresent(Ref<Optional<AgentCall>> value) {
     continuing = once("continuing()", value);
     return this;
   }
@@ -138,22 +174,13 @@ final class AgentDraft<T> extends StepDraft<T> implements AgentStep<T> {
 
   @Override
   public AgentStep<T> critic(Critic<? super T> critic) {
-    if (critic instanceof CriticOp known) {
-      input(known.input());
-      critics.add(known);
-    } else {
-      problem("a Critic must come from one of Critic's static methods.");
-    }
+    critics.add(critic);
     return this;
   }
 
   @Override
   public AgentStep<T> retries(int value) {
-    once("retries()");
-    if (value < 0) {
-      problem("retries() cannot be negative.");
-    }
-    retries = value;
+    critics.retries(value);
     return this;
   }
 
@@ -169,6 +196,16 @@ final class AgentDraft<T> extends StepDraft<T> implements AgentStep<T> {
   }
 
   @Override
+  public Ref<Answered<T>> answered() {
+    if (answered == null) {
+      place.flow().drafting.requireOpen();
+      attemptsSlot = extraSlot();
+      answered = zip(call(), new ExprRef<List<AgentCall>>(attemptsSlot), Answered<T>::new);
+    }
+    return answered;
+  }
+
+  @Override
   Op op() {
     requireJson(output);
     if (prompt instanceof Expr.Constant text && ((String) text.value()).isBlank()) {
@@ -181,7 +218,8 @@ final class AgentDraft<T> extends StepDraft<T> implements AgentStep<T> {
         output,
         prompt,
         ordered(data),
-        role,
+        roles,
+        roleName,
         route,
         readOnly,
         keepAfterEdits,
@@ -193,9 +231,9 @@ final class AgentDraft<T> extends StepDraft<T> implements AgentStep<T> {
         skills,
         continuing,
         familyOtherThan,
-        List.copyOf(critics),
-        retries,
+        critics.freeze(),
         timeout,
-        callSlot);
+        callSlot,
+        attemptsSlot);
   }
 }

@@ -2,6 +2,7 @@ package io.agentworkbench.internal.dsl;
 
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.CommandStep;
+import io.agentworkbench.Critic;
 import io.agentworkbench.Ref;
 import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Op;
@@ -61,10 +62,22 @@ final class CommandDraft extends WorkDraft<CommandResult> implements CommandStep
   }
 
   @Override
+  public CommandStep critic(Critic<? super CommandResult> critic) {
+    critics.add(critic);
+    return this;
+  }
+
+  @Override
+  public CommandStep retries(int value) {
+    critics.retries(value);
+    return this;
+  }
+
+  @Override
   Op op() {
     if (arguments.equals(NOTHING)) {
       problem("the command is empty. Give the program and its arguments.");
     }
-    return new Op.Command(arguments, handling, work());
+    return new Op.Command(arguments, handling, work(), critics.freeze());
   }
 }

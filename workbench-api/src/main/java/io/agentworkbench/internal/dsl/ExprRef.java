@@ -3,9 +3,14 @@ package io.agentworkbench.internal.dsl;
 import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.Ref;
+import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.graph.Expr;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A ref, as the expression behind it. */
 public class ExprRef<T> implements Ref<T> {
@@ -53,6 +58,42 @@ public class ExprRef<T> implements Ref<T> {
                     ExprRef.<A>cast(values.get(0)),
                     ExprRef.<B>cast(values.get(1)),
                     ExprRef.<C>cast(values.get(2)))));
+  }
+
+  public static <R> Ref<R> combine(Function<Values, ? extends R> function, List<Ref<?>> refs) {
+    List<Expr> arguments = refs.stream().map(ExprRef::expr).toList();
+    return new ExprRef<>(
+        new Expr.Apply(arguments, values -> function.apply(new Combined(arguments, values))));
+  }
+
+  private record Combined(List<Expr> arguments, List<Object> values) implements Values {
+    @Override
+    @SuppressWarnings("ReferenceEquality") // Comparing expressions in depth takes exponential time.
+    public <V> V get(Ref<V> ref) {
+      Expr wanted = expr(ref);
+      for (int i = 0; i < arguments.size(); i++) {
+        if (arguments.get(i) == wanted
+            || (wanted instanceof Expr.Slot && wanted.equals(arguments.get(i)))) {
+          return cast(values.get(i));
+        }
+      }
+      throw new WorkbenchException(
+          "combine() reads a Ref that it was not given. List that Ref after the function.");
+    }
+  }
+
+  /**
+   * Whether a value that is meant as a constant has a ref in its lists, maps, optionals or records.
+   */
+  static boolean isHeldBy(@Nullable Object value) {
+    return switch (value) {
+      case Ref<?> ref -> true;
+      case Collection<?> items -> items.stream().anyMatch(ExprRef::isHeldBy);
+      case Map<?, ?> map -> isHeldBy(map.values());
+      case Optional<?> optional -> isHeldBy(optional.orElse(null));
+      case Record record -> isJoinedInto(record.toString());
+      case null, default -> false;
+    };
   }
 
   static Expr expr(Ref<?> ref) {

@@ -6,6 +6,7 @@ import io.agentworkbench.ApprovalStep;
 import io.agentworkbench.ArtifactStep;
 import io.agentworkbench.AskStep;
 import io.agentworkbench.Body;
+import io.agentworkbench.BranchStep;
 import io.agentworkbench.CommandStep;
 import io.agentworkbench.Flow;
 import io.agentworkbench.GateStep;
@@ -40,6 +41,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -226,6 +228,16 @@ final class FlowDraft implements Flow {
   }
 
   @Override
+  public <I, O> TaskStep<O> task(
+      String id, Ref<I> input, Shape<O> output, Action.Code<? super I, O> code) {
+    return task(
+        id,
+        new InlineAction<>(
+            id, output, (value, context) -> code.run(ExprRef.<I>cast(value), context)),
+        input);
+  }
+
+  @Override
   public <O> TaskStep<O> tool(String id, String name, Ref<?> input, Shape<O> output) {
     return add(id, StepKind.TOOL, place -> new TaskDraft<>(place, name, null, input, output));
   }
@@ -270,6 +282,11 @@ final class FlowDraft implements Flow {
             .map(entry -> Map.entry(String.valueOf(entry.getKey()), entry.getValue()))
             .sorted(Map.Entry.comparingByKey())
             .toList());
+  }
+
+  @Override
+  public <K, T> BranchStep<K, T> branch(String id, Ref<? extends K> key, Class<K> type) {
+    return add(id, StepKind.BRANCH, place -> new BranchDraft<>(place, key, type));
   }
 
   private <T> Ref<T> choose(String id, Ref<String> name, List<Map.Entry<String, Body<T>>> cases) {
@@ -322,6 +339,20 @@ final class FlowDraft implements Flow {
   @Override
   public <T> Ref<T> blocked(String id, Ref<String> reason) {
     return leaf(id, StepKind.BLOCKED, step -> new Op.Blocked(step.input(reason)));
+  }
+
+  @Override
+  public <T> void blockIf(
+      String id, Ref<T> value, Predicate<? super T> condition, Function<? super T, String> reason) {
+    Ref<Optional<String>> due =
+        value.map(
+            found -> condition.test(found) ? Optional.of(reason.apply(found)) : Optional.empty());
+    leaf(id, StepKind.BLOCK_IF, step -> new Op.BlockIf(step.judged(step.input(due))));
+  }
+
+  @Override
+  public void tolerate(String id, Ref<? extends List<String>> messages) {
+    leaf(id, StepKind.TOLERATE, step -> new Op.Tolerate(step.input(messages)));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.agentworkbench.internal.dsl;
 
 import io.agentworkbench.Action;
+import io.agentworkbench.Critic;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.TaskStep;
@@ -59,11 +60,23 @@ final class TaskDraft<T> extends WorkDraft<T> implements TaskStep<T> {
   }
 
   @Override
+  public TaskStep<T> critic(Critic<? super T> critic) {
+    critics.add(critic);
+    return this;
+  }
+
+  @Override
+  public TaskStep<T> retries(int value) {
+    critics.retries(value);
+    return this;
+  }
+
+  @Override
   Op op() {
-    if (action != null) {
+    if (action != null && !(action instanceof InlineAction)) {
       requireJson(action.input());
     }
     requireJson(output);
-    return new Op.Task(name, action, input, output, work());
+    return new Op.Task(name, action, input, output, work(), critics.freeze());
   }
 }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings that commands and tasks share. */
 abstract class WorkDraft<T> extends StepDraft<T> {
+  final CriticsDraft critics = new CriticsDraft(this);
   boolean repeatable;
   boolean check;
   @Nullable Expr mayWrite;
@@ -18,6 +19,10 @@ abstract class WorkDraft<T> extends StepDraft<T> {
   }
 
   final Op.Work work() {
+    if (!repeatable && !check && !critics.freeze().all().isEmpty()) {
+      problem(
+          "a critic would have it run again. Add .repeatable() if that is safe, or judge its result with a gate.");
+    }
     return new Op.Work(repeatable || check, check, mayWrite, produces, timeout);
   }
 }

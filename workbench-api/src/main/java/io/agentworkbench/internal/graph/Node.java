@@ -34,8 +34,8 @@ public record Node(
 
   @Override
   public Optional<String> role() {
-    return op instanceof Op.Agent agent
-        ? Optional.ofNullable(agent.role()).map(Role::name)
+    return op instanceof Op.Agent agent && agent.roleName() == null
+        ? agent.roles().stream().findFirst().map(Role::name)
         : Optional.empty();
   }
 

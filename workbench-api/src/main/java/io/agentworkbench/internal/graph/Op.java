@@ -26,6 +26,16 @@ public sealed interface Op {
     return false;
   }
 
+  /** Who judges its result. */
+  default Critics critics() {
+    return Critics.NONE;
+  }
+
+  /** A step's critics in order, and its retries unless it leaves them to the run's limits. */
+  record Critics(List<CriticOp> all, @Nullable Integer retries) {
+    static final Critics NONE = new Critics(List.of(), null);
+  }
+
   /** A step with exactly one nested scope. */
   sealed interface Nesting extends Op {
     Scope body();
@@ -36,12 +46,20 @@ public sealed interface Op {
     }
   }
 
-  /** An agent call with its critics. {@code callSlot} receives the accepted call. */
+  /**
+   * An agent call with its critics.
+   *
+   * @param roles those that it is known to play: at most one, unless {@code roleName} chooses
+   * @param continuing gives an optional call
+   * @param callSlot receives the accepted call
+   * @param attemptsSlot receives all its calls, if any step wants them
+   */
   record Agent(
       Shape<?> output,
       Expr prompt,
       Map<String, Expr> data,
-      @Nullable Role role,
+      List<Role> roles,
+      @Nullable Expr roleName,
       Route route,
       boolean readOnly,
       boolean keepAfterEdits,
@@ -53,10 +71,10 @@ public sealed interface Op {
       Expr skills,
       @Nullable Expr continuing,
       Expr familyOtherThan,
-      List<CriticOp> critics,
-      @Nullable Integer retries,
+      Critics critics,
       @Nullable Duration timeout,
-      Expr.Slot callSlot)
+      Expr.Slot callSlot,
+      Expr.@Nullable Slot attemptsSlot)
       implements Op {}
 
   /** What commands and tasks have in common. */
@@ -71,10 +89,17 @@ public sealed interface Op {
    * A command or a check. A non-zero exit is a value only if its result has the use {@code
    * handling}, which is null if none will do.
    */
-  record Command(Expr arguments, @Nullable Use handling, Work work) implements Op {}
+  record Command(Expr arguments, @Nullable Use handling, Work work, Critics critics)
+      implements Op {}
 
   /** A task, or with no action the host's tool of that name. */
-  record Task(String name, @Nullable Action<?, ?> action, Expr input, Shape<?> output, Work work)
+  record Task(
+      String name,
+      @Nullable Action<?, ?> action,
+      Expr input,
+      Shape<?> output,
+      Work work,
+      Critics critics)
       implements Op {}
 
   /** Forks, whose values go to the slots of the same names. */
@@ -96,8 +121,16 @@ public sealed interface Op {
   /** A choice among scopes; {@code choice} gives the name of one. */
   record Branch(Expr choice, Map<String, Scope> bodies) implements Op {}
 
-  /** A bounded loop. */
-  record Loop(Expr initial, Scope body, @Nullable Predicate<Object> until, Expr maxRounds)
+  /**
+   * A bounded loop. Out of rounds, its state is a value only if it has the use {@code handling},
+   * which is null if none will do.
+   */
+  record Loop(
+      Expr initial,
+      Scope body,
+      @Nullable Predicate<Object> until,
+      Expr maxRounds,
+      @Nullable Use handling)
       implements Nesting {}
 
   /** A plain scope. */
@@ -114,6 +147,12 @@ public sealed interface Op {
 
   /** An explicit block. */
   record Blocked(Expr reason) implements Op {}
+
+  /** A block, if there is a reason for it; {@code reason} gives an optional. */
+  record BlockIf(Expr reason) implements Op {}
+
+  /** Failures to put on record. */
+  record Tolerate(Expr messages) implements Op {}
 
   /** Rules by name, each giving a judgement. */
   record Gate(Map<String, Expr> rules) implements Op {}

@@ -43,6 +43,7 @@ public final class Mermaid {
   /** Past this many steps, those that only keep a report current are left out. */
   private static final int CROWDED = 60;
 
+  /** The steps that have done nothing if they complete without a step inside. */
   private static final Set<StepKind> HOLDERS =
       EnumSet.of(StepKind.WHEN, StepKind.BRANCH, StepKind.LOOP, StepKind.PIPELINE, StepKind.GROUP);
 
@@ -322,7 +323,7 @@ public final class Mermaid {
   private static String shape(StepKind kind) {
     return switch (kind) {
       case AGENT -> "(%s)";
-      case GATE, BLOCKED -> "{{%s}}";
+      case GATE, BLOCKED, BLOCK_IF -> "{{%s}}";
       case ASK, APPROVAL -> "([%s])";
       case ARTIFACT, REPORT, NOTIFY -> "[/%s/]";
       case CALL, SCRIPT -> "[[%s]]";
@@ -353,7 +354,7 @@ public final class Mermaid {
   }
 
   private static String word(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT);
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 
   private static String escape(String name) {

@@ -54,6 +54,7 @@ final class EffectJson {
             task.name(),
             task.action() < 0 ? null : registry.get(order.workflow()).actions().get(task.action()),
             task.input(),
+            null,
             task.schema().map(Shape::json).orElse(Shape.json()),
             task.repeatable(),
             task.check(),

@@ -15,6 +15,7 @@ import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Graph;
 import io.agentworkbench.internal.graph.Op;
 import io.agentworkbench.internal.graph.Scope;
+import io.agentworkbench.internal.graph.Use;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.GateResult;
@@ -54,12 +55,19 @@ final class ControlSteps {
         return state;
       }
       if (round > rounds) {
+        Use handling = loop.handling();
+        if (handling != null && site.use().atLeast(handling)) {
+          return state;
+        }
         throw site.stop(
             Failure.Kind.OUT_OF_ROUNDS,
             "not done after "
                 + rounds
                 + (rounds == 1 ? " round" : " rounds")
-                + ", which is the loop's bound.",
+                + ", which is the loop's bound."
+                + (handling == null
+                    ? ""
+                    : " orLast() applies only if a later step looks at the last state: put it to a gate."),
             state.toString());
       }
       state = site.run(loop.body(), "#" + round, state);
@@ -78,6 +86,22 @@ final class ControlSteps {
       site.strand.tolerated.addAll(failures);
       return new Outcome<>(Optional.empty(), failures);
     }
+  }
+
+  static Object blockIf(Site site, Op.BlockIf block) {
+    Optional<String> reason = site.value(block.reason());
+    if (reason.isPresent()) {
+      throw site.stop(Failure.Kind.BLOCKED, reason.get());
+    }
+    return Interpreter.NOTHING;
+  }
+
+  static Object tolerate(Site site, Op.Tolerate tolerate) {
+    for (String message : site.<String>list(tolerate.messages())) {
+      site.strand.tolerated.add(
+          new Failure(site.path, Failure.Kind.REPORTED, Texts.detail(message), "", true));
+    }
+    return Interpreter.NOTHING;
   }
 
   static Object call(Site site, Op.Call call) {

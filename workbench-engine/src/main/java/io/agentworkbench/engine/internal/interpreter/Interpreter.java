@@ -104,6 +104,8 @@ record Interpreter(Pass pass, Strand strand, Env env, @Nullable Site parent) {
       case Op.Call call -> ControlSteps.call(site, call);
       case Op.Blocked blocked ->
           throw site.stop(Failure.Kind.BLOCKED, site.value(blocked.reason()));
+      case Op.BlockIf block -> ControlSteps.blockIf(site, block);
+      case Op.Tolerate tolerate -> ControlSteps.tolerate(site, tolerate);
       case Op.Gate gate -> ControlSteps.gate(site, gate);
       case Op.Ask ask -> QuestionSteps.ask(site, ask);
       case Op.Save save -> OutputSteps.artifact(site, save);

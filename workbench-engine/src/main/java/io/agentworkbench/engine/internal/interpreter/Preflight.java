@@ -98,12 +98,12 @@ public final class Preflight {
                     + "' is read-only. Give it another role, or let that one write.");
   }
 
-  static Optional<String> retriesProblem(Op.Agent agent, Limits limits) {
-    return agent.retries() == null || agent.retries() <= limits.maxStepRetries()
+  static Optional<String> retriesProblem(Op.Critics critics, Limits limits) {
+    return critics.retries() == null || critics.retries() <= limits.maxStepRetries()
         ? Optional.empty()
         : Optional.of(
             "it asks for "
-                + agent.retries()
+                + critics.retries()
                 + " retries, and the host allows "
                 + limits.maxStepRetries()
                 + ". Ask for fewer, or raise maxStepRetries.");
@@ -119,17 +119,16 @@ public final class Preflight {
           node.op(),
           path,
           message -> problems.add(new DefinitionException.Problem(path, node.source(), message)));
-      if (node.op() instanceof Op.Agent agent) {
-        refusals(agent)
-            .forEach(
-                message ->
-                    refused.add(new DefinitionException.Problem(path, node.source(), message)));
-      }
+      refusals(node.op())
+          .forEach(
+              message ->
+                  refused.add(new DefinitionException.Problem(path, node.source(), message)));
       node.op().bodies().values().forEach(body -> visit(body, path + "/"));
     }
   }
 
   private void inspect(Op op, String path, Consumer<String> problem) {
+    inspect(op.critics(), problem);
     switch (op) {
       case Op.Agent agent -> inspect(agent, problem);
       case Op.Command command -> writes |= !command.work().check();
@@ -158,12 +157,22 @@ public final class Preflight {
   }
 
   private void inspect(Op.Agent agent, Consumer<String> problem) {
-    Optional<Role> role = Optional.ofNullable(agent.role()).map(roster::role);
+    Schemas.problem(agent.output()).ifPresent(problem);
+    if (!agent.roles().isEmpty()) {
+      agent.roles().forEach(role -> inspect(agent, Optional.of(roster.role(role)), problem));
+    } else if (agent.roleName() == null) {
+      inspect(agent, Optional.empty(), problem);
+    } else {
+      // Its role is checked at the call.
+      writes |= !agent.readOnly();
+    }
+  }
+
+  private void inspect(Op.Agent agent, Optional<Role> role, Consumer<String> problem) {
     boolean readOnly = agent.readOnly() || role.filter(Role::readOnly).isPresent();
     writes |= !readOnly;
     roleProblem(agent, role).or(() -> unplayable(role)).ifPresent(problem);
-    Schemas.problem(agent.output()).ifPresent(problem);
-    retriesProblem(agent, limits).ifPresent(problem);
+
     Set<Capability> needs =
         Roster.needs(
             readOnly,
@@ -175,7 +184,11 @@ public final class Preflight {
             roster::cast)
         .obstacle()
         .ifPresent(problem);
-    for (CriticOp critic : agent.critics()) {
+  }
+
+  private void inspect(Op.Critics critics, Consumer<String> problem) {
+    retriesProblem(critics, limits).ifPresent(problem);
+    for (CriticOp critic : critics.all()) {
       if (critic instanceof CriticOp.Agent judge) {
         roster
             .obstacle(
@@ -187,12 +200,14 @@ public final class Preflight {
     }
   }
 
-  private List<String> refusals(Op.Agent agent) {
+  private List<String> refusals(Op op) {
     List<String> found = new ArrayList<>();
-    Optional.ofNullable(agent.role())
-        .flatMap(role -> refusal(role, agent.route(), agent.readOnly()))
-        .ifPresent(found::add);
-    for (CriticOp critic : agent.critics()) {
+    if (op instanceof Op.Agent agent) {
+      agent
+          .roles()
+          .forEach(role -> refusal(role, agent.route(), agent.readOnly()).ifPresent(found::add));
+    }
+    for (CriticOp critic : op.critics().all()) {
       if (critic instanceof CriticOp.Agent judge) {
         refusal(judge.role(), Route.any(), true)
             .ifPresent(why -> found.add("its critic cannot run: " + why));

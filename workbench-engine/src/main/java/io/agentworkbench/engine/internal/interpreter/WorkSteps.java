@@ -9,14 +9,19 @@ import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Answers;
 import io.agentworkbench.engine.internal.schema.Fingerprint;
 import io.agentworkbench.engine.internal.schema.Schemas;
+import io.agentworkbench.internal.dsl.InlineAction;
 import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Op;
 import io.agentworkbench.internal.graph.Use;
+import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.workspace.Integration;
 import io.agentworkbench.workspace.PathPatterns;
 import io.agentworkbench.workspace.Worktree;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The steps that run programs and code, and those that handle worktrees. */
@@ -36,7 +41,13 @@ final class WorkSteps {
     if (!command.work().repeatable()) {
       Repeats.confirm(site, call, "The command `" + String.join(" ", arguments) + "`");
     }
-    CommandResult result = site.obtain(call, COMMAND_RESULT);
+    CommandResult result =
+        accepted(
+            site,
+            call,
+            COMMAND_RESULT,
+            () -> "Run `" + String.join(" ", arguments) + "`.",
+            Map.of());
     site.pass.outputs.note(result);
     Use handling = command.handling();
     if (!result.succeeded() && (handling == null || !site.use().atLeast(handling))) {
@@ -59,7 +70,8 @@ final class WorkSteps {
 
   static Object task(Site site, Op.Task task) {
     Action<?, ?> action = task.action();
-    JsonNode input = site.json(task.input());
+    Object value = site.value(task.input());
+    JsonNode input = site.guard(() -> Json.tree(value));
     String version =
         action != null ? action.version() : site.pass.roster.tools().getOrDefault(task.name(), "");
     // The schema and not the class's name, so that renaming a type repeats nothing.
@@ -72,6 +84,7 @@ final class WorkSteps {
                 task.name(),
                 action,
                 input,
+                action instanceof InlineAction ? value : null,
                 task.output(),
                 task.work().repeatable(),
                 task.work().check(),
@@ -80,7 +93,41 @@ final class WorkSteps {
     if (!task.work().repeatable()) {
       Repeats.confirm(site, call, "The action '" + task.name() + "'");
     }
-    return site.obtain(call, task.output());
+    return accepted(
+        site,
+        call,
+        task.output(),
+        () -> "Do the task '" + task.name() + "'.",
+        Map.of("input", input));
+  }
+
+  /** Makes the call until the step's critics, if it has any, accept its result. */
+  private static <T> T accepted(
+      Site site,
+      Call first,
+      Shape<T> shape,
+      Supplier<String> request,
+      Map<String, JsonNode> given) {
+    Op.Critics critics = site.node.op().critics();
+    if (critics.all().isEmpty()) {
+      return site.obtain(first, shape);
+    }
+    Criticism.requireAllowed(site);
+    Criticism criticism =
+        new Criticism(site, critics, request.get(), given, true, first.terms().timeout());
+    // The first attempt has the step's own path, so that adding a critic keeps its record.
+    Call call = first;
+    for (int attempt = 1; ; attempt++) {
+      Event.CallFinished recalled = site.recall(call, shape);
+      Event.CallFinished ended = recalled != null ? recalled : site.perform(call);
+      T value = site.read(ended, shape);
+      if (criticism.objection(attempt, value, ended).isEmpty()) {
+        return value;
+      }
+      call =
+          site.call(
+              site.path + "@" + (attempt + 1), first.fingerprint(), first.effect(), first.terms());
+    }
   }
 
   /**

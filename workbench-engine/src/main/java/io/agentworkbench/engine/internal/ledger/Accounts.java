@@ -6,12 +6,16 @@ import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Spend;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a run has used, over all its sessions. */
 public final class Accounts {
   private final List<AgentCall> agentCalls = new ArrayList<>();
   private final List<Event.AttemptRejected> rejections = new ArrayList<>();
+  private final Map<String, List<AgentCall>> byStep = new ConcurrentHashMap<>();
   private volatile Spend spend = Spend.none();
   private volatile @Nullable AgentCall withoutTokens;
   private volatile @Nullable AgentCall withoutCost;
@@ -43,6 +47,11 @@ public final class Accounts {
     return withoutCost;
   }
 
+  /** The agent calls of one step that have ended, in order. */
+  public List<AgentCall> callsOf(String step) {
+    return byStep.getOrDefault(step, List.of());
+  }
+
   List<AgentCall> agentCalls() {
     return List.copyOf(agentCalls);
   }
@@ -63,6 +72,10 @@ public final class Accounts {
     }
     AgentCall call = finished.agent().get();
     agentCalls.add(call);
+    byStep.merge(
+        finished.step(),
+        List.of(call),
+        (earlier, next) -> Stream.concat(earlier.stream(), next.stream()).toList());
     Spend before = spend;
     spend = before.plus(call.usage());
     if (finished.ending() == Event.Ending.SETTLED && finished.failure().isEmpty()) {

@@ -67,7 +67,7 @@ public final class StepBook {
 
   /** Whether it was a script that went on after this failure, and not an attempt. */
   boolean leftToScript(Failure failure) {
-    if (!failure.tolerated()) {
+    if (!failure.tolerated() || failure.kind() == Failure.Kind.REPORTED) {
       return false;
     }
     for (Optional<String> step = Optional.of(failure.step());

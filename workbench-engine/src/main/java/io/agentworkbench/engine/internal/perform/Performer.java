@@ -13,6 +13,7 @@ import io.agentworkbench.engine.internal.interpreter.Stop;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Schemas;
 import io.agentworkbench.engine.internal.workspace.GitWorkspace;
+import io.agentworkbench.internal.dsl.ExprRef;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Artifact;
 import io.agentworkbench.run.Event;
@@ -189,7 +190,11 @@ public final class Performer {
 
   private <I> JsonNode act(Action<I, ?> action, Effect.Task task, Delivery delivery)
       throws Exception {
-    Object output = services.actions().run(action, action.input().fromJson(task.input()), delivery);
+    I input =
+        task.value() != null
+            ? ExprRef.<I>cast(task.value())
+            : action.input().fromJson(task.input());
+    Object output = services.actions().run(action, input, delivery);
     if (output == null) {
       throw new WorkbenchException(
           "the action '" + task.name() + "' returned null. Return a value, or an Optional.");

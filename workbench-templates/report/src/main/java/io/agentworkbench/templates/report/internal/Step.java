@@ -99,7 +99,17 @@ final class Step {
       return true;
     }
     return switch (kind) {
-      case WHEN, BRANCH, LOOP, GROUP, ATTEMPT, PARALLEL, PIPELINE, CALL, REPORT ->
+      case WHEN,
+          BRANCH,
+          LOOP,
+          GROUP,
+          ATTEMPT,
+          PARALLEL,
+          PIPELINE,
+          CALL,
+          REPORT,
+          BLOCK_IF,
+          TOLERATE ->
           isLeaf() && status != RunStatus.COMPLETED;
       default -> true;
     };
