@@ -17,8 +17,23 @@ module io.agentworkbench.api {
       io.agentworkbench.engine;
   exports io.agentworkbench.internal.graph to
       io.agentworkbench.engine;
+  exports io.agentworkbench.internal.files to
+      io.agentworkbench.agents,
+      io.agentworkbench.engine,
+      io.agentworkbench.templates.loaders,
+      io.agentworkbench.templates.playbooks,
+      io.agentworkbench.templates.project;
   exports io.agentworkbench.internal.json to
-      io.agentworkbench.engine;
+      io.agentworkbench.agents,
+      io.agentworkbench.browser,
+      io.agentworkbench.engine,
+      io.agentworkbench.javascript,
+      io.agentworkbench.langchain4j,
+      io.agentworkbench.mcp,
+      io.agentworkbench.templates.loaders,
+      io.agentworkbench.templates.playbooks,
+      io.agentworkbench.templates.project,
+      io.agentworkbench.templates.report;
 
   opens io.agentworkbench.agent to
       com.fasterxml.jackson.databind;

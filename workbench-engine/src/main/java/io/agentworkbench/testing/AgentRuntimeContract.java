@@ -1,9 +1,9 @@
 package io.agentworkbench.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRequest;
@@ -159,9 +159,7 @@ public abstract class AgentRuntimeContract {
       rig.answer(value);
       AgentResult result = call("Judge the change.", request -> request.schema(schema));
       JsonNode answer =
-          result.output().isPresent()
-              ? result.output().get()
-              : new ObjectMapper().readTree(result.text());
+          result.output().isPresent() ? result.output().get() : Json.MAPPER.readTree(result.text());
       require(value.equals(answer), "Expected " + value + " but the answer was " + answer);
     }
 

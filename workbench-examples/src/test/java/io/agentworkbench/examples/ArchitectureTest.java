@@ -107,6 +107,7 @@ class ArchitectureTest {
     // The engine reads the graph, and the Temporal back end is a second pair of the engine's ports.
     boolean insider =
         module.equals(owner)
+            || used.matches("io\\.agentworkbench\\.internal\\.(files|json)")
             || (owner.equals(PROJECT) && module.matches("workbench-templates/.*|.*/browser"))
             || module.equals("workbench-engine")
             || module.equals("workbench-adapters/temporal");

@@ -10,9 +10,9 @@ import io.agentworkbench.cli.internal.Catalog;
 import io.agentworkbench.cli.internal.Cli;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Setup;
-import io.agentworkbench.cli.internal.terminal.JsonText;
 import io.agentworkbench.cli.internal.terminal.Screen;
 import io.agentworkbench.cli.internal.terminal.Shell;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.testing.FakeAgentRuntime;
 import java.io.ByteArrayInputStream;
@@ -52,7 +52,7 @@ public final class CliFixture {
     /** Standard output, which must be exactly one JSON value. */
     public JsonNode json() {
       try {
-        return JsonText.parse(out);
+        return Json.read(out);
       } catch (JsonProcessingException e) {
         throw new AssertionError("Not one JSON value: " + this, e);
       }

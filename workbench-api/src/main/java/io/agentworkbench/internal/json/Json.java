@@ -5,6 +5,8 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
@@ -24,6 +26,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import com.fasterxml.jackson.databind.util.StdConverter;
@@ -31,12 +34,16 @@ import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import io.agentworkbench.CommandResult;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 
-/** Converts values to JSON that is the same in every JVM, and back. */
+/**
+ * Converts values to JSON that is the same in every JVM, and back. No other class sets up a mapper.
+ */
 public final class Json {
   public static final ObjectMapper MAPPER =
       JsonMapper.builder(
@@ -128,10 +135,50 @@ public final class Json {
   /** Parses exactly one value, or throws {@link IllegalArgumentException}. */
   public static JsonNode parse(String text) {
     try {
-      return STRICT.readValue(text);
+      return read(text);
     } catch (JsonProcessingException e) {
       throw new IllegalArgumentException("Not valid JSON: " + e.getOriginalMessage(), e);
     }
+  }
+
+  /** Exactly one value, without a repeated key. */
+  public static JsonNode read(String text) throws JsonProcessingException {
+    return STRICT.readValue(text);
+  }
+
+  /** The same in any of JSON's encodings, with or without a byte order mark. */
+  public static JsonNode read(InputStream bytes) throws IOException {
+    return STRICT.readValue(bytes);
+  }
+
+  public static ObjectNode object() {
+    return MAPPER.createObjectNode();
+  }
+
+  /** A tree as maps, lists, strings, numbers and booleans. */
+  public static Object plain(JsonNode json) {
+    return MAPPER.convertValue(json, Object.class);
+  }
+
+  /** Like {@link #plain}, for an object. */
+  public static Map<String, Object> map(JsonNode object) {
+    return MAPPER.convertValue(object, new TypeReference<Map<String, Object>>() {});
+  }
+
+  /**
+   * A mapper for a library that binds its own types, and so expects Jackson's defaults. It takes
+   * texts of any length and writes ASCII, since half a surrogate pair has no UTF-8 form.
+   */
+  public static ObjectMapper forLibrary() {
+    return new ObjectMapper(
+        JsonFactory.builder()
+            .streamReadConstraints(
+                StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .build())
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+            .build());
   }
 
   /** A string as it is, and anything else as indented JSON. */

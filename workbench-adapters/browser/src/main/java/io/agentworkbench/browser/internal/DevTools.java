@@ -1,8 +1,8 @@
 package io.agentworkbench.browser.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.agentworkbench.internal.json.Json;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,7 +15,6 @@ import java.util.Optional;
  * The little of the DevTools protocol that a screenshot needs: JSON messages, each ended by NUL.
  */
 public final class DevTools {
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private final InputStream in;
   private final OutputStream out;
@@ -51,12 +50,9 @@ public final class DevTools {
 
   public JsonNode call(String method, Map<String, Object> parameters) throws IOException {
     ObjectNode request =
-        JSON.createObjectNode()
-            .put("id", ++lastId)
-            .put("method", method)
-            .putPOJO("params", parameters);
+        Json.object().put("id", ++lastId).put("method", method).putPOJO("params", parameters);
     tab.ifPresent(session -> request.put("sessionId", session));
-    out.write(JSON.writeValueAsBytes(request));
+    out.write(Json.MAPPER.writeValueAsBytes(request));
     out.write(0);
     out.flush();
     JsonNode message = next();
@@ -78,6 +74,6 @@ public final class DevTools {
       }
       message.write(next);
     }
-    return JSON.readTree(message.toByteArray());
+    return Json.MAPPER.readTree(message.toByteArray());
   }
 }

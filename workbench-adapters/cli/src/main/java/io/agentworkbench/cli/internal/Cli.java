@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.cli.internal.terminal.Shell;
+import io.agentworkbench.internal.json.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -160,8 +161,7 @@ public final class Cli {
     if (version) {
       String number =
           Objects.requireNonNullElse(Cli.class.getPackage().getImplementationVersion(), "unknown");
-      shell.print(
-          json ? RunJson.object().put("version", number).toString() : "workbench " + number);
+      shell.print(json ? Json.object().put("version", number).toString() : "workbench " + number);
       return Exit.OK;
     }
     if (help) {

@@ -10,8 +10,8 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
-import io.agentworkbench.cli.internal.terminal.JsonText;
 import io.agentworkbench.cli.internal.terminal.Shell;
+import io.agentworkbench.internal.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -119,10 +119,10 @@ public final class Inputs {
     try {
       if (typed.startsWith("@")) {
         try (InputStream file = Files.newInputStream(shell.resolve(typed.substring(1)))) {
-          return JsonText.parse(file);
+          return Json.read(file);
         }
       }
-      return typed.equals("-") ? JsonText.parse(shell.in()) : JsonText.parse(typed);
+      return typed.equals("-") ? Json.read(shell.in()) : Json.read(typed);
     } catch (JsonProcessingException e) {
       String cause =
           e.getOriginalMessage()

@@ -1,8 +1,8 @@
 package io.agentworkbench.cli.internal;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.Shape;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import java.nio.file.Path;
@@ -11,10 +11,6 @@ import java.time.Instant;
 /** A run as {@code --json} prints it. */
 public final class RunJson {
   private RunJson() {}
-
-  public static ObjectNode object() {
-    return JsonNodeFactory.instance.objectNode();
-  }
 
   public static ObjectNode of(RunResult<?> run) {
     ObjectNode json = brief(run);
@@ -31,7 +27,7 @@ public final class RunJson {
 
   /** What a listing needs. */
   public static ObjectNode brief(RunResult<?> run) {
-    return object()
+    return Json.object()
         .put("runId", run.runId())
         .put("status", run.status().name())
         .put("workflow", run.workflow())
@@ -45,7 +41,7 @@ public final class RunJson {
 
   /** A refusal, with every key that a reader of a run looks for. */
   static ObjectNode error(String message) {
-    ObjectNode json = object().put("error", message);
+    ObjectNode json = Json.object().put("error", message);
     json.putNull("runId").putNull("status").putNull("output").putArray("questions");
     json.putArray("failures").addObject().put("step", "").put("message", message);
     return json;

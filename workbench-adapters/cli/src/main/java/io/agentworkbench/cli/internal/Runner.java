@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.cli.internal.cluster.ClusterRuns;
-import io.agentworkbench.cli.internal.terminal.JsonText;
 import io.agentworkbench.cli.internal.terminal.Progress;
 import io.agentworkbench.cli.internal.terminal.Prompter;
 import io.agentworkbench.cli.internal.terminal.Screen;
@@ -14,6 +13,7 @@ import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.QuestionHandler;
@@ -127,7 +127,7 @@ public final class Runner implements AutoCloseable {
     boolean output = result.status() == RunStatus.COMPLETED && !json.path("output").isNull();
     setup.print(
         json,
-        launchable.summary(result).orElseGet(() -> output ? JsonText.of(json.path("output")) : ""));
+        launchable.summary(result).orElseGet(() -> output ? Json.text(json.path("output")) : ""));
     return launchable.exitCode(result);
   }
 

@@ -7,18 +7,18 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.cli.internal.terminal.JsonText;
 import io.agentworkbench.cli.internal.terminal.Shell;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.internal.files.ConfinedPaths;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.RunStore;
 import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.temporal.TemporalSettings;
 import io.agentworkbench.temporal.TemporalWorkbench;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -85,7 +85,8 @@ public final class Setup {
 
   /** Whether the run is one of {@code --dir}, which may be gone by now, or no folder was named. */
   public boolean covers(RunResult<?> run) {
-    return dir.isEmpty() || run.workspace().map(Setup::real).equals(dir.map(Setup::real));
+    return dir.isEmpty()
+        || run.workspace().map(ConfinedPaths::real).equals(dir.map(ConfinedPaths::real));
   }
 
   /** The folder of the run store. */
@@ -150,7 +151,7 @@ public final class Setup {
   public Setup resuming(RunResult<?> run) {
     List<String> earlier = new ArrayList<>();
     try {
-      JsonText.parse(run.labels().getOrDefault(OPTIONS_LABEL, "[]"))
+      Json.read(run.labels().getOrDefault(OPTIONS_LABEL, "[]"))
           .forEach(option -> earlier.add(option.asText()));
     } catch (JsonProcessingException e) {
       throw new WorkbenchException("The label " + OPTIONS_LABEL + " of the run is not JSON.", e);
@@ -198,20 +199,10 @@ public final class Setup {
 
   /** The engine would refuse too, but only after it has put a journal into the user's files. */
   public void requireStateOutsideWorkspace() {
-    if (real(state()).startsWith(real(dir()))) {
+    if (ConfinedPaths.contains(dir(), state().toAbsolutePath())) {
       throw new WorkbenchException(
           "The run store %s is inside the workspace %s, where agents could edit it. Choose another --state or --dir."
               .formatted(state(), dir()));
-    }
-  }
-
-  /** The path without links, as far as it exists. */
-  private static Path real(Path path) {
-    try {
-      return path.toRealPath();
-    } catch (IOException notYetMade) {
-      Path parent = path.getParent();
-      return parent == null ? path : real(parent).resolve(path.getFileName());
     }
   }
 

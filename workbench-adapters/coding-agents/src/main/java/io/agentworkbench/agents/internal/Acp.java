@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.agent.Role;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
@@ -59,12 +60,12 @@ public final class Acp extends ProgramRuntime {
       JsonNode abilities = initialize(agent);
       Optional<Session> earlier = request.session().map(Session::parse);
 
-      ObjectNode where = Wire.object().put("cwd", request.workspace().toAbsolutePath().toString());
+      ObjectNode where = Json.object().put("cwd", request.workspace().toAbsolutePath().toString());
       where.putArray("mcpServers");
       earlier.ifPresent(session -> where.put("sessionId", session.id()));
       JsonNode state = agent.request(earlier.isPresent() ? "session/load" : "session/new", where);
       Session session = earlier.orElse(Session.fresh(state.path("sessionId").asText()));
-      ObjectNode about = Wire.object().put("sessionId", session.id());
+      ObjectNode about = Json.object().put("sessionId", session.id());
       selectMode(agent, about, state, request.readOnly());
       selectModel(agent, about, state, request, context);
 
@@ -94,7 +95,7 @@ public final class Acp extends ProgramRuntime {
 
   private JsonNode initialize(AcpConnection agent) throws IOException, InterruptedException {
     // With no capabilities of the client, the agent reads, writes and runs things itself.
-    ObjectNode client = Wire.object().put("protocolVersion", VERSION);
+    ObjectNode client = Json.object().put("protocolVersion", VERSION);
     client.putObject("clientCapabilities");
     JsonNode answer = agent.request("initialize", client);
     if (answer.path("protocolVersion").asInt() != VERSION) {
@@ -173,7 +174,7 @@ public final class Acp extends ProgramRuntime {
     if (!request.images().isEmpty() && !abilities.at("/promptCapabilities/image").asBoolean()) {
       throw faults.failure(Kind.FATAL, "takes no images: route this step to another runtime.");
     }
-    ArrayNode blocks = Wire.object().arrayNode();
+    ArrayNode blocks = Json.object().arrayNode();
     blocks.addObject().put("type", "text").put("text", Prompts.inert(request.prompt()));
     for (Path file : request.images()) {
       Image image = Image.read(request.workspace().resolve(file));

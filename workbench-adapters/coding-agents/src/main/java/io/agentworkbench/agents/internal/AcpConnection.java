@@ -3,6 +3,7 @@ package io.agentworkbench.agents.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.agent.Usage;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
 import java.io.IOException;
@@ -30,7 +31,7 @@ final class AcpConnection {
   /** Sends a request, and serves the agent's own messages until its result comes. */
   JsonNode request(String method, JsonNode parameters) throws IOException, InterruptedException {
     int id = ++lastId;
-    send(Wire.object().put("id", id).put("method", method).set("params", parameters));
+    send(Json.object().put("id", id).put("method", method).set("params", parameters));
     for (Optional<JsonNode> next = child.nextEvent(); next.isPresent(); next = child.nextEvent()) {
       JsonNode message = next.get();
       if (message.has("method")) {
@@ -50,7 +51,7 @@ final class AcpConnection {
     if (method.equals("session/update")) {
       turn.update(message.at("/params/update"));
     } else if (message.has("id")) {
-      ObjectNode response = Wire.object().set("id", message.path("id"));
+      ObjectNode response = Json.object().set("id", message.path("id"));
       if (method.equals("session/request_permission")) {
         response.putObject("result").set("outcome", turn.permit(message.path("params")));
       } else {

@@ -3,6 +3,8 @@ package io.agentworkbench.agents.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.agent.Usage;
+import io.agentworkbench.internal.files.ConfinedPaths;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
@@ -87,8 +89,8 @@ final class AcpTurn {
     }
     return allow
         .or(() -> option(asked, "reject_once"))
-        .map(o -> Wire.object().put("outcome", "selected").<JsonNode>set("optionId", o))
-        .orElseGet(() -> Wire.object().put("outcome", "cancelled"));
+        .map(o -> Json.object().put("outcome", "selected").<JsonNode>set("optionId", o))
+        .orElseGet(() -> Json.object().put("outcome", "cancelled"));
   }
 
   AgentResult result(JsonNode end, Session earlier, boolean loadable, Faults faults) {
@@ -159,15 +161,15 @@ final class AcpTurn {
   }
 
   private boolean staysInWorkspace(JsonNode call) {
-    Path root = Links.resolved(request.workspace().toAbsolutePath());
+    Path root = request.workspace();
     return call.path("locations").findValuesAsText("path").stream()
-        .allMatch(path -> Links.resolved(root.resolve(path)).startsWith(root));
+        .allMatch(path -> ConfinedPaths.contains(root, Path.of(path)));
   }
 
   /** A later mention of a tool call need only hold what has changed. */
   private JsonNode remember(JsonNode mention) {
     ObjectNode call =
-        toolCalls.computeIfAbsent(mention.path("toolCallId").asText(), id -> Wire.object());
+        toolCalls.computeIfAbsent(mention.path("toolCallId").asText(), id -> Json.object());
     Stream.of("kind", "title", "rawInput", "locations")
         .filter(mention::hasNonNull)
         .forEach(key -> call.set(key, mention.path(key)));

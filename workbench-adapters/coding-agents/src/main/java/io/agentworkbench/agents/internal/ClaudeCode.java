@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.agent.ModelFamilies;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
@@ -193,7 +194,7 @@ public final class ClaudeCode extends ProgramRuntime {
     if (request.schema().isPresent() && !schemaIsSent) {
       prompt = Prompts.withSchema(prompt, request.schema().get());
     }
-    ObjectNode message = Wire.object().put("type", "user");
+    ObjectNode message = Json.object().put("type", "user");
     ArrayNode content = message.putObject("message").put("role", "user").putArray("content");
     content.addObject().put("type", "text").put("text", prompt);
     for (Path file : request.images()) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.agent.Role;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.AgentRequest;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +49,7 @@ final class ClaudePermissions {
   static List<String> arguments(AgentRequest request) {
     ToolRules rules = ToolRules.of(request);
     List<String> arguments = new ArrayList<>();
-    ObjectNode settings = Wire.object();
+    ObjectNode settings = Json.object();
     offered(rules, request).ifPresent(tools -> arguments.add("--tools=" + String.join(",", tools)));
     arguments.add("--disallowedTools=" + String.join(",", STRAYING));
     boolean editsFreely = !rules.readOnly() && rules.narrowed(ToolRules.EDITORS).isEmpty();

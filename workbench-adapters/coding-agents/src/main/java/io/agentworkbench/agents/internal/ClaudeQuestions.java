@@ -2,6 +2,7 @@ package io.agentworkbench.agents.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.agentworkbench.internal.json.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -35,13 +36,13 @@ record ClaudeQuestions(ProtectedPaths paths) {
     if (type.equals("result")) {
       child.endInput();
     } else if (type.equals("control_request")) {
-      ObjectNode response = Wire.object().set("request_id", event.path("request_id"));
+      ObjectNode response = Json.object().set("request_id", event.path("request_id"));
       if (event.at("/request/subtype").asText().equals("can_use_tool")) {
         response.put("subtype", "success").set("response", decide(event.path("request")));
       } else {
         response.put("subtype", "error").put("error", "Nobody is here to answer.");
       }
-      child.send(Wire.object().put("type", "control_response").set("response", response) + "\n");
+      child.send(Json.object().put("type", "control_response").set("response", response) + "\n");
     }
   }
 
@@ -52,12 +53,12 @@ record ClaudeQuestions(ProtectedPaths paths) {
         && ToolRules.EDITORS.contains(request.path("tool_name").asText())
         && paths.isOpen(file)) {
       paths.written(file);
-      return Wire.object().put("behavior", "allow").set("updatedInput", request.path("input"));
+      return Json.object().put("behavior", "allow").set("updatedInput", request.path("input"));
     }
     // A command is never let through, as it may do more than write that path.
     boolean open = path.filter(paths::isOpen).isPresent();
     path.ifPresent(paths::refused);
-    return Wire.object()
+    return Json.object()
         .put("behavior", "deny")
         .put(
             "message",

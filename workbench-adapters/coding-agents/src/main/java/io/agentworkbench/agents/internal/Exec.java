@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.Shape;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Usage;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
@@ -56,7 +57,7 @@ public final class Exec extends ProgramRuntime {
   AgentResult converse(AgentRequest request, AgentContext context)
       throws IOException, InterruptedException {
     ObjectNode input =
-        Wire.object()
+        Json.object()
             .put("prompt", request.prompt())
             .put("step", request.step())
             .put("role", request.role().orElse(null))

@@ -2,6 +2,7 @@ package io.agentworkbench.agents.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.agentworkbench.internal.json.Json;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -27,14 +28,14 @@ record ObjectSchema(ObjectNode schema, boolean wrapped) {
           "$ref");
 
   static ObjectSchema of(JsonNode original) {
-    ObjectNode schema = original instanceof ObjectNode object ? object.deepCopy() : Wire.object();
+    ObjectNode schema = original instanceof ObjectNode object ? object.deepCopy() : Json.object();
     schema.remove(List.of("$schema", "$id"));
     if (schema.path("type").asText().equals("object")
         && Stream.of("anyOf", "oneOf", "allOf").noneMatch(schema::has)) {
       return new ObjectSchema(schema, false);
     }
     moveReferences(schema);
-    ObjectNode wrapper = Wire.object().put("type", "object").put("additionalProperties", false);
+    ObjectNode wrapper = Json.object().put("type", "object").put("additionalProperties", false);
     DEFINITIONS.stream().filter(schema::has).forEach(key -> wrapper.set(key, schema.remove(key)));
     wrapper.putObject("properties").set("value", schema);
     wrapper.putArray("required").add("value");

@@ -9,6 +9,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.agent.Usage;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
@@ -170,7 +171,7 @@ public final class Pi extends ProgramRuntime {
   private static String gate(AgentRequest request) throws IOException {
     ToolRules rules = ToolRules.of(request);
     ObjectNode policy =
-        Wire.object()
+        Json.object()
             .put("refusal", PiEvents.REFUSAL)
             .put("missing", PiEvents.MISSING)
             .put("retryAfter", PiEvents.RETRY_AFTER)

@@ -3,6 +3,7 @@ package io.agentworkbench.agents.internal;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.agent.Usage;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.workspace.PathPatterns;
@@ -26,7 +27,7 @@ final class ProtectedPaths {
 
   ProtectedPaths(AgentRequest request) {
     ToolRules rules = ToolRules.of(request);
-    workspace = Links.resolved(request.workspace().toAbsolutePath());
+    workspace = ConfinedPaths.real(request.workspace().toAbsolutePath());
     readOnly = request.readOnly();
     denied = PathPatterns.of(ToolRules.paths(rules.denied()));
     // A pattern of wildcards alone was not written with these paths in mind.
@@ -79,7 +80,7 @@ final class ProtectedPaths {
    * The path from the workspace, unless it is one that no role can open, or that this one denies.
    */
   Optional<String> inside(String file) {
-    Path path = Links.resolved(workspace.resolve(file));
+    Path path = ConfinedPaths.real(workspace.resolve(file));
     return Optional.of(path)
         .filter(any -> path.startsWith(workspace) && !path.equals(workspace))
         .map(any -> workspace.relativize(path).toString())

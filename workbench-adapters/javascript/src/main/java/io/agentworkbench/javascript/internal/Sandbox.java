@@ -4,15 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.json.Json;
 import io.roastedroot.quickjs4j.core.Builtins;
 import io.roastedroot.quickjs4j.core.Engine;
 import io.roastedroot.quickjs4j.core.HostFunction;
@@ -42,17 +40,7 @@ import run.endive.wasm.types.MemoryLimits;
  * hands back the messages that it posted. One thread uses it at a time.
  */
 final class Sandbox implements AutoCloseable {
-  private static final ObjectMapper MAPPER =
-      new ObjectMapper(
-          JsonFactory.builder()
-              .streamReadConstraints(
-                  StreamReadConstraints.builder()
-                      .maxStringLength(Integer.MAX_VALUE)
-                      .maxNameLength(Integer.MAX_VALUE)
-                      .build())
-              // Half a surrogate pair, as slice() leaves them, has no UTF-8 form.
-              .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-              .build());
+  private static final ObjectMapper MAPPER = Json.forLibrary();
   private static final byte[] PRELUDE =
       Stream.of("host.js", "v8.js", "intl.js", "workflow.js")
           .map(Sandbox::resource)

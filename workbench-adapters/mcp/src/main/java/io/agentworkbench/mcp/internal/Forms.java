@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.Reply;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.StepPaths;
 import io.modelcontextprotocol.spec.McpSchema.ElicitFormRequest;
@@ -59,7 +60,7 @@ final class Forms {
                 .formatted(question.id(), question.runId(), StepPaths.display(question.step())));
     question.deadline().ifPresent(deadline -> message.add("Open until " + deadline + "."));
 
-    ObjectNode fields = Wire.object();
+    ObjectNode fields = Json.object();
     if (question.approval()) {
       fields.set(DECISION, choice(APPROVE, CHANGES, CLARIFICATION));
       fields.putObject(COMMENT).put("type", "string").put("title", "Comment");
@@ -70,7 +71,7 @@ final class Forms {
   }
 
   static ElicitFormRequest consent(String request) {
-    return form(request, Wire.object().set(DECISION, choice("Refuse", ALLOW)));
+    return form(request, Json.object().set(DECISION, choice("Refuse", ALLOW)));
   }
 
   static boolean consented(JsonNode filled) {
@@ -125,7 +126,7 @@ final class Forms {
   /** A form's fields are flat, so anything else is typed as JSON. */
   private static ObjectNode field(JsonNode schema) {
     if (!fitsAField(schema)) {
-      return Wire.object().put("type", "string").put("description", "JSON that fits " + schema);
+      return Json.object().put("type", "string").put("description", "JSON that fits " + schema);
     }
     ObjectNode field = schema.deepCopy();
     return field.retain(
@@ -138,16 +139,16 @@ final class Forms {
   }
 
   private static ObjectNode choice(String... options) {
-    ObjectNode field = Wire.object().put("type", "string").put("title", "Decision");
+    ObjectNode field = Json.object().put("type", "string").put("title", "Decision");
     Stream.of(options).forEach(field.putArray("enum")::add);
     return field;
   }
 
   /** The first field is the required one. */
   private static ElicitFormRequest form(String message, ObjectNode fields) {
-    ObjectNode schema = Wire.object().put("type", "object").set("properties", fields);
+    ObjectNode schema = Json.object().put("type", "object").set("properties", fields);
     schema.putArray("required").add(fields.fieldNames().next());
     String safe = UNSAFE.matcher(message.replace("\r\n", "\n")).replaceAll("\uFFFD");
-    return ElicitFormRequest.builder(safe, Wire.map(schema)).build();
+    return ElicitFormRequest.builder(safe, Json.map(schema)).build();
   }
 }

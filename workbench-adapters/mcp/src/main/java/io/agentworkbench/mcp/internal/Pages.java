@@ -9,6 +9,7 @@ import com.google.common.hash.Hashing;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.RunResult;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.ImageContent;
@@ -29,7 +30,7 @@ final class Pages {
 
   static List<McpSchema.Content> output(RunResult<?> run, int offset) {
     JsonNode output = Shape.toJson(run.output());
-    return page(Wire.object(), output.isTextual() ? output.asText() : output.toString(), offset);
+    return page(Json.object(), output.isTextual() ? output.asText() : output.toString(), offset);
   }
 
   static List<McpSchema.Content> artifact(
@@ -40,7 +41,7 @@ final class Pages {
     boolean same =
         run.artifacts().stream()
             .anyMatch(it -> it.path().equals(path) && it.digest().equals(digest));
-    ObjectNode about = Wire.object().put("path", path).put("changedSinceSaved", !same);
+    ObjectNode about = Json.object().put("path", path).put("changedSinceSaved", !same);
     String type = String.valueOf(URLConnection.guessContentTypeFromName(path));
     if (IMAGES.contains(type) && bytes.length <= MAX_IMAGE) {
       return List.of(

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.Shape;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.mcp.WorkflowHost;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
@@ -28,7 +29,7 @@ record RunViews(WorkflowHost host, Runs runs, Person person) {
   ObjectNode list() {
     List<RunResult<JsonNode>> newestFirst =
         host.workbench().runs().reversed().stream().filter(host::shows).toList();
-    ObjectNode json = Wire.object();
+    ObjectNode json = Json.object();
     add(json, "runs", newestFirst, RunViews::brief);
     return json;
   }
@@ -58,7 +59,7 @@ record RunViews(WorkflowHost host, Runs runs, Person person) {
 
   private static ObjectNode brief(RunResult<?> run) {
     ObjectNode json =
-        Wire.object()
+        Json.object()
             .put("runId", run.runId())
             .put("workflow", run.workflow())
             .put("status", run.status().name())
@@ -116,7 +117,7 @@ record RunViews(WorkflowHost host, Runs runs, Person person) {
 
   private JsonNode question(Question question) {
     ObjectNode json =
-        Wire.object()
+        Json.object()
             .put("id", question.id())
             .put("step", question.step())
             .put("approval", question.approval())
@@ -136,7 +137,7 @@ record RunViews(WorkflowHost host, Runs runs, Person person) {
   }
 
   private static JsonNode failure(Failure failure) {
-    return Wire.object()
+    return Json.object()
         .put("step", failure.step())
         .put("kind", failure.kind().name())
         .put("message", clip(failure.message()))
@@ -144,13 +145,13 @@ record RunViews(WorkflowHost host, Runs runs, Person person) {
   }
 
   private static JsonNode gate(GateResult gate) {
-    ObjectNode json = Wire.object().put("step", gate.step()).put("open", gate.open());
+    ObjectNode json = Json.object().put("step", gate.step()).put("open", gate.open());
     add(
         json,
         "unmet",
         gate.rules().stream().filter(rule -> !rule.judgement().passed()).toList(),
         rule ->
-            Wire.object()
+            Json.object()
                 .put("rule", rule.name())
                 .put("status", rule.judgement().status().name())
                 .put("evidence", clip(rule.judgement().evidence())));

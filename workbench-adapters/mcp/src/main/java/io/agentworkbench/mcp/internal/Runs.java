@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.RunHandle;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.mcp.WorkflowHost;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
@@ -65,7 +66,7 @@ final class Runs implements AutoCloseable {
 
   String start(String name, Optional<String> goal, Optional<JsonNode> input)
       throws InterruptedException {
-    ObjectNode reserved = Wire.object();
+    ObjectNode reserved = Json.object();
     if (input.orElse(null) instanceof ObjectNode fields) {
       reserved.setAll(fields.deepCopy().retain(host.reservedInputs(name)));
     }

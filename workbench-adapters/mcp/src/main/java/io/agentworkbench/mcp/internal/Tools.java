@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.view.JsonSchemas;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.mcp.WorkflowHost;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.ToolAnnotations;
@@ -101,7 +102,7 @@ record Tools(WorkflowHost host, Runs runs, RunViews views) {
   }
 
   private ObjectNode workflows() {
-    ObjectNode json = Wire.object();
+    ObjectNode json = Json.object();
     ArrayNode entries = json.putArray("workflows");
     host.workflows()
         .forEach(
@@ -115,7 +116,7 @@ record Tools(WorkflowHost host, Runs runs, RunViews views) {
 
   private ObjectNode describe(String name) {
     Workflow<?, ?> workflow = host.workflow(name);
-    ObjectNode json = Wire.object().put("name", name).put("description", workflow.description());
+    ObjectNode json = Json.object().put("name", name).put("description", workflow.description());
     json.set("inputSchema", JsonSchemas.of(workflow.input()));
     host.reservedInputs(name).stream()
         .sorted()
@@ -165,7 +166,7 @@ record Tools(WorkflowHost host, Runs runs, RunViews views) {
 
   private static McpSchema.Tool define(
       String name, String purpose, ToolAnnotations hints, Parameter... parameters) {
-    ObjectNode schema = Wire.object().put("type", "object").put("additionalProperties", false);
+    ObjectNode schema = Json.object().put("type", "object").put("additionalProperties", false);
     ObjectNode properties = schema.putObject("properties");
     for (Parameter parameter : parameters) {
       properties.set(parameter.name, parameter.schema);
@@ -173,7 +174,7 @@ record Tools(WorkflowHost host, Runs runs, RunViews views) {
         schema.withArrayProperty("required").add(parameter.name);
       }
     }
-    return McpSchema.Tool.builder(name, Wire.map(schema))
+    return McpSchema.Tool.builder(name, Json.map(schema))
         .description(purpose)
         .annotations(hints)
         .build();
@@ -184,18 +185,18 @@ record Tools(WorkflowHost host, Runs runs, RunViews views) {
   }
 
   private static Parameter count(String name, int most, String meaning) {
-    ObjectNode schema = Wire.object().put("type", "integer").put("description", meaning);
+    ObjectNode schema = Json.object().put("type", "integer").put("description", meaning);
     return new Parameter(name, false, schema.put("minimum", 0).put("maximum", most));
   }
 
   private static ObjectNode text(String meaning) {
-    return Wire.object().put("type", "string").put("minLength", 1).put("description", meaning);
+    return Json.object().put("type", "string").put("minLength", 1).put("description", meaning);
   }
 
   /** Text is left out, so that JSON which a model sends in quotes is refused and not misread. */
   private static ObjectNode input() {
     ObjectNode schema =
-        Wire.object()
+        Json.object()
             .put("description", "The input, where describe_workflow asks for more than text.");
     ArrayNode forms = schema.putArray("anyOf");
     Stream.of("object", "number", "boolean").forEach(type -> forms.addObject().put("type", type));

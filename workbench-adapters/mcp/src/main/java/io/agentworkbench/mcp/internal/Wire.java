@@ -1,34 +1,24 @@
 package io.agentworkbench.mcp.internal;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.agentworkbench.internal.json.Json;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.json.schema.jackson2.DefaultJsonSchemaValidator;
-import java.util.Map;
 import java.util.Optional;
 
 /** JSON as the SDK wants it. Its mapper is passed by hand, as a host's own could be another. */
 final class Wire {
-  static final ObjectMapper JSON = new ObjectMapper();
+  static final ObjectMapper JSON = Json.forLibrary();
   static final McpJsonMapper MAPPER = new JacksonMcpJsonMapper(JSON);
   static final DefaultJsonSchemaValidator VALIDATOR = new DefaultJsonSchemaValidator(JSON);
 
   private Wire() {}
 
-  static ObjectNode object() {
-    return JSON.createObjectNode();
-  }
-
-  static Map<String, Object> map(JsonNode object) {
-    return JSON.convertValue(object, new TypeReference<Map<String, Object>>() {});
-  }
-
   /** Why the value breaks the schema, if it does. */
   static Optional<String> misfit(JsonNode schema, JsonNode value) {
-    var result = VALIDATOR.validate(map(schema), value);
+    var result = VALIDATOR.validate(Json.map(schema), value);
     return result.valid() ? Optional.empty() : Optional.of(result.errorMessage());
   }
 

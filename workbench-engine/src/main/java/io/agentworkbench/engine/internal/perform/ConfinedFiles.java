@@ -4,13 +4,11 @@ import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.interpreter.ArtifactPaths;
-import java.io.FileOutputStream;
+import io.agentworkbench.internal.files.AtomicFiles;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.UUID;
 
 /** Reads and writes files that must stay inside a folder, whatever links an agent has put there. */
 public final class ConfinedFiles {
@@ -26,22 +24,7 @@ public final class ConfinedFiles {
       folder =
           confined(base, Files.isSymbolicLink(next) ? next : Files.createDirectories(next), path);
     }
-    Path target = folder.resolve(relative.getFileName());
-    Path draft = folder.resolve(".workbench-" + UUID.randomUUID() + ".tmp");
-    try {
-      // A stream and not a channel, which an interrupt would close half-way.
-      try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
-        out.write(content);
-        out.getFD().sync();
-      }
-      if (Files.isRegularFile(target, LinkOption.NOFOLLOW_LINKS)
-          && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-        Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
-      }
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    AtomicFiles.write(folder.resolve(relative.getFileName()), content);
   }
 
   public static byte[] read(Path root, String path) throws IOException {
@@ -59,7 +42,7 @@ public final class ConfinedFiles {
 
   private static Path confined(Path base, Path file, String path) throws IOException {
     Path real = file.toRealPath();
-    if (!real.startsWith(base) || real.startsWith(base.resolve(".git"))) {
+    if (!ConfinedPaths.contains(base, real) || real.startsWith(base.resolve(".git"))) {
       throw new WorkbenchException(
           "'"
               + path

@@ -2,6 +2,7 @@ package io.agentworkbench.engine.internal.perform;
 
 import io.agentworkbench.engine.internal.interpreter.ArtifactPaths;
 import io.agentworkbench.engine.internal.interpreter.Performed;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.run.Artifact;
 import io.agentworkbench.run.Event;
 import java.io.IOException;
@@ -63,7 +64,7 @@ record Promises(Map<String, Optional<Promises.Version>> before) {
 
   private static Optional<Version> version(Path root, String path) throws IOException {
     Path file = root.resolve(path);
-    if (!Files.isRegularFile(file) || !file.toRealPath().startsWith(root.toRealPath())) {
+    if (!Files.isRegularFile(file) || !ConfinedPaths.contains(root, Path.of(path))) {
       return Optional.empty();
     }
     return Optional.of(

@@ -8,6 +8,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.files.AtomicFiles;
 import io.agentworkbench.internal.json.Json;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -24,7 +25,6 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -145,15 +145,8 @@ final class Disk {
 
   static void write(Path file, byte[] bytes) throws IOException {
     MoreFiles.createParentDirectories(file);
-    Path draft = file.resolveSibling(UUID.randomUUID() + ".tmp");
-    try {
-      Files.write(draft, bytes);
-      sync(draft);
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      sync(file.resolveSibling("."));
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    AtomicFiles.write(file, bytes);
+    sync(file.resolveSibling("."));
   }
 
   static void writeJson(Path file, Object value) throws IOException {

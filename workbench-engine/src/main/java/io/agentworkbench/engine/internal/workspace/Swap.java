@@ -1,10 +1,10 @@
 package io.agentworkbench.engine.internal.workspace;
 
+import io.agentworkbench.internal.files.AtomicFiles;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -46,18 +46,17 @@ final class Swap {
     }
     keepAside(path);
     // Always the same name, so that repeating the work after a crash clears the draft away.
-    Path draft = file.resolveSibling(".workbench-" + Disk.hash(Names.encode(path)));
-    try {
-      Disk.copy(source, draft);
-      if (!Files.isSymbolicLink(draft)) {
-        // Build tools must see that the file has changed.
-        Files.setLastModifiedTime(draft, FileTime.from(Instant.now()));
-      }
-      Disk.sync(draft);
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    AtomicFiles.replace(
+        file,
+        ".workbench-" + Disk.hash(Names.encode(path)),
+        draft -> {
+          Disk.copy(source, draft);
+          if (!Files.isSymbolicLink(draft)) {
+            // Build tools must see that the file has changed.
+            Files.setLastModifiedTime(draft, FileTime.from(Instant.now()));
+          }
+          Disk.sync(draft);
+        });
   }
 
   /** Removes a file, and the folders that this leaves empty. */

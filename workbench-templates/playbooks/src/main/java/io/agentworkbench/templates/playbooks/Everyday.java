@@ -2,8 +2,8 @@ package io.agentworkbench.templates.playbooks;
 
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.config.internal.Sections;
-import io.agentworkbench.templates.internal.files.Inside;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import io.agentworkbench.templates.playbooks.internal.Kit;
 import io.agentworkbench.templates.playbooks.internal.everyday.BugFix;
@@ -73,7 +73,7 @@ public final class Everyday {
     /** Where the notes are, as a path from the workspace's root; by default that root. */
     public Builder notesFolder(String folder) {
       String path = folder.replaceFirst("^\\.(/|$)", "").replaceFirst("(?<=.)/$", "");
-      if (!path.isEmpty() && !Inside.isPlain(path)) {
+      if (!path.isEmpty() && !ConfinedPaths.isPlain(path)) {
         throw new WorkbenchException(
             "The notes' folder must be inside the workspace, such as docs/notes, not "
                 + folder

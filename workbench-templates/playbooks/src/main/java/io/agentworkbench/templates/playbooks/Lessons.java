@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.internal.files.Inside;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.internal.markdown.Words;
 import io.agentworkbench.templates.internal.text.Markup;
 import io.agentworkbench.templates.internal.yaml.Yaml;
@@ -104,7 +104,7 @@ public final class Lessons {
 
   /** A lesson's whole file; empty if someone has deleted it. */
   public Optional<String> read(String id) {
-    return Inside.existing(project, FOLDER + "/" + id + ".md").map(Yaml::text);
+    return ConfinedPaths.existing(project, FOLDER + "/" + id + ".md").map(Yaml::text);
   }
 
   /**
@@ -191,7 +191,7 @@ public final class Lessons {
   }
 
   private Path file(String name) {
-    return Inside.withoutLinks(project, FOLDER + "/" + name)
+    return ConfinedPaths.withoutLinks(project, FOLDER + "/" + name)
         .orElseThrow(
             () ->
                 new WorkbenchException(

@@ -1,18 +1,16 @@
 package io.agentworkbench.templates.config;
 
-import com.fasterxml.jackson.core.type.TypeReference;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
@@ -139,10 +137,7 @@ final class ConfigValues {
               }
             });
     return new RuntimeConfig(
-        name,
-        text(node.get("provider")).orElse(name),
-        new ObjectMapper().convertValue(settings, new TypeReference<Map<String, Object>>() {}),
-        concurrency(node));
+        name, text(node.get("provider")).orElse(name), Json.map(settings), concurrency(node));
   }
 
   private static Role role(String name, YamlNode node) {

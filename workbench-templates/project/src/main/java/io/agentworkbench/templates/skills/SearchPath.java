@@ -1,7 +1,7 @@
 package io.agentworkbench.templates.skills;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import io.agentworkbench.internal.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -93,7 +93,7 @@ public final class SearchPath {
   private static List<Place> installedPlugins(Path index) {
     List<Place> plugins = new ArrayList<>();
     try {
-      for (var plugin : new ObjectMapper().readTree(index.toFile()).path("plugins").properties()) {
+      for (var plugin : Json.MAPPER.readTree(index.toFile()).path("plugins").properties()) {
         String prefix = plugin.getKey().replaceFirst("@.*", "") + ":";
         for (JsonNode install : plugin.getValue().findParents("installPath")) {
           if (install.path("scope").asText("user").equals("user")) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Skill;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.internal.markdown.Folders;
 import io.agentworkbench.templates.internal.markdown.MarkdownFile;
 import io.agentworkbench.templates.internal.yaml.Nearest;
@@ -78,7 +79,7 @@ public record SkillFile(String name, String description, Path file, boolean mode
   public String resource(String path) {
     try {
       Path target = folder().resolve(path).toRealPath();
-      if (!target.startsWith(folder().toRealPath())) {
+      if (!ConfinedPaths.contains(folder(), target)) {
         throw new WorkbenchException(
             "'%s' is outside the folder of the skill '%s'. Move it there.".formatted(path, name));
       }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.internal.files.AtomicFiles;
+import io.agentworkbench.internal.files.AtomicFiles;
 import io.agentworkbench.templates.internal.markdown.Lines;
 import io.agentworkbench.templates.internal.yaml.Nearest;
 import io.agentworkbench.templates.internal.yaml.Yaml;

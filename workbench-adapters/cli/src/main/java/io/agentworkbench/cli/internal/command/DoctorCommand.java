@@ -10,11 +10,11 @@ import io.agentworkbench.cli.internal.DoctorCheck;
 import io.agentworkbench.cli.internal.DoctorCheck.Finding;
 import io.agentworkbench.cli.internal.DoctorCheck.Health;
 import io.agentworkbench.cli.internal.Exit;
-import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Services;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.Text;
+import io.agentworkbench.internal.json.Json;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -44,7 +44,7 @@ public final class DoctorCommand implements Subcommand {
       }
     }
     long broken = findings.stream().filter(it -> it.health() == Health.BROKEN).count();
-    ObjectNode json = RunJson.object().put("ok", broken == 0);
+    ObjectNode json = Json.object().put("ok", broken == 0);
     json.set("findings", Shape.toJson(List.copyOf(findings)));
     String verdict =
         broken == 0

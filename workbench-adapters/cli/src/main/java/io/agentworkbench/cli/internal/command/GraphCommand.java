@@ -11,6 +11,7 @@ import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.Workflows;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.view.Mermaid;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.RunResult;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,9 +44,7 @@ public final class GraphCommand implements Subcommand {
     if (workflow != null && runId == null) {
       Workflow<?, ?> definition = Workflows.find(workflow, setup).launchable().outline();
       return print(
-          setup,
-          RunJson.object().put("workflow", definition.name()),
-          Mermaid.of(definition, depth));
+          setup, Json.object().put("workflow", definition.name()), Mermaid.of(definition, depth));
     }
     if (workflow == null && runId != null) {
       try (Workbench store = setup.inspect()) {

@@ -3,11 +3,11 @@ package io.agentworkbench.cli.internal.command;
 import com.google.auto.service.AutoService;
 import io.agentworkbench.Shape;
 import io.agentworkbench.cli.internal.Exit;
-import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.internal.json.Json;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -31,7 +31,7 @@ public final class PruneCommand implements Subcommand {
     try (Workbench store = setup.inspect()) {
       List<String> pruned = store.prune(age, setup::covers);
       setup.print(
-          RunJson.object().set("pruned", Shape.toJson(pruned)),
+          Json.object().set("pruned", Shape.toJson(pruned)),
           "Removed " + Text.count(pruned.size(), "run") + Text.list(pruned));
       return Exit.OK;
     }

@@ -1,8 +1,7 @@
 package io.agentworkbench.cli.internal.command;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.auto.service.AutoService;
+import com.google.common.io.MoreFiles;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.cli.internal.Exit;
 import io.agentworkbench.cli.internal.RunJson;
@@ -10,6 +9,8 @@ import io.agentworkbench.cli.internal.RunText;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.internal.files.AtomicFiles;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.RunStore;
@@ -18,11 +19,9 @@ import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -67,7 +66,7 @@ public final class ReportCommand implements Subcommand {
       if (inWorkspace.isPresent() && run.status() != RunStatus.COMPLETED) {
         setup.shell().note(file + IN_WORKSPACE);
       }
-      write(file, page(runs, run, setup, inWorkspace, live));
+      AtomicFiles.write(file, page(runs, run, setup, inWorkspace, live));
       if (live) {
         setup.shell().note("Keeping " + file + " current until the run stops.");
       }
@@ -77,7 +76,7 @@ public final class ReportCommand implements Subcommand {
         }
         live = store.held(runId);
         run = runs.result(runId);
-        write(file, page(runs, run, setup, inWorkspace, live));
+        AtomicFiles.write(file, page(runs, run, setup, inWorkspace, live));
       }
       setup.print(RunJson.of(run).put("report", file.toString()), file.toString());
     }
@@ -115,12 +114,9 @@ public final class ReportCommand implements Subcommand {
       throw new WorkbenchException(
           given + " is not a regular file. Give --out a name such as report.html.");
     }
-    if (!Files.exists(given)) {
-      return Files.createDirectories(requireNonNull(given.getParent()))
-          .toRealPath()
-          .resolve(given.getFileName());
-    }
-    return given.toRealPath();
+    Path file = ConfinedPaths.real(given);
+    MoreFiles.createParentDirectories(file);
+    return file;
   }
 
   /** The file's path in the run's workspace, if it is there and not among the documents. */
@@ -129,16 +125,6 @@ public final class ReportCommand implements Subcommand {
         .filter(
             root -> file.startsWith(root) && !file.startsWith(root.resolve(Workspace.DOCUMENTS)))
         .map(root -> root.relativize(file).toString());
-  }
-
-  /** In one move, since a browser may be reloading it. */
-  private static void write(Path file, String page) throws IOException {
-    Path draft = file.resolveSibling(".report-" + UUID.randomUUID());
-    try {
-      Files.move(Files.writeString(draft, page), file, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
   }
 
   @Override

@@ -6,13 +6,13 @@ import com.google.auto.service.AutoService;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.cli.internal.Exit;
 import io.agentworkbench.cli.internal.Inputs;
-import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Runner;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.StartOptions;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.Workflows;
 import io.agentworkbench.cli.internal.terminal.Text;
+import io.agentworkbench.internal.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class RunCommand implements Subcommand {
     if (workflow != null) {
       return Runner.run(setup, workflow);
     }
-    ObjectNode json = RunJson.object();
+    ObjectNode json = Json.object();
     ArrayNode entries = json.putArray("workflows");
     List<List<String>> rows = new ArrayList<>();
     Workflows.list(setup)

@@ -11,6 +11,7 @@ import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.RunResult;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,7 +30,7 @@ import picocli.CommandLine.Command;
 public final class RunsCommand implements Subcommand {
   @Override
   public int run(Setup setup) throws IOException {
-    ObjectNode json = RunJson.object();
+    ObjectNode json = Json.object();
     ArrayNode entries = json.putArray("runs");
     ArrayNode unreadable = json.putArray("unreadable");
     List<RunResult<?>> runs = new ArrayList<>();

@@ -13,9 +13,9 @@ import io.agentworkbench.cli.internal.RunText;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.EventLines;
-import io.agentworkbench.cli.internal.terminal.JsonText;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.Message;
 import io.agentworkbench.run.RunResult;
@@ -61,7 +61,7 @@ public final class ShowCommand implements Subcommand {
     List<String> parts =
         List.of(
             facts(run),
-            section("Input", JsonText.of(run.input())),
+            section("Input", Json.text(run.input())),
             costs("STEP", byStep),
             costs("ROLE", byRole),
             costs("MODEL", byModel),
@@ -76,7 +76,7 @@ public final class ShowCommand implements Subcommand {
                 run.artifacts(),
                 it -> Text.line(it.path(), 300) + " (" + Text.count(it.size(), "byte") + ")"),
             section("Messages", run.messages(), Message::text),
-            section("Output", json.path("output").isNull() ? "" : JsonText.of(json.path("output"))),
+            section("Output", json.path("output").isNull() ? "" : Json.text(json.path("output"))),
             own.summary().orElse(""),
             RunText.full(run, own.next(), setup));
     setup.print(json, parts.stream().filter(part -> !part.isEmpty()).collect(joining("\n\n")));

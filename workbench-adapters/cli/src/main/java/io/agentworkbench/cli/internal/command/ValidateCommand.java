@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.auto.service.AutoService;
 import io.agentworkbench.Shape;
 import io.agentworkbench.cli.internal.Exit;
-import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.Validation;
 import io.agentworkbench.cli.internal.Workflows;
 import io.agentworkbench.cli.internal.terminal.Text;
+import io.agentworkbench.internal.json.Json;
 import java.util.StringJoiner;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -30,7 +30,7 @@ public final class ValidateCommand implements Subcommand {
   public int run(Setup setup) {
     Validation found = Workflows.validate(file, setup);
     boolean valid = found.problems().isEmpty();
-    ObjectNode json = RunJson.object().put("valid", valid);
+    ObjectNode json = Json.object().put("valid", valid);
     json.set("problems", Shape.toJson(found.problems()));
     json.set("notes", Shape.toJson(found.notes()));
     json.putArray("steps");

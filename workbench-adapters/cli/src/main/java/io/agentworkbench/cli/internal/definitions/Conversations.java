@@ -13,7 +13,7 @@ import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Runner;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Workflows;
-import io.agentworkbench.cli.internal.terminal.JsonText;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Message;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
@@ -98,7 +98,7 @@ public final class Conversations implements Catalog {
     String output =
         handled.output().isNull()
             ? handled.intent().get() + " " + Shape.toJson(handled.slots())
-            : JsonText.of(handled.output());
+            : Json.text(handled.output());
     return Stream.concat(result.messages().stream().map(Message::text), Stream.of(output))
         .collect(joining("\n"));
   }

@@ -9,9 +9,9 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.cli.internal.FileKind;
 import io.agentworkbench.cli.internal.Launchable;
-import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Validation;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.definitions.Intent;
 import io.agentworkbench.templates.definitions.WorkflowPlugin;
 import java.nio.file.Files;
@@ -53,10 +53,10 @@ public final class PluginFolders implements FileKind {
       // The mistakes come as a list below a heading, which is not one of them.
       List<String> lines = List.of(String.valueOf(e.getMessage()).split("\n  - ", -1));
       return new Validation(
-          lines.subList(lines.size() > 1 ? 1 : 0, lines.size()), List.of(), RunJson.object(), "");
+          lines.subList(lines.size() > 1 ? 1 : 0, lines.size()), List.of(), Json.object(), "");
     }
     List<String> intents = plugin.intents().stream().map(Intent::name).toList();
-    ObjectNode json = RunJson.object().put("plugin", plugin.name());
+    ObjectNode json = Json.object().put("plugin", plugin.name());
     json.set("workflows", Shape.toJson(workflows(plugin)));
     json.set("intents", Shape.toJson(intents));
     return new Validation(

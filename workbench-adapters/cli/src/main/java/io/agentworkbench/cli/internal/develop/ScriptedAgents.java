@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Usage;
-import io.agentworkbench.cli.internal.terminal.JsonText;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.StepPaths;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException;
@@ -59,7 +59,7 @@ final class ScriptedAgents implements AgentRuntime {
 
   /** The script's answers, for the user's decision on discounts. */
   static JsonNode answers(boolean afterDiscounts) throws IOException {
-    return JsonText.parse(
+    return Json.read(
         Sample.resource("script/answers.json")
             .replace("@when@", afterDiscounts ? "after" : "before")
             .replace("@couponFee@", couponFee(afterDiscounts)));

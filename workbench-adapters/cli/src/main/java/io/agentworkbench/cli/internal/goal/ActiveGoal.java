@@ -11,10 +11,12 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.cli.internal.Setup;
-import io.agentworkbench.cli.internal.terminal.JsonText;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.internal.files.AtomicFiles;
+import io.agentworkbench.internal.files.ConfinedPaths;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.templates.playbooks.Goal;
 import io.agentworkbench.templates.playbooks.GoalResult;
@@ -22,8 +24,6 @@ import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -96,7 +96,7 @@ final class ActiveGoal {
   /** Starts from the tree as it is now, in place of any earlier goal. */
   static ActiveGoal set(String text, Setup setup) throws IOException {
     ActiveGoal goal = new ActiveGoal(setup, setup.dir().toRealPath());
-    if (setup.state().startsWith(setup.dir())) {
+    if (ConfinedPaths.contains(setup.dir(), setup.state())) {
       throw new WorkbenchException(
           "The state folder "
               + setup.state()
@@ -126,7 +126,7 @@ final class ActiveGoal {
 
   State state() throws IOException {
     try {
-      return Shape.of(State.class).fromJson(JsonText.parse(Files.readString(file())));
+      return Shape.of(State.class).fromJson(Json.read(Files.readString(file())));
     } catch (JsonProcessingException | IllegalArgumentException e) {
       throw new WorkbenchException(file() + " is damaged. Set the goal again, or clear it.", e);
     }
@@ -138,9 +138,7 @@ final class ActiveGoal {
   }
 
   void save(State state) throws IOException {
-    Path copy = Files.createTempFile(folder, "goal", ".tmp");
-    Files.writeString(copy, JsonText.of(Shape.toJson(state)), StandardOpenOption.SYNC);
-    Files.move(copy, file(), StandardCopyOption.ATOMIC_MOVE);
+    AtomicFiles.write(file(), Json.text(Shape.toJson(state)));
   }
 
   /** What differs from the tree as it was when the goal was set, whatever has been committed. */

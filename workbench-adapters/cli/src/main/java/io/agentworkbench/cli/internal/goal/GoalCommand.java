@@ -6,10 +6,10 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.cli.internal.Engines;
 import io.agentworkbench.cli.internal.Exit;
-import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.Text;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.playbooks.GoalResult;
 import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
@@ -38,7 +38,7 @@ public final class GoalCommand implements Subcommand {
   }
 
   private static ObjectNode json(boolean active) {
-    return RunJson.object().put("active", active);
+    return Json.object().put("active", active);
   }
 
   @Command(name = "set", description = "Review all changes from now on against this goal.")

@@ -10,13 +10,12 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.cli.internal.Engines;
 import io.agentworkbench.cli.internal.Exit;
-import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Runner;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
-import io.agentworkbench.cli.internal.terminal.JsonText;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.templates.playbooks.Goal;
 import io.agentworkbench.templates.playbooks.GoalResult;
@@ -59,7 +58,7 @@ final class StopHook implements Subcommand {
       answer = Optional.of(letThrough(GoalCatalog.sentence(notReviewed(e))));
     }
     answer
-        .or(() -> Optional.of(RunJson.object()).filter(empty -> setup.json()))
+        .or(() -> Optional.of(Json.object()).filter(empty -> setup.json()))
         .ifPresent(json -> setup.shell().print(json.toString()));
     return Exit.OK;
   }
@@ -102,10 +101,10 @@ final class StopHook implements Subcommand {
 
   private static JsonNode event(Setup setup) throws IOException {
     try {
-      return JsonText.parse(setup.shell().in());
+      return Json.read(setup.shell().in());
     } catch (JsonProcessingException e) {
       setup.shell().note("Standard input is not a hook's JSON, so the current folder is taken.");
-      return RunJson.object();
+      return Json.object();
     }
   }
 
@@ -169,7 +168,7 @@ final class StopHook implements Subcommand {
   }
 
   private static ObjectNode block(ActiveGoal.State state, int rounds, GoalResult result) {
-    return RunJson.object()
+    return Json.object()
         .put("decision", "block")
         .put(
             "reason",
@@ -189,7 +188,7 @@ final class StopHook implements Subcommand {
   }
 
   private static ObjectNode letThrough(String message) {
-    return RunJson.object().put("systemMessage", message);
+    return Json.object().put("systemMessage", message);
   }
 
   private static GoalResult notReviewed(Exception cause) {

@@ -1,18 +1,16 @@
 package io.agentworkbench.cli.internal.install;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.io.MoreFiles;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.cli.internal.RunJson;
-import io.agentworkbench.cli.internal.terminal.JsonText;
+import io.agentworkbench.internal.files.AtomicFiles;
+import io.agentworkbench.internal.files.ConfinedPaths;
+import io.agentworkbench.internal.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.UUID;
 
 /** One of Claude Code's settings files. */
 final class ClaudeSettings {
@@ -24,7 +22,7 @@ final class ClaudeSettings {
   /** Adds the hook beside all that the file holds, unless it has it already. */
   static boolean addStopHook(Path file, String command) throws IOException {
     boolean exists = Files.exists(file);
-    JsonNode settings = exists ? read(file) : RunJson.object();
+    JsonNode settings = exists ? read(file) : Json.object();
     JsonNode hooks = settings.path("hooks");
     JsonNode stop = hooks.path("Stop");
     if (!settings.isObject()
@@ -48,20 +46,15 @@ final class ClaudeSettings {
         .put("command", command + " || exit 1")
         .put("timeout", TIMEOUT_SECONDS);
 
-    Path target = exists ? file.toRealPath() : file;
-    Path copy = target.resolveSibling("." + UUID.randomUUID() + ".tmp");
-    Files.createDirectories(requireNonNull(target.getParent()));
-    if (exists) {
-      Files.copy(target, copy, StandardCopyOption.COPY_ATTRIBUTES);
-    }
-    Files.writeString(copy, JsonText.of(settings) + "\n");
-    Files.move(copy, target, StandardCopyOption.ATOMIC_MOVE);
+    Path target = ConfinedPaths.real(file);
+    MoreFiles.createParentDirectories(target);
+    AtomicFiles.write(target, Json.text(settings) + "\n");
     return true;
   }
 
   private static JsonNode read(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      return Files.size(file) == 0 ? RunJson.object() : JsonText.parse(in);
+      return Files.size(file) == 0 ? Json.object() : Json.read(in);
     } catch (JsonProcessingException e) {
       throw new WorkbenchException(
           file + " is left alone, as it is not valid JSON: " + e.getOriginalMessage(), e);

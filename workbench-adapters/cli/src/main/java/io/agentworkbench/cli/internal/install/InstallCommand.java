@@ -11,12 +11,12 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.cli.Main;
 import io.agentworkbench.cli.internal.Exit;
-import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.Shell;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.RunStores;
+import io.agentworkbench.internal.json.Json;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,7 +69,7 @@ public final class InstallCommand implements Subcommand {
       throw taken(entry);
     }
 
-    ObjectNode json = RunJson.object().put("agent", agent).put("entry", entry.toString());
+    ObjectNode json = Json.object().put("agent", agent).put("entry", entry.toString());
     List<String> lines = new ArrayList<>();
     if (stopHook) {
       Path settings = folder.resolve(user ? "settings.json" : "settings.local.json");

@@ -13,11 +13,11 @@ import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.view.JsonSchemas;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.mcp.WorkflowHost;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.QuestionHandler;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -51,7 +51,7 @@ final class CommandHost implements WorkflowHost {
     }
     this.setup = setup;
     this.person = person;
-    workspace = real(setup.dir());
+    workspace = ConfinedPaths.real(setup.dir());
     limits = setup.limits();
     store = setup.inspect();
   }
@@ -139,12 +139,12 @@ final class CommandHost implements WorkflowHost {
       return Workflows.find(name, call);
     }
     Path file = workspace.resolve(name);
-    if (!Files.exists(file) || !real(file).startsWith(workspace)) {
+    if (!Files.exists(file) || !ConfinedPaths.contains(workspace, file)) {
       throw new WorkbenchException(
           "'%s' is neither a workflow nor a file in the workspace. The workflows are: %s."
               .formatted(name, String.join(", ", names)));
     }
-    return Workflows.find(real(file).toString(), call);
+    return Workflows.find(ConfinedPaths.real(file).toString(), call);
   }
 
   @Override
@@ -155,7 +155,7 @@ final class CommandHost implements WorkflowHost {
   /** One store holds the runs of all the user's projects. */
   @Override
   public boolean shows(RunResult<?> run) {
-    return run.workspace().map(CommandHost::real).filter(workspace::equals).isPresent();
+    return run.workspace().map(ConfinedPaths::real).filter(workspace::equals).isPresent();
   }
 
   @Override
@@ -174,14 +174,6 @@ final class CommandHost implements WorkflowHost {
     try (ExecutorService closing = Executors.newVirtualThreadPerTaskExecutor()) {
       byRun.values().forEach(loaded -> closing.execute(loaded.engine::close));
       closing.execute(store::close);
-    }
-  }
-
-  private static Path real(Path path) {
-    try {
-      return path.toRealPath();
-    } catch (IOException gone) {
-      return path.normalize();
     }
   }
 }

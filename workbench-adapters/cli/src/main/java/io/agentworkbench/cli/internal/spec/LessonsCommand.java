@@ -6,9 +6,9 @@ import com.google.auto.service.AutoService;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.cli.internal.Exit;
-import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.playbooks.Lessons;
 import java.io.IOException;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class LessonsCommand implements Subcommand {
             .map(entry -> entry.id() + "\n  " + entry.summary() + " " + entry.tags())
             .collect(joining("\n"));
     setup.print(
-        RunJson.object().set("lessons", Shape.toJson(index)),
+        Json.object().set("lessons", Shape.toJson(index)),
         retire != null
             ? "Retired " + retire + "."
             : index.isEmpty() ? "There are no lessons." : all);

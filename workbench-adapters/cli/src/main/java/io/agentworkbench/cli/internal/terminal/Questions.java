@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Question;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +31,7 @@ public final class Questions {
         .shown()
         .forEach(
             (label, value) -> {
-              List<String> lines = JsonText.of(value).lines().toList();
+              List<String> lines = Json.text(value).lines().toList();
               text.add("  " + Text.line(label, 100) + ":");
               lines.stream().limit(maxLines).forEach(line -> text.add("  | " + line));
               if (lines.size() > maxLines) {
@@ -57,7 +58,7 @@ public final class Questions {
       return JsonNodeFactory.instance.booleanNode(word.matches("y|yes|true|是"));
     }
     try {
-      return JsonText.parse(typed);
+      return Json.read(typed);
     } catch (JsonProcessingException notJson) {
       return text;
     }
@@ -75,7 +76,7 @@ public final class Questions {
   private static Optional<String> wanted(JsonNode schema) {
     if (schema.path("enum").isArray()) {
       return Optional.of(
-          "one of: " + schema.path("enum").valueStream().map(JsonText::of).collect(joining(", ")));
+          "one of: " + schema.path("enum").valueStream().map(Json::text).collect(joining(", ")));
     }
     if (allows(schema, "boolean")) {
       return Optional.of("yes or no");

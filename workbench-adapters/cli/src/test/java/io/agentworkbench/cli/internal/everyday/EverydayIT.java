@@ -7,7 +7,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.agents.live.LiveAgents;
 import io.agentworkbench.agents.live.Turn;
 import io.agentworkbench.cli.CliFixture;
-import io.agentworkbench.cli.internal.terminal.JsonText;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.config.ProjectConfig;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -71,6 +71,6 @@ class EverydayIT {
   }
 
   private static Turn answer(String json) throws IOException {
-    return Turn.answer(JsonText.parse(json.replace('\'', '"')));
+    return Turn.answer(Json.read(json.replace('\'', '"')));
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.cli.CliFixture;
-import io.agentworkbench.cli.internal.terminal.JsonText;
+import io.agentworkbench.internal.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ class InstallTest {
     cli.run("install", "claude-code", "--stop-hook").exits(0);
     cli.run("install", "claude-code", "--stop-hook").exits(0);
 
-    JsonNode settings = JsonText.parse(Files.readString(file));
+    JsonNode settings = Json.read(Files.readString(file));
     assertThat(settings.path("model").asText()).isEqualTo("ü");
     assertThat(settings.findValuesAsText("command")).hasSize(2).startsWith("say done");
   }

@@ -8,8 +8,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.ObjectArrays;
 import io.agentworkbench.Shape;
 import io.agentworkbench.cli.CliFixture;
-import io.agentworkbench.cli.internal.RunJson;
-import io.agentworkbench.cli.internal.terminal.JsonText;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.CallContext;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,7 +26,7 @@ class McpCommandTest extends McpProject {
 
   @Test
   void itOffersWhatRunOffers() throws IOException {
-    JsonNode listed = JsonText.parse(call("list_workflows", Map.of()));
+    JsonNode listed = Json.read(call("list_workflows", Map.of()));
 
     assertThat(listed).isEqualTo(cli.run("run", "--json").json());
     assertThat(listed.findValuesAsText("name")).contains("develop", "ship");
@@ -41,7 +40,7 @@ class McpCommandTest extends McpProject {
     String goal = "@notes --max-agents=none \"quoted\"\n";
 
     String id =
-        JsonText.parse(call("start_workflow", Map.of("workflow", "flows/other.yaml", "goal", goal)))
+        Json.read(call("start_workflow", Map.of("workflow", "flows/other.yaml", "goal", goal)))
             .path("runId")
             .asText();
 
@@ -68,7 +67,7 @@ class McpCommandTest extends McpProject {
   private String waitingRun(String... options) throws IOException {
     cli.agents().onAny().answer("Done.");
     String started = call("start_workflow", Map.of("workflow", "ship", "goal", "x"), options);
-    String id = JsonText.parse(started).path("runId").asText();
+    String id = Json.read(started).path("runId").asText();
     cli.run("resume", id).exits(4);
     return id;
   }
@@ -120,13 +119,13 @@ class McpCommandTest extends McpProject {
 
   /** One connection with one call. Standard output must be the two responses and nothing else. */
   private String call(String tool, Map<String, ?> arguments, String... options) throws IOException {
-    ObjectNode request = RunJson.object().put("jsonrpc", "2.0").put("id", 1);
+    ObjectNode request = Json.object().put("jsonrpc", "2.0").put("id", 1);
     request.put("method", "tools/call");
     request.set("params", Shape.toJson(Map.of("name", tool, "arguments", arguments)));
     String[] command =
         ObjectArrays.concat(new String[] {"mcp", "--runtime=fake"}, options, String.class);
     List<String> lines = cli.stdin(OPENING + request).run(command).exits(0).out().lines().toList();
     assertThat(lines).hasSize(2);
-    return JsonText.parse(lines.getLast()).at("/result/content/0/text").asText();
+    return Json.read(lines.getLast()).at("/result/content/0/text").asText();
   }
 }

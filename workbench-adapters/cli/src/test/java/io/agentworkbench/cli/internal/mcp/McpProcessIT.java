@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.agentworkbench.cli.internal.terminal.JsonText;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.templates.config.ProjectConfig;
@@ -108,6 +108,6 @@ class McpProcessIT extends McpProject {
     CallToolResult result =
         client.callTool(CallToolRequest.builder(tool).arguments(arguments).build());
     assertThat(result.isError()).as("%s", result).isFalse();
-    return JsonText.parse(((TextContent) result.content().getFirst()).text());
+    return Json.read(((TextContent) result.content().getFirst()).text());
   }
 }

@@ -3,7 +3,7 @@ package io.agentworkbench.templates.blocks.internal;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import io.agentworkbench.internal.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,10 +61,7 @@ public final class BuildFiles {
   private boolean hasTestScript() throws IOException {
     try {
       String script =
-          new ObjectMapper()
-              .readTree(root.resolve("package.json").toFile())
-              .at("/scripts/test")
-              .asText();
+          Json.MAPPER.readTree(root.resolve("package.json").toFile()).at("/scripts/test").asText();
       // `npm init` writes a script that only fails.
       return !script.isBlank() && !script.contains("no test specified");
     } catch (JsonProcessingException e) {

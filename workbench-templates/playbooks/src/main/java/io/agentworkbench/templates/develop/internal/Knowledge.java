@@ -8,11 +8,11 @@ import io.agentworkbench.ActionContext;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.develop.internal.answers.Handoff;
 import io.agentworkbench.templates.develop.internal.policy.Grants;
 import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Task;
-import io.agentworkbench.templates.internal.files.Inside;
 import io.agentworkbench.templates.internal.text.Texts;
 import io.agentworkbench.workspace.PathPatterns;
 import java.io.IOException;
@@ -71,7 +71,7 @@ final class Knowledge {
                 lesson.path().endsWith(".md")
                     && !lesson.text().isBlank()
                     && open.contains(lesson.path()))
-        .filter(lesson -> Inside.isPlain(lesson.path()))
+        .filter(lesson -> ConfinedPaths.isPlain(lesson.path()))
         .filter(
             lesson ->
                 !Grants.usersOwn(task).contains(lesson.path())
@@ -83,7 +83,7 @@ final class Knowledge {
       throws IOException {
     Set<String> written = new LinkedHashSet<>();
     for (Handoff.Lesson lesson : lessons) {
-      Optional<Path> file = Inside.withoutLinks(context.workspace().root(), lesson.path());
+      Optional<Path> file = ConfinedPaths.withoutLinks(context.workspace().root(), lesson.path());
       if (file.isPresent()) {
         String old =
             Files.exists(file.get()) ? new String(Files.readAllBytes(file.get()), UTF_8) : "";

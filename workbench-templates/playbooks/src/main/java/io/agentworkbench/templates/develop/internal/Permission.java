@@ -8,11 +8,11 @@ import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Stage;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.policy.Grants;
 import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Task;
-import io.agentworkbench.templates.internal.files.Inside;
 import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -125,10 +125,11 @@ final class Permission {
       // A path that the user has deleted has nothing to lose.
       if (!copied && Files.exists(original, LinkOption.NOFOLLOW_LINKS)) {
         Files.writeString(
-            Inside.fresh(root, copy.taskFolder() + ".gitignore"), "/" + Page.SNAPSHOTS + "\n");
+            ConfinedPaths.fresh(root, copy.taskFolder() + ".gitignore"),
+            "/" + Page.SNAPSHOTS + "\n");
         Files.copy(
             original,
-            Inside.fresh(root, folder + path),
+            ConfinedPaths.fresh(root, folder + path),
             StandardCopyOption.COPY_ATTRIBUTES,
             LinkOption.NOFOLLOW_LINKS);
       }

@@ -1,25 +1,24 @@
 package io.agentworkbench.templates.develop.internal;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
+import io.agentworkbench.internal.files.AtomicFiles;
+import io.agentworkbench.internal.files.ConfinedPaths;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.develop.Screen;
 import io.agentworkbench.templates.develop.internal.policy.Grants;
 import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Start;
 import io.agentworkbench.templates.develop.internal.state.Task;
-import io.agentworkbench.templates.internal.files.Inside;
 import io.agentworkbench.workspace.Baseline;
 import io.agentworkbench.workspace.FileChange;
 import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 
 /**
@@ -74,7 +73,7 @@ final class Stock {
       throws IOException, InterruptedException {
     if (writingHasBegun(order.taskId(), context)) {
       return Shape.of(Start.class)
-          .fromJson(new ObjectMapper().readTree(file(order.taskId(), context).toFile()));
+          .fromJson(Json.MAPPER.readTree(file(order.taskId(), context).toFile()));
     }
     Workspace workspace = context.workspace();
     Baseline baseline = workspace.baseline();
@@ -101,21 +100,13 @@ final class Stock {
         ignored,
         order.byProducts(),
         order.references().stream()
-            .filter(path -> Inside.existing(workspace.root(), path).isPresent())
+            .filter(path -> ConfinedPaths.existing(workspace.root(), path).isPresent())
             .distinct()
             .toList());
   }
 
   private static String keep(Kept kept, ActionContext context) throws IOException {
-    Path file = file(kept.taskId(), context);
-    Path next = file.resolveSibling(file.getFileName() + ".next");
-    Files.writeString(
-        next,
-        Shape.toJson(kept.start()).toString(),
-        StandardOpenOption.CREATE,
-        StandardOpenOption.TRUNCATE_EXISTING,
-        StandardOpenOption.SYNC);
-    Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+    AtomicFiles.write(file(kept.taskId(), context), Shape.toJson(kept.start()).toString());
     return kept.start().tree();
   }
 

@@ -1,7 +1,7 @@
 package io.agentworkbench.templates.playbooks.internal;
 
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.blocks.internal.Diff;
-import io.agentworkbench.templates.internal.files.Inside;
 import io.agentworkbench.workspace.PathPatterns;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +46,7 @@ public record Scope(List<String> paths, List<String> except) {
             .replaceFirst("/+$", "");
     return path.isEmpty() || path.equals(EVERYTHING)
         ? Optional.of(EVERYTHING)
-        : Optional.of(path).filter(it -> Inside.isPlain(it) && !GIT.matcher(it).find());
+        : Optional.of(path).filter(it -> ConfinedPaths.isPlain(it) && !GIT.matcher(it).find());
   }
 
   public Scope and(List<String> more) {

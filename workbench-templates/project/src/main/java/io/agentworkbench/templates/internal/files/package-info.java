@@ -1,4 +1,4 @@
-/** Finding files and programs whose names came from outside. */
+/** Programs on this machine. */
 @NullMarked
 package io.agentworkbench.templates.internal.files;
 

@@ -1,11 +1,11 @@
 package io.agentworkbench.templates.internal.text;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.MustacheException;
 import com.samskivert.mustache.Template;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.json.Json;
 import java.io.StringWriter;
 import java.util.Map;
 
@@ -15,7 +15,7 @@ import java.util.Map;
  * and {@code cell} for a table.
  */
 public final class Document {
-  private static final ObjectMapper PLAIN = new ObjectMapper();
+
   private static final Map<String, Mustache.Lambda> FORMATS =
       Map.of(
           "code", (body, out) -> out.write(Markup.code(body.execute())),
@@ -34,7 +34,7 @@ public final class Document {
   public String render(Object model) {
     var out = new StringWriter();
     try {
-      template.execute(PLAIN.convertValue(Shape.toJson(model), Object.class), FORMATS, out);
+      template.execute(Json.plain(Shape.toJson(model)), FORMATS, out);
     } catch (MustacheException e) {
       throw new WorkbenchException("Mend the template " + path + ": " + e.getMessage(), e);
     }

@@ -3,9 +3,7 @@ package io.agentworkbench.templates.definitions.internal.scripts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,6 +13,7 @@ import io.agentworkbench.ScriptCall;
 import io.agentworkbench.ScriptContext;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Role;
+import io.agentworkbench.internal.json.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -25,11 +24,6 @@ final class Conversation {
   static final int MAX_CALLBACKS = 50;
 
   private static final Duration WATCH_INTERVAL = Duration.ofMillis(200);
-  private static final ObjectMapper JSON =
-      new ObjectMapper()
-          .enable(
-              DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
-              DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
   private final ScriptProcess process;
   private final ScriptContext context;
@@ -64,7 +58,7 @@ final class Conversation {
     }
     String problem = "it is another kind of value";
     try {
-      JsonNode json = JSON.readTree(line);
+      JsonNode json = Json.MAPPER.readTree(line);
       if (json.isMissingNode()) {
         return Optional.empty();
       }
@@ -132,10 +126,10 @@ final class Conversation {
   }
 
   private static ObjectNode success(JsonNode value) {
-    return JSON.createObjectNode().put("ok", true).set("value", value);
+    return Json.object().put("ok", true).set("value", value);
   }
 
   private static ObjectNode error(String message) {
-    return JSON.createObjectNode().put("ok", false).put("error", message);
+    return Json.object().put("ok", false).put("error", message);
   }
 }

@@ -3,6 +3,7 @@ package io.agentworkbench.templates.definitions.internal.yaml;
 import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -25,11 +26,12 @@ public record Folder(Path root) {
       Path target = root.resolve(relative);
       if (relative.isAbsolute()
           || relative.startsWith("..")
-          || !target.toRealPath().startsWith(root.toRealPath())) {
+          || !ConfinedPaths.contains(root, relative)) {
         throw new WorkbenchException(
             "'%s' leaves the folder %s. Keep it inside, and name it by a relative path."
                 .formatted(path, root));
       }
+      target.getFileSystem().provider().checkAccess(target);
       return target;
     } catch (IOException | InvalidPathException e) {
       throw new WorkbenchException(

@@ -3,13 +3,13 @@ package io.agentworkbench.templates.definitions.internal.yaml;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.agentworkbench.DefinitionException;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.internal.yaml.Nearest;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
@@ -26,7 +26,6 @@ import org.yaml.snakeyaml.representer.Representer;
 /** A workflow that a model has drafted, and the narrower language that it is held to. */
 public final class Plan implements Surroundings {
   private static final String FILE = "plan.yaml";
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private final Set<String> tools;
   private final int maxRetries;
@@ -58,8 +57,7 @@ public final class Plan implements Surroundings {
           }
         };
 
-    return new org.yaml.snakeyaml.Yaml(representer, options)
-        .dump(JSON.convertValue(draft, Object.class));
+    return new org.yaml.snakeyaml.Yaml(representer, options).dump(Json.plain(draft));
   }
 
   /**

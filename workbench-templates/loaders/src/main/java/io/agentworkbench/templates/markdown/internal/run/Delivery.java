@@ -2,6 +2,7 @@ package io.agentworkbench.templates.markdown.internal.run;
 
 import io.agentworkbench.Action;
 import io.agentworkbench.Shape;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -78,8 +79,8 @@ public record Delivery(List<String> promised, List<String> changed, Before befor
   /** The file at this path, if it is a regular one inside the workspace. */
   private static Optional<BasicFileAttributes> file(Path root, String path) {
     try {
-      Path file = root.resolve(path).toRealPath();
-      return file.startsWith(root.toRealPath())
+      Path file = root.resolve(path);
+      return ConfinedPaths.contains(root, Path.of(path))
           ? Optional.of(Files.readAttributes(file, BasicFileAttributes.class))
               .filter(BasicFileAttributes::isRegularFile)
           : Optional.empty();

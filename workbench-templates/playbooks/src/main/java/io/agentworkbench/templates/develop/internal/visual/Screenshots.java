@@ -2,12 +2,12 @@ package io.agentworkbench.templates.develop.internal.visual;
 
 import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.develop.Browser;
 import io.agentworkbench.templates.develop.Screen;
 import io.agentworkbench.templates.develop.internal.state.Capture;
 import io.agentworkbench.templates.internal.browser.BrowserSupport;
 import io.agentworkbench.templates.internal.browser.BrowserSupport.Image;
-import io.agentworkbench.templates.internal.files.Inside;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -99,7 +99,7 @@ public final class Screenshots {
         browser.capture(
             new Browser.Shot(address, width, height, scale, screen.scrollY(), screen.setup()),
             context);
-    Files.write(Inside.fresh(root, file), png);
+    Files.write(ConfinedPaths.fresh(root, file), png);
     Pixels.Difference difference = Pixels.compare(reference, image(png, file));
     return new Capture.Comparison(
         screen.name(),
@@ -126,7 +126,7 @@ public final class Screenshots {
   }
 
   private static Path file(Path root, String path) throws IOException {
-    return Inside.existing(root, path)
+    return ConfinedPaths.existing(root, path)
         .orElseThrow(() -> new IOException("the repository has no file " + path));
   }
 

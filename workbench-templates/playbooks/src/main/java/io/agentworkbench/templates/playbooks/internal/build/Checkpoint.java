@@ -2,11 +2,11 @@ package io.agentworkbench.templates.playbooks.internal.build;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.Shape;
+import io.agentworkbench.internal.files.AtomicFiles;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.blocks.internal.Diff;
-import io.agentworkbench.templates.internal.files.AtomicFiles;
 import io.agentworkbench.templates.playbooks.internal.Digests;
 import io.agentworkbench.templates.playbooks.internal.Scope;
 import io.agentworkbench.workspace.FileChange;
@@ -28,7 +28,6 @@ import java.util.stream.Stream;
  * journal, so that a task which is tried again after later groups is measured from their result.
  */
 final class Checkpoint {
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   /**
    * A digest, the paths that differed then from the run's start, and the folder of their copies.
@@ -164,7 +163,7 @@ final class Checkpoint {
   }
 
   private static <T> T read(Path file, Class<T> type) throws IOException {
-    return Shape.of(type).fromJson(JSON.readTree(file.toFile()));
+    return Shape.of(type).fromJson(Json.MAPPER.readTree(file.toFile()));
   }
 
   private static void save(Path file, Object value) throws IOException {

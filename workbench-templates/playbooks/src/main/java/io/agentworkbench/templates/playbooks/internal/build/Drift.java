@@ -2,8 +2,8 @@ package io.agentworkbench.templates.playbooks.internal.build;
 
 import static java.util.Objects.requireNonNull;
 
-import io.agentworkbench.templates.internal.files.AtomicFiles;
-import io.agentworkbench.templates.internal.files.Inside;
+import io.agentworkbench.internal.files.AtomicFiles;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.internal.markdown.Words;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.playbooks.internal.Digests;
@@ -35,7 +35,7 @@ final class Drift {
 
   void finished(Task task, String digest) throws IOException {
     Path file =
-        Inside.withoutLinks(root, path)
+        ConfinedPaths.withoutLinks(root, path)
             .orElseThrow(
                 () -> new IOException("A symbolic link is on the way to " + path + ". Remove it."));
     Files.createDirectories(requireNonNull(file.getParent()));
@@ -57,7 +57,7 @@ final class Drift {
 
   private Map<String, String> read() {
     Map<String, String> digests = new LinkedHashMap<>();
-    Inside.existing(root, path)
+    ConfinedPaths.existing(root, path)
         .map(Yaml::text)
         .orElse("")
         .lines()

@@ -3,7 +3,7 @@ package io.agentworkbench.templates.playbooks.internal.build;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.internal.files.Inside;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.internal.markdown.Folders;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.tasks.Task;
@@ -33,7 +33,7 @@ public final class TaskFiles {
       return Stream.concat(
               Stream.of(path, path.isEmpty() ? LIST : path + "/" + LIST),
               HOMES.stream().map(home -> home + "/" + path + "/" + LIST))
-          .filter(candidate -> Inside.existing(root, candidate).isPresent())
+          .filter(candidate -> ConfinedPaths.existing(root, candidate).isPresent())
           .findFirst()
           .orElseThrow(
               () ->
@@ -70,7 +70,7 @@ public final class TaskFiles {
                 .map(file -> Folders.relative(root, file));
     return Stream.concat(
             Stream.concat(REQUIREMENTS.stream(), DESIGN.stream()).map(name -> folder + name), below)
-        .filter(path -> !path.equals(list) && Inside.existing(root, path).isPresent())
+        .filter(path -> !path.equals(list) && ConfinedPaths.existing(root, path).isPresent())
         .toList();
   }
 
@@ -96,7 +96,7 @@ public final class TaskFiles {
                         .stream())
             .map(file -> Folders.relative(root, file));
     return Stream.concat(Stream.of(LIST), below)
-        .filter(path -> Inside.existing(root, path).isPresent())
+        .filter(path -> ConfinedPaths.existing(root, path).isPresent())
         .toList();
   }
 }

@@ -1,6 +1,6 @@
 package io.agentworkbench.templates.playbooks.internal.everyday;
 
-import io.agentworkbench.templates.internal.files.Inside;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,7 +22,7 @@ final class Gaps {
   Gaps files(String field, List<String> paths) {
     return some(field, paths)
         .unless(
-            paths.stream().allMatch(path -> Inside.isPlain(path) && !path.contains("*")),
+            paths.stream().allMatch(path -> ConfinedPaths.isPlain(path) && !path.contains("*")),
             "'"
                 + field
                 + "' must name files by their paths from the repository's root, without './', '..' or '*'.");

@@ -1,7 +1,7 @@
 package io.agentworkbench.templates.playbooks.internal.everyday;
 
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.internal.files.Inside;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.playbooks.internal.Digests;
 import io.agentworkbench.templates.tasks.Task;
 import io.agentworkbench.templates.tasks.TaskList;
@@ -110,7 +110,7 @@ record NoteFiles(Path root, String folder) {
   }
 
   private Path file(Page page) {
-    return Inside.withoutLinks(root, page.path(folder))
+    return ConfinedPaths.withoutLinks(root, page.path(folder))
         .orElseThrow(
             () ->
                 new WorkbenchException(

@@ -7,7 +7,7 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
-import io.agentworkbench.templates.internal.files.Inside;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.playbooks.StagedPlan;
 import io.agentworkbench.templates.playbooks.internal.Kit;
 import java.io.IOException;
@@ -165,7 +165,8 @@ public record PlanAndResearch(Kit kit, String notesFolder) implements Stage<Stri
 
   private static boolean exists(Fact fact, Path root) throws IOException {
     Optional<Path> path =
-        Inside.withoutLinks(root, fact.file().replaceAll("^\\./|/$", "")).filter(Files::exists);
+        ConfinedPaths.withoutLinks(root, fact.file().replaceAll("^\\./|/$", ""))
+            .filter(Files::exists);
     if (path.isEmpty() || fact.line() < 1 || !Files.isRegularFile(path.get())) {
       return path.isPresent();
     }

@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.joining;
 import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.internal.files.AtomicFiles;
-import io.agentworkbench.templates.internal.files.Inside;
+import io.agentworkbench.internal.files.AtomicFiles;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.internal.markdown.Lines;
 import io.agentworkbench.templates.internal.markdown.Words;
 import io.agentworkbench.templates.internal.yaml.Yaml;
@@ -150,7 +150,7 @@ public record Papers(Map<String, String> texts, boolean dryRun) {
 
   private static Optional<String> onDisk(Path root, String path) {
     Path file =
-        Inside.withoutLinks(root, path)
+        ConfinedPaths.withoutLinks(root, path)
             .orElseThrow(
                 () ->
                     new WorkbenchException(path + " is behind a symbolic link. Remove the link."));

@@ -7,8 +7,8 @@ import static java.util.stream.Collectors.toMap;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.blocks.internal.BuildFiles;
-import io.agentworkbench.templates.internal.files.Inside;
 import io.agentworkbench.templates.internal.markdown.Folders;
 import io.agentworkbench.templates.internal.text.Markup;
 import io.agentworkbench.templates.internal.yaml.Yaml;
@@ -101,7 +101,7 @@ final class RuleFiles {
     Map<Topic, String> sections = new EnumMap<>(Topic.class);
     for (Rule rule : additions.rules()) {
       String source = rule.source().replaceFirst("^\\./", "").replaceFirst("/$|:[\\d-]+$", "");
-      if (!Inside.isPlain(source) || !Files.exists(root.resolve(source))) {
+      if (!ConfinedPaths.isPlain(source) || !Files.exists(root.resolve(source))) {
         skipped.add("'%s' rests on %s, which does not exist".formatted(rule.text(), rule.source()));
       } else if (!rule.text().isBlank()) {
         sections.merge(rule.topic(), "- " + Markup.text(rule.text()) + "\n", String::concat);
@@ -159,7 +159,7 @@ final class RuleFiles {
   }
 
   private static boolean create(Path root, String path, String text) throws IOException {
-    Optional<Path> file = Inside.withoutLinks(root, path);
+    Optional<Path> file = ConfinedPaths.withoutLinks(root, path);
     if (file.isEmpty()) {
       return false;
     }

@@ -1,18 +1,47 @@
-package io.agentworkbench.templates.internal.files;
+package io.agentworkbench.internal.files;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 
-/**
- * Resolves paths that an agent named or could have tampered with, and keeps them in the workspace.
- */
-public final class Inside {
+/** Resolves paths that an agent named or could have tampered with, and keeps them in a folder. */
+public final class ConfinedPaths {
   private static final Pattern ODD = Pattern.compile("(^|/)(\\.{1,2})?(/|$)|[\\\\\\x00]");
 
-  private Inside() {}
+  private static final int MAX_LINKS = 40;
+
+  private ConfinedPaths() {}
+
+  /** Whether the path, taken from {@code root}, leads to a place in it once links are followed. */
+  public static boolean contains(Path root, Path path) {
+    return real(root.resolve(path)).startsWith(real(root));
+  }
+
+  /** Where a path leads through its links, though its last parts may not exist yet. */
+  public static Path real(Path path) {
+    return real(path.toAbsolutePath(), new AtomicInteger());
+  }
+
+  private static Path real(Path path, AtomicInteger linksFollowed) {
+    Path parent = path.getParent();
+    try {
+      if (parent == null || Files.exists(path)) {
+        return path.toRealPath();
+      }
+      Path file = real(parent, linksFollowed).resolve(path.getFileName()).normalize();
+      // Writing through a link to nothing makes the file at its far end.
+      return Files.isSymbolicLink(file) && linksFollowed.incrementAndGet() <= MAX_LINKS
+          ? real(file.resolveSibling(Files.readSymbolicLink(file)), linksFollowed)
+          : file;
+    } catch (IOException goneMeanwhile) {
+      return parent == null
+          ? path
+          : real(parent, linksFollowed).resolve(path.getFileName()).normalize();
+    }
+  }
 
   /** Whether the path is relative and names each folder on its way, with no "." or "..". */
   public static boolean isPlain(String path) {
