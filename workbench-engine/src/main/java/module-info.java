@@ -19,6 +19,10 @@ module io.agentworkbench.engine {
   exports io.agentworkbench.engine.view;
   exports io.agentworkbench.testing;
 
+  opens io.agentworkbench.engine.internal.interpreter to
+      com.fasterxml.jackson.databind;
+  opens io.agentworkbench.engine.internal.remote to
+      com.fasterxml.jackson.databind;
   opens io.agentworkbench.engine.internal.workspace to
       com.fasterxml.jackson.databind;
   opens io.agentworkbench.testing to

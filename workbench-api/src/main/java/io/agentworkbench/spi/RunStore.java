@@ -7,8 +7,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Keeps the journals of runs. Its methods throw {@link WorkbenchException}, with a message for the
- * user, for an unknown run, a damaged journal or a failed write.
+ * Keeps the journals of runs. Its methods throw {@link io.agentworkbench.run.UnknownRunException}
+ * for a run that it does not have, {@link io.agentworkbench.run.ConflictException} for an id that
+ * is taken or a run that is held, and {@link WorkbenchException} for a damaged journal or a failed
+ * write, each with a message for the user.
  *
  * <p>Only the process that holds a run's {@link Journal} appends to it. Others reach the run
  * through <i>posts</i>: small durable messages, such as a reply or a request to cancel.

@@ -65,10 +65,6 @@ public final class WorkbenchBuilder {
   private Limits limits = Limits.defaults();
   private int concurrency = 16;
 
-  static {
-    Engine.register(WorkbenchBuilder::engine);
-  }
-
   WorkbenchBuilder() {}
 
   /** Adds a runtime under its own name. The first is the default. */
@@ -249,7 +245,7 @@ public final class WorkbenchBuilder {
     return new Workbench(engine());
   }
 
-  private Engine engine() {
+  Engine engine() {
     Stream.concat(defaultRuntime.stream(), runtimeConcurrency.keySet().stream())
         .filter(name -> !runtimes.containsKey(name))
         .findFirst()

@@ -5,9 +5,11 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.run.UnknownRunException;
 import io.agentworkbench.spi.Journal;
 import io.agentworkbench.spi.RunStore;
 import java.io.IOException;
@@ -126,25 +128,25 @@ public abstract class RunStoreContract {
 
   private static void refusesTakenId(RunStore store, RunStore other) {
     List<RunEvent> events = fill(store, 2);
-    refused("create", () -> other.create(RUN));
+    refused(ConflictException.class, "create", () -> other.create(RUN));
     same("events", events, other.read(RUN, 0));
     same("held after the refusal", false, other.held(RUN));
   }
 
   private static void refusesUnknownRun(RunStore store, RunStore other) {
-    refused("open", () -> store.open(RUN));
-    refused("read", () -> store.read(RUN, 0));
-    refused("post", () -> store.post(RUN, "key", "text"));
-    refused("delete", () -> store.delete(RUN));
+    refused(UnknownRunException.class, "open", () -> store.open(RUN));
+    refused(UnknownRunException.class, "read", () -> store.read(RUN, 0));
+    refused(UnknownRunException.class, "post", () -> store.post(RUN, "key", "text"));
+    refused(UnknownRunException.class, "delete", () -> store.delete(RUN));
     same("runs", List.of(), other.runs());
   }
 
   private static void holdsExclusively(RunStore store, RunStore other) {
     Journal first = store.create(RUN);
     try (first) {
-      refused("open", () -> store.open(RUN));
-      refused("open from elsewhere", () -> other.open(RUN));
-      refused("delete", () -> other.delete(RUN));
+      refused(ConflictException.class, "open", () -> store.open(RUN));
+      refused(ConflictException.class, "open from elsewhere", () -> other.open(RUN));
+      refused(ConflictException.class, "delete", () -> other.delete(RUN));
       same("held after the refusals", true, other.held(RUN));
     }
     Journal second = other.open(RUN);
@@ -370,15 +372,16 @@ public abstract class RunStoreContract {
     }
   }
 
-  private static void refused(String what, Runnable action) {
+  private static void refused(Class<?> type, String what, Runnable action) {
     try {
       action.run();
     } catch (WorkbenchException e) {
+      same(what + ": the refusal's type", type, e.getClass());
       same(
           what + ": the refusal names the run", true, String.valueOf(e.getMessage()).contains(RUN));
       return;
     }
-    throw new AssertionError(what + ": expected a WorkbenchException");
+    throw new AssertionError(what + ": expected a " + type.getSimpleName());
   }
 
   private static void same(String what, Object expected, @Nullable Object actual) {

@@ -104,13 +104,12 @@ class ArchitectureTest {
             default -> true;
           };
     }
-    // The engine reads the graph, and the Temporal back end is a second pair of the engine's ports.
+    // Only the engine reads the graph. A cluster reaches the engine through Backend.
     boolean insider =
         module.equals(owner)
             || used.matches("io\\.agentworkbench\\.internal\\.(files|json)")
             || (owner.equals(PROJECT) && module.matches("workbench-templates/.*|.*/browser"))
-            || module.equals("workbench-engine")
-            || module.equals("workbench-adapters/temporal");
+            || module.equals("workbench-engine");
     return (insider || !used.contains(".internal"))
         && switch (group) {
           case "workbench-templates" ->

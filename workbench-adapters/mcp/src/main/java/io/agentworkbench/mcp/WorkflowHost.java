@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.RunHandle;
-import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.run.RunResult;
 import java.util.Map;
 import java.util.Optional;
@@ -40,8 +40,8 @@ public interface WorkflowHost extends AutoCloseable {
    */
   RunHandle<?> resume(String runId);
 
-  /** An engine on the run store, for reading and cancelling runs. */
-  Workbench workbench();
+  /** A client for reading and cancelling runs. */
+  WorkbenchClient workbench();
 
   /** Whether the model may see and act on this run of the store. */
   default boolean shows(RunResult<?> run) {

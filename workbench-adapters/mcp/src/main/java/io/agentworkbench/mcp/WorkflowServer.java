@@ -4,6 +4,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.mcp.internal.Connection;
 import io.agentworkbench.mcp.internal.EngineHost;
 import io.agentworkbench.spi.QuestionHandler;
@@ -47,6 +48,16 @@ public final class WorkflowServer {
       WorkbenchBuilder engine, List<? extends Workflow<?, ?>> workflows) {
     Map<String, Workflow<?, ?>> byName = EngineHost.byName(workflows);
     return of(questions -> new EngineHost(engine.questions(questions).build(), byName));
+  }
+
+  /**
+   * Serves these workflows through a client, such as a cluster's, which {@link #serve} closes. The
+   * person is shown no forms then, and replies by your own means.
+   */
+  public static WorkflowServer of(
+      WorkbenchClient client, List<? extends Workflow<?, ?>> workflows) {
+    EngineHost host = new EngineHost(client, EngineHost.byName(workflows));
+    return of(questions -> host);
   }
 
   /**

@@ -1,11 +1,9 @@
 package io.agentworkbench.temporal;
 
+import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.WorkbenchBuilder;
-import io.agentworkbench.engine.internal.local.Engine;
-import io.agentworkbench.temporal.internal.Checkout;
 import io.agentworkbench.temporal.internal.Cluster;
-import io.agentworkbench.temporal.internal.Registry;
-import io.agentworkbench.temporal.internal.RunActivitiesImpl;
+import io.agentworkbench.temporal.internal.RunActivities;
 import io.agentworkbench.temporal.internal.RunWorkflow;
 import io.agentworkbench.temporal.internal.RunWorkflowImpl;
 import io.agentworkbench.temporal.internal.Wire;
@@ -14,7 +12,6 @@ import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerFactoryOptions;
 import io.temporal.worker.WorkerOptions;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** Serves runs on this machine, with the runtimes, tools, workspace and workflows of a builder. */
@@ -23,14 +20,11 @@ public final class TemporalWorker implements AutoCloseable {
 
   private final Cluster cluster;
   private final WorkerFactory factory;
-  private final RunActivitiesImpl activities;
+  private final Backend.Worker engine;
 
-  private TemporalWorker(Cluster cluster, Engine engine) {
+  private TemporalWorker(Cluster cluster, Backend.Worker engine) {
     this.cluster = cluster;
-    Registry registry = new Registry(engine.registered());
-    Optional<Checkout> checkout = engine.workspace().map(root -> Checkout.of(root, cluster));
-    checkout.ifPresent(Checkout::dropVoidClaim);
-    activities = new RunActivitiesImpl(cluster, engine, registry, checkout);
+    this.engine = engine;
     factory =
         WorkerFactory.newInstance(
             cluster.client(),
@@ -40,11 +34,12 @@ public final class TemporalWorker implements AutoCloseable {
                 .build());
     serve(cluster.taskQueue(), Wire.MOST_PENDING)
         .registerWorkflowImplementationFactory(
-            RunWorkflow.class, () -> new RunWorkflowImpl(registry));
+            RunWorkflow.class, () -> new RunWorkflowImpl(engine));
     // A worker takes only as many agent calls as it can run, so that the rest go to other workers.
-    serve(Wire.agentQueue(cluster.taskQueue()), engine.scheduler().concurrency());
-    checkout.ifPresent(
-        tree -> serve(Wire.checkoutQueue(cluster.taskQueue(), tree.id()), Wire.MOST_PENDING));
+    serve(Wire.agentQueue(cluster.taskQueue()), engine.concurrency());
+    engine
+        .checkout()
+        .ifPresent(id -> serve(Wire.checkoutQueue(cluster.taskQueue(), id), Wire.MOST_PENDING));
   }
 
   /**
@@ -54,7 +49,7 @@ public final class TemporalWorker implements AutoCloseable {
   public static TemporalWorker start(TemporalSettings settings, WorkbenchBuilder builder) {
     Cluster cluster = settings.connect();
     try {
-      TemporalWorker worker = new TemporalWorker(cluster, Engine.of(builder));
+      TemporalWorker worker = new TemporalWorker(cluster, Backend.worker(builder, cluster));
       cluster.call(
           () -> {
             worker.factory.start();
@@ -75,11 +70,11 @@ public final class TemporalWorker implements AutoCloseable {
                 .setUsingVirtualThreads(true)
                 .setMaxConcurrentActivityExecutionSize(slots)
                 // A cancellation reaches an agent only with a heartbeat's response.
-                .setMaxHeartbeatThrottleInterval(RunActivitiesImpl.HEARTBEAT)
+                .setMaxHeartbeatThrottleInterval(Duration.ofMillis(500))
                 // Replaying a long run on its records is one stretch of work without a pause.
                 .setDefaultDeadlockDetectionTimeout(Duration.ofMinutes(2).toMillis())
                 .build());
-    worker.registerActivitiesImplementations(activities);
+    worker.registerActivitiesImplementations(new RunActivities(engine));
     return worker;
   }
 
@@ -89,7 +84,7 @@ public final class TemporalWorker implements AutoCloseable {
   @Override
   public void close() {
     factory.shutdown();
-    activities.abortAll();
+    engine.abortAll();
     // Until an answer has reached the server, it would be paid for again.
     factory.awaitTermination(GRACE.toMillis(), TimeUnit.MILLISECONDS);
     factory.shutdownNow();

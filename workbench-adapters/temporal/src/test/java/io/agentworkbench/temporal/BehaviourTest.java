@@ -5,6 +5,7 @@ import io.agentworkbench.engine.WorkbenchBuilder;
 import io.agentworkbench.engine.behaviour.AnswerTest;
 import io.agentworkbench.engine.behaviour.Backend;
 import io.agentworkbench.engine.behaviour.BudgetTest;
+import io.agentworkbench.engine.behaviour.ClientTest;
 import io.agentworkbench.engine.behaviour.FailureTest;
 import io.agentworkbench.engine.behaviour.GateTest;
 import io.agentworkbench.engine.behaviour.GuardTest;
@@ -91,6 +92,14 @@ class BehaviourTest {
 
   @Nested
   class Roles extends RoleTest {
+    @Override
+    protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
+      return TestCluster.backend(configured, workflow);
+    }
+  }
+
+  @Nested
+  class Clients extends ClientTest {
     @Override
     protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
       return TestCluster.backend(configured, workflow);

@@ -81,7 +81,7 @@ class SubmissionTest {
         new TestCluster(TestCluster.settings(), builder.register(scripted))) {
       assertThatThrownBy(() -> cluster.start(scripted, "x"))
           .isInstanceOf(DefinitionException.class)
-          .hasMessageContaining("script step cannot run on Temporal");
+          .hasMessageContaining("script step cannot run on a cluster");
       assertThatThrownBy(() -> cluster.start(edited, "x"))
           .hasMessageContaining("another definition of approved");
       assertThatThrownBy(() -> cluster.start(edited.withVersion("2"), "x"))

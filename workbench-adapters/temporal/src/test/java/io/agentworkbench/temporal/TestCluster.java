@@ -1,22 +1,16 @@
 package io.agentworkbench.temporal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.agentworkbench.Reply;
 import io.agentworkbench.Workflow;
-import io.agentworkbench.engine.RunHandle;
-import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.WorkbenchBuilder;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.engine.behaviour.Backend;
-import io.agentworkbench.run.Question;
-import io.agentworkbench.run.RunEvent;
-import io.agentworkbench.run.RunResult;
 import io.temporal.client.WorkflowClient;
 import io.temporal.common.WorkflowExecutionHistory;
 import io.temporal.testing.TestEnvironmentOptions;
 import io.temporal.testing.TestWorkflowEnvironment;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.UUID;
 
 /** A worker and a client on a task queue of their own, on Temporal's in-process test server. */
@@ -62,24 +56,8 @@ class TestCluster implements Backend {
   }
 
   @Override
-  public <I, O> RunHandle<O> start(Workflow<I, O> workflow, I input) {
-    return client.start(workflow, input, RunOptions.defaults());
-  }
-
-  @Override
-  public RunResult<JsonNode> answer(Question question, Reply reply) {
-    client.answer(question.runId(), question.id(), reply);
-    return client.await(question.runId());
-  }
-
-  @Override
-  public List<RunEvent> events(String runId) {
-    return client.events(runId, 0);
-  }
-
-  @Override
-  public byte[] artifact(String runId, String path) {
-    return client.artifact(runId, path);
+  public WorkbenchClient client() {
+    return client;
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
@@ -14,15 +15,26 @@ import java.util.List;
 
 /** What the behaviour tests need of a back end, so that each back end runs the same tests. */
 public interface Backend extends AutoCloseable {
+  WorkbenchClient client();
+
   /** Starts the one workflow that the back end was made for. */
-  <I, O> RunHandle<O> start(Workflow<I, O> workflow, I input);
+  default <I, O> RunHandle<O> start(Workflow<I, O> workflow, I input) {
+    return client().start(workflow, input);
+  }
 
   /** Replies, and waits until the run has ended or rests again. */
-  RunResult<JsonNode> answer(Question question, Reply reply);
+  default RunResult<JsonNode> answer(Question question, Reply reply) {
+    client().answer(question.runId(), question.id(), reply);
+    return client().await(question.runId());
+  }
 
-  List<RunEvent> events(String runId);
+  default List<RunEvent> events(String runId) {
+    return client().events(runId, 0);
+  }
 
-  byte[] artifact(String runId, String path);
+  default byte[] artifact(String runId, String path) {
+    return client().artifact(runId, path);
+  }
 
   @Override
   void close();
@@ -31,24 +43,8 @@ public interface Backend extends AutoCloseable {
     Workbench workbench = builder.register(registered).build();
     return new Backend() {
       @Override
-      public <I, O> RunHandle<O> start(Workflow<I, O> workflow, I input) {
-        return workbench.start(workflow, input);
-      }
-
-      @Override
-      public RunResult<JsonNode> answer(Question question, Reply reply) {
-        workbench.answer(question.runId(), question.id(), reply);
-        return workbench.await(question.runId());
-      }
-
-      @Override
-      public List<RunEvent> events(String runId) {
-        return workbench.events(runId, 0);
-      }
-
-      @Override
-      public byte[] artifact(String runId, String path) {
-        return workbench.artifact(runId, path);
+      public WorkbenchClient client() {
+        return workbench;
       }
 
       @Override

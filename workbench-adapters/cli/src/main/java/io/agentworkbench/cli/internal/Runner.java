@@ -13,6 +13,7 @@ import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
@@ -153,7 +154,7 @@ public final class Runner implements AutoCloseable {
 
   /** Starts a workflow on its input as JSON. */
   public static <I, O> RunHandle<O> start(
-      Workbench engine, Workflow<I, O> workflow, JsonNode input, RunOptions options) {
+      WorkbenchClient engine, Workflow<I, O> workflow, JsonNode input, RunOptions options) {
     return engine.start(workflow, Inputs.convert(workflow, input), options);
   }
 }

@@ -11,11 +11,11 @@ import io.agentworkbench.cli.internal.terminal.Shell;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunResult;
-import io.agentworkbench.spi.RunStore;
 import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.temporal.TemporalSettings;
 import io.agentworkbench.temporal.TemporalWorkbench;
@@ -176,14 +176,11 @@ public final class Setup {
     return Map.of(WORKFLOW_LABEL, reference, OPTIONS_LABEL, Shape.toJson(remembered()).toString());
   }
 
-  /** An engine without runtimes, for reading and answering stored runs. Close it. */
-  public Workbench inspect() {
-    return Workbench.builder().store(store()).build();
-  }
-
-  /** The stored runs: those of the cluster, if one is named. */
-  public RunStore store() {
-    return cluster().map(TemporalWorkbench::store).orElseGet(() -> RunStores.journal(state()));
+  /** Reads and answers the stored runs: those of the cluster, if one is named. Close it. */
+  public WorkbenchClient client() {
+    return cluster()
+        .<WorkbenchClient>map(TemporalWorkbench::connect)
+        .orElseGet(() -> Workbench.builder().store(RunStores.journal(state())).build());
   }
 
   /** The Temporal cluster that {@code --temporal} names. */

@@ -8,7 +8,7 @@ import com.google.common.collect.Maps;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.RunHandle;
-import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.engine.view.JsonSchemas;
 import io.agentworkbench.mcp.WorkflowHost;
 import io.agentworkbench.run.RunResult;
@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** A fixed set of workflows on one engine. */
-public record EngineHost(Workbench workbench, Map<String, Workflow<?, ?>> served)
+public record EngineHost(WorkbenchClient workbench, Map<String, Workflow<?, ?>> served)
     implements WorkflowHost {
   public static Map<String, Workflow<?, ?>> byName(List<? extends Workflow<?, ?>> workflows) {
     Map<String, Workflow<?, ?>> byName = new TreeMap<>();

@@ -8,7 +8,7 @@ import com.google.common.base.Utf8;
 import com.google.common.hash.Hashing;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.RunResult;
 import io.modelcontextprotocol.spec.McpSchema;
@@ -34,7 +34,7 @@ final class Pages {
   }
 
   static List<McpSchema.Content> artifact(
-      Workbench workbench, RunResult<?> run, String path, int offset) {
+      WorkbenchClient workbench, RunResult<?> run, String path, int offset) {
     // The engine reads only what the run has indexed, so no path leads anywhere else.
     byte[] bytes = workbench.artifact(run.runId(), path);
     String digest = Hashing.sha256().hashBytes(bytes).toString();

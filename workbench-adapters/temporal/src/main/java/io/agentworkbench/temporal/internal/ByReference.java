@@ -1,7 +1,7 @@
 package io.agentworkbench.temporal.internal;
 
+import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
-import io.agentworkbench.engine.internal.perform.ConfinedFiles;
 import io.agentworkbench.spi.ArtifactStore;
 import io.temporal.api.common.v1.Payload;
 import io.temporal.payload.codec.PayloadCodec;
@@ -58,7 +58,7 @@ record ByReference(ArtifactStore store, String runId) implements PayloadCodec {
 
   private Payload put(Payload payload) throws IOException {
     byte[] bytes = payload.toByteArray();
-    String path = FOLDER + ConfinedFiles.digest(bytes);
+    String path = FOLDER + Hashing.sha256().hashBytes(bytes);
     store.write(runId, path, bytes);
     return Payload.newBuilder()
         .putMetadata(ENCODING_KEY, ENCODING)

@@ -5,15 +5,13 @@ import static io.temporal.api.enums.v1.WorkflowExecutionStatus.WORKFLOW_EXECUTIO
 import static io.temporal.api.enums.v1.WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING;
 
 import io.agentworkbench.Reply;
+import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.engine.internal.interpreter.ReplyRules;
-import io.agentworkbench.engine.internal.ledger.Ledger;
-import io.agentworkbench.engine.internal.perform.FolderArtifacts;
-import io.agentworkbench.engine.internal.process.ProcessGroup;
-import io.agentworkbench.engine.internal.store.Disk;
-import io.agentworkbench.engine.internal.store.Names;
-import io.agentworkbench.internal.json.EventJson;
+import io.agentworkbench.engine.Backend;
+import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.RunEvent;
+import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.UnknownRunException;
 import io.agentworkbench.spi.ArtifactStore;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.workflowservice.v1.DeleteWorkflowExecutionRequest;
@@ -31,6 +29,7 @@ import io.temporal.serviceclient.WorkflowServiceStubs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,11 +40,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A connection to Temporal, and the files and artifacts of its runs. */
-public final class Cluster implements AutoCloseable {
+public final class Cluster implements Backend.Cluster, AutoCloseable {
   private final WorkflowServiceStubs service;
   private final boolean ownsService;
   private final String taskQueue;
-  private final Path state;
+  private final Backend.Folders folders;
   private final ArtifactStore artifacts;
   private final WorkflowClient client;
   private final Requests requests;
@@ -60,9 +59,9 @@ public final class Cluster implements AutoCloseable {
     this.service = service;
     this.ownsService = ownsService;
     this.taskQueue = taskQueue;
-    this.state = state;
+    folders = Backend.folders(state);
     requests = new Requests(service.getOptions().getTarget());
-    this.artifacts = artifacts.orElseGet(() -> new FolderArtifacts(this::runFolder));
+    this.artifacts = artifacts.orElseGet(folders::artifacts);
     client =
         WorkflowClient.newInstance(
             service,
@@ -75,7 +74,7 @@ public final class Cluster implements AutoCloseable {
   static DataConverter converter(ArtifactStore artifacts) {
     return new CodecDataConverter(
         DefaultDataConverter.newDefaultInstance()
-            .withPayloadConverterOverrides(new JacksonJsonPayloadConverter(EventJson.MAPPER)),
+            .withPayloadConverterOverrides(new JacksonJsonPayloadConverter(Backend.mapper())),
         List.of(new ByReference(artifacts, ByReference.NO_RUN)));
   }
 
@@ -91,38 +90,38 @@ public final class Cluster implements AutoCloseable {
     return taskQueue;
   }
 
-  Path state() {
-    return state;
+  @Override
+  public Backend.Folders folders() {
+    return folders;
   }
 
+  @Override
   public ArtifactStore artifacts() {
     return artifacts;
   }
 
-  Path runFolder(String runId) {
-    try {
-      return Disk.makeFolder(locate(runId));
-    } catch (IOException e) {
-      throw new WorkbenchException("The state folder " + state + " cannot be written: " + e, e);
-    }
+  @Override
+  public String name(String checkout) {
+    return "Temporal (%s/%.8s)".formatted(namespace(), checkout);
   }
 
-  private Path locate(String runId) {
-    return state.resolve("runs").resolve(Names.runId(runId));
+  @Override
+  public RunResult<?> result(String runId) {
+    return new RemoteRun(this, runId).patientResult(Shape.json());
   }
 
   /** An id whose only execution was refused holds nothing, and may be used again. */
   public void requireUnused(String runId) {
-    Path folder = locate(runId);
+    Path folder = folders.locate(runId);
     Optional<WorkflowExecutionMetadata> execution = execution(runId);
     if (execution.isPresent() && (isOpen(execution.get()) || !page(runId, 0).events().isEmpty())) {
-      throw new WorkbenchException(
+      throw new ConflictException(
           "There is already a run '" + runId + "'. Resume it, or choose another id.");
     }
     // The new run would take the old one's copy of the workspace for its own starting point.
     if (execution.isEmpty()
         && Objects.requireNonNullElse(folder.toFile().list(), new String[0]).length > 0) {
-      throw new WorkbenchException(
+      throw new ConflictException(
           "The files of an earlier run '"
               + runId
               + "', which this namespace does not have, are in "
@@ -147,9 +146,8 @@ public final class Cluster implements AutoCloseable {
           try {
             return WorkflowClient.start(stub::run, submission);
           } catch (WorkflowExecutionAlreadyStarted e) {
-            throw new WorkbenchException(
-                "Run '" + runId + "' has not ended: it goes on by itself, or waits for a reply.",
-                e);
+            throw new ConflictException(
+                "Run '" + runId + "' has not ended: it goes on by itself, or waits for a reply.");
           }
         });
   }
@@ -167,8 +165,8 @@ public final class Cluster implements AutoCloseable {
                 .toList());
   }
 
-  /** Whether the run's workflow is still open. */
-  boolean open(String runId) {
+  @Override
+  public boolean open(String runId) {
     return execution(runId).filter(Cluster::isOpen).isPresent();
   }
 
@@ -187,7 +185,7 @@ public final class Cluster implements AutoCloseable {
             return Optional.empty();
           }
           if (!latest.getWorkflowType().equals(RunWorkflow.TYPE)) {
-            throw new WorkbenchException(
+            throw new ConflictException(
                 "'"
                     + runId
                     + "' is the id of another program's workflow, of the type "
@@ -202,7 +200,7 @@ public final class Cluster implements AutoCloseable {
     return execution(runId)
         .orElseThrow(
             () ->
-                new WorkbenchException(
+                new UnknownRunException(
                     "Temporal has no run '"
                         + runId
                         + "'. Check the id, the address and the namespace."));
@@ -231,6 +229,13 @@ public final class Cluster implements AutoCloseable {
             .formatted(execution.getTaskQueue(), runId, consequence));
   }
 
+  /** The run's events so far, to ask about. */
+  public Backend.Run read(String runId) {
+    Backend.Run run = Backend.run(runId);
+    events(runId, 0).forEach(run::add);
+    return run;
+  }
+
   public List<RunEvent> events(String runId, long after) {
     List<RunEvent> events = new ArrayList<>();
     Wire.Page page;
@@ -243,15 +248,15 @@ public final class Cluster implements AutoCloseable {
 
   public void reply(String runId, String question, Reply reply) {
     WorkflowExecutionMetadata execution = required(runId);
-    if (!isOpen(execution)) {
-      ReplyRules.open(Ledger.of(runId, events(runId, 0)), question);
-      throw new WorkbenchException("Run '" + runId + "' has ended. Resume it before you reply.");
-    }
     String refusal =
-        askWorker(
-            execution, run -> run.reply(question, reply), "so the reply may or may not count.");
+        isOpen(execution)
+            ? askWorker(
+                execution, run -> run.reply(question, reply), "so the reply may or may not count.")
+            : "Run '" + runId + "' has ended. Resume it before you reply.";
     if (!refusal.isEmpty()) {
-      throw new WorkbenchException(refusal);
+      // Only its text has come over the wire. The same rules give the refusal its type.
+      read(runId).requireTakes(question, reply, Instant.now());
+      throw new ConflictException(refusal);
     }
   }
 
@@ -270,8 +275,6 @@ public final class Cluster implements AutoCloseable {
 
   /** Removes all executions of a run, and then its large values, artifacts and files. */
   void delete(String runId) {
-    Path folder = locate(runId);
-    ProcessGroup.endAbandoned(folder);
     // Temporal's index may not have the latest one yet.
     Set<WorkflowExecution> all = new LinkedHashSet<>(List.of(required(runId).getExecution()));
     all.addAll(executions(" AND WorkflowId = '" + runId + "'"));
@@ -288,7 +291,7 @@ public final class Cluster implements AutoCloseable {
     }
     try {
       artifacts.delete(runId);
-      Disk.remove(folder);
+      folders.remove(runId);
     } catch (IOException e) {
       throw new WorkbenchException("The files of run '" + runId + "' cannot be deleted: " + e, e);
     }

@@ -1,17 +1,24 @@
 package io.agentworkbench.temporal.internal;
 
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.spi.Journal;
 import io.agentworkbench.spi.RunStore;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** A cluster's runs, to read and delete. Nobody closes a store, so each request connects anew. */
-public record ClusterStore(Supplier<Cluster> connection) implements RunStore {
+/**
+ * A cluster's runs, to read and delete.
+ *
+ * @param done is given each request's connection afterwards
+ */
+public record ClusterStore(Supplier<Cluster> connection, Consumer<Cluster> done)
+    implements RunStore {
   @Override
   public boolean held(String runId) {
     return ask(cluster -> cluster.open(runId) && cluster.page(runId, Long.MAX_VALUE).busy());
@@ -34,17 +41,19 @@ public record ClusterStore(Supplier<Cluster> connection) implements RunStore {
 
   @Override
   public Path folder(String runId) {
-    return ask(cluster -> cluster.runFolder(runId));
+    return ask(cluster -> cluster.folders().make(runId));
   }
 
   @Override
   public void delete(String runId) {
     if (held(runId)) {
-      throw new WorkbenchException("Run '" + runId + "' is at work. Cancel it before deleting it.");
+      throw new ConflictException("Run '" + runId + "' is at work. Cancel it before deleting it.");
     }
-    try (Cluster cluster = connection.get()) {
-      cluster.delete(runId);
-    }
+    ask(
+        cluster -> {
+          cluster.delete(runId);
+          return true;
+        });
   }
 
   @Override
@@ -68,8 +77,11 @@ public record ClusterStore(Supplier<Cluster> connection) implements RunStore {
   }
 
   private <T> T ask(Function<Cluster, T> request) {
-    try (Cluster cluster = connection.get()) {
+    Cluster cluster = connection.get();
+    try {
       return request.apply(cluster);
+    } finally {
+      done.accept(cluster);
     }
   }
 

@@ -3,17 +3,14 @@ package io.agentworkbench.temporal.internal;
 import io.agentworkbench.DefinitionException;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.RunHandle;
-import io.agentworkbench.engine.internal.ledger.Ledger;
-import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
-import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.RunListener;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,11 +22,13 @@ public final class RemoteRun {
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
 
   private final Cluster cluster;
-  private final Ledger ledger;
+  private final String runId;
+  private final Backend.Run run;
 
   public RemoteRun(Cluster cluster, String runId) {
     this.cluster = cluster;
-    ledger = new Ledger(runId);
+    this.runId = runId;
+    run = Backend.run(runId);
   }
 
   /** Waits until a worker drives the run, or has refused it. */
@@ -58,7 +57,7 @@ public final class RemoteRun {
     return new RunHandle<>() {
       @Override
       public String runId() {
-        return ledger.runId();
+        return runId;
       }
 
       @Override
@@ -79,25 +78,21 @@ public final class RemoteRun {
   }
 
   private <O> RunResult<O> picture(Shape<O> output, Wire.Page latest) {
-    if (ledger.sequence() == 0) {
+    if (run.events().isEmpty()) {
       throw new WorkbenchException(
           "No worker has accepted run '"
-              + ledger.runId()
+              + runId
               + (latest.refusal().isEmpty() ? "' yet." : "': " + latest.refusal()));
     }
-    return latest.busy()
-        ? ledger.picture(
-            output,
-            new Event.RunStopped(RunStatus.RUNNING, Optional.empty(), List.of(), ledger.worked()))
-        : ledger.picture(output, RunStatus.SUSPENDED);
+    return run.result(output, latest.busy());
   }
 
   private Wire.Page catchUp(RunListener listener) {
     Wire.Page page;
     do {
-      page = cluster.page(ledger.runId(), ledger.sequence());
-      for (RunEvent event : Wire.read(ledger.runId(), page.events())) {
-        ledger.apply(event);
+      page = cluster.page(runId, run.events().size());
+      for (RunEvent event : Wire.read(runId, page.events())) {
+        run.add(event);
         listener.onEvent(event);
       }
     } while (page.more());
@@ -116,7 +111,7 @@ public final class RemoteRun {
         }
       } catch (Requests.Unreachable e) {
         if (!warned) {
-          LOG.warn("Still waiting for run {}. {}", ledger.runId(), e.getMessage());
+          LOG.warn("Still waiting for run {}. {}", runId, e.getMessage());
         }
         warned = true;
       }
@@ -125,7 +120,7 @@ public final class RemoteRun {
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw new WorkbenchException(
-            "The wait for run '" + ledger.runId() + "' was interrupted. The run goes on.", e);
+            "The wait for run '" + runId + "' was interrupted. The run goes on.", e);
       }
     }
   }

@@ -1,23 +1,39 @@
 package io.agentworkbench.temporal.internal;
 
-import io.agentworkbench.engine.internal.interpreter.Effects;
-import io.temporal.activity.ActivityInterface;
-import java.util.List;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.engine.Backend;
+import io.temporal.activity.Activity;
+import io.temporal.activity.ActivityInfo;
+import io.temporal.activity.DynamicActivity;
+import io.temporal.client.ActivityCompletionException;
+import io.temporal.client.ActivityCompletionFailureException;
+import io.temporal.common.converter.EncodedValues;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
-/** What a worker does for runs. */
-@ActivityInterface(namePrefix = "Workbench")
-public interface RunActivities {
-  Wire.WorkerFacts describe();
+/** Hands every activity to the engine, and sends heartbeats meanwhile. */
+public record RunActivities(Backend.Worker worker) implements DynamicActivity {
+  @Override
+  public JsonNode execute(EncodedValues arguments) {
+    ActivityInfo info = Activity.getExecutionContext().getInfo();
+    return worker.serve(
+        Objects.requireNonNull(info.getWorkflowRunId()),
+        info.getActivityType(),
+        IntStream.range(0, arguments.getSize())
+            .mapToObj(i -> arguments.get(i, JsonNode.class))
+            .toList(),
+        RunActivities::beat);
+  }
 
-  /** Copies the user's uncommitted work and, for a run that writes, takes the checkout. */
-  boolean claim(String runId, boolean writes);
-
-  boolean release(String runId);
-
-  /** Ends the processes on this machine that calls with these keys have left behind. */
-  boolean endLeftovers(String runId, List<String> keys);
-
-  Effects.Tree snapshot(Wire.Reading reading);
-
-  Wire.Receipt deliver(Wire.Order order);
+  private static boolean beat() {
+    try {
+      Activity.getExecutionContext().heartbeat(true);
+      return true;
+    } catch (ActivityCompletionFailureException serverUnreachable) {
+      // The call goes on. If the server gives it up meanwhile, a later heartbeat says so.
+      return true;
+    } catch (ActivityCompletionException cancelledOrGivenUp) {
+      return false;
+    }
+  }
 }

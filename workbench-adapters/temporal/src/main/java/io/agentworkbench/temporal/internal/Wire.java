@@ -2,26 +2,19 @@ package io.agentworkbench.temporal.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.DefinitionException;
-import io.agentworkbench.StepKind;
-import io.agentworkbench.engine.internal.interpreter.Effects;
-import io.agentworkbench.engine.internal.interpreter.Roster;
+import io.agentworkbench.engine.Backend;
 import io.agentworkbench.run.Event;
-import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunEvent;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What clients, workflows and activities send one another. It is all in Temporal's histories. */
+/** What clients and workflows send one another. It is all in Temporal's histories. */
 public final class Wire {
   /** Half of the 2,000 pending activities at which Temporal stalls a workflow. */
   public static final int MOST_PENDING = 1_000;
-
-  public static final String DEFINITION_LABEL = "temporal.definition";
-  static final String CHECKOUT_LABEL = "temporal.checkout";
 
   private Wire() {}
 
@@ -45,7 +38,38 @@ public final class Wire {
       boolean ownLimits,
       List<JsonNode> history,
       List<JsonNode> opening,
-      boolean cancelled) {}
+      boolean cancelled) {
+    public static Submission of(
+        Backend.Opening opening, Tuning tuning, List<RunEvent> history, boolean cancelled) {
+      Optional<Event.RunStarted> start =
+          opening.events().getLast() instanceof Event.RunStarted first
+              ? Optional.of(first)
+              : Optional.empty();
+      List<RunEvent> reopening =
+          start.isPresent()
+              ? List.of()
+              : opening.events().stream()
+                  .map(event -> new RunEvent("", 0, Instant.EPOCH, event))
+                  .toList();
+      return new Submission(
+          opening.definition(),
+          tuning,
+          start,
+          opening.ownLimits(),
+          entries(history),
+          entries(reopening),
+          cancelled);
+    }
+
+    Backend.Opening toOpening() {
+      return new Backend.Opening(
+          definition,
+          start
+              .map(List::<Event>of)
+              .orElseGet(() -> read("", opening).stream().map(RunEvent::event).toList()),
+          ownLimits);
+    }
+  }
 
   /**
    * Some of a run's events.
@@ -61,58 +85,6 @@ public final class Wire {
       boolean busy,
       List<DefinitionException.Problem> refusal) {}
 
-  /**
-   * What a worker has. {@code definitions} holds the digest of each workflow, by name and version.
-   */
-  public record WorkerFacts(
-      Roster roster,
-      Limits limits,
-      int concurrency,
-      Optional<String> workspace,
-      Optional<String> checkout,
-      Map<String, String> definitions,
-      Optional<Map<String, List<DefinitionException.Problem>>> refused) {}
-
-  /** A request to read a workspace. */
-  public record Reading(String runId, List<String> worktree, Optional<String> since) {}
-
-  /**
-   * A call to carry out.
-   *
-   * @param workflow its name and version
-   * @param delivered the promised files that earlier calls of the step have produced
-   */
-  public record Order(
-      String runId,
-      String workflow,
-      String call,
-      String step,
-      List<String> worktree,
-      String key,
-      boolean redelivery,
-      List<String> prompt,
-      List<String> produces,
-      boolean mayOmit,
-      Optional<Duration> timeout,
-      List<String> delivered,
-      StepKind kind,
-      JsonNode effect) {}
-
-  /** A task, with its action as a number that {@link Registry} gives; -1 for a host's tool. */
-  public record Task(
-      String name,
-      int action,
-      JsonNode input,
-      Optional<JsonNode> schema,
-      boolean repeatable,
-      boolean check) {}
-
-  /** An artifact. Binary content travels apart, since JSON would turn it into text. */
-  public record File(String path, JsonNode content, boolean binary, boolean inWorkspace) {}
-
-  /** How a call ended, and the events that it made meanwhile. */
-  public record Receipt(Effects.Delivered delivered, List<JsonNode> events) {}
-
   public static String agentQueue(String taskQueue) {
     return taskQueue + "@agents";
   }
@@ -121,14 +93,8 @@ public final class Wire {
     return taskQueue + "@" + checkout;
   }
 
-  public static List<JsonNode> entries(List<RunEvent> entries) {
+  static List<JsonNode> entries(List<RunEvent> entries) {
     return entries.stream().<JsonNode>map(RunEvent::toJson).toList();
-  }
-
-  /** Events that have no place in a journal yet. */
-  public static List<JsonNode> events(Collection<Event> events) {
-    return entries(
-        events.stream().map(event -> new RunEvent("", 0, Instant.EPOCH, event)).toList());
   }
 
   static List<RunEvent> read(String runId, List<JsonNode> entries) {

@@ -9,7 +9,8 @@ import io.agentworkbench.Critic;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
-import io.agentworkbench.engine.internal.perform.FolderArtifacts;
+import io.agentworkbench.engine.Backend;
+import io.agentworkbench.engine.Workbench;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.common.WorkflowExecutionHistory;
 import io.temporal.testing.TestEnvironmentOptions;
@@ -18,6 +19,7 @@ import io.temporal.worker.Worker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -107,14 +109,23 @@ class ReplayTest {
   private void replay(Workflow<?, ?> workflow, WorkflowExecutionHistory history) throws Exception {
     WorkflowClientOptions client =
         WorkflowClientOptions.newBuilder()
-            .setDataConverter(Cluster.converter(new FolderArtifacts(state::resolve)))
+            .setDataConverter(Cluster.converter(Backend.folders(state).artifacts()))
             .build();
     try (TestWorkflowEnvironment environment =
         TestWorkflowEnvironment.newInstance(
             TestEnvironmentOptions.newBuilder().setWorkflowClientOptions(client).build())) {
+      Cluster cluster =
+          new Cluster(
+              environment.getWorkflowServiceStubs(),
+              false,
+              "default",
+              "workbench",
+              state,
+              Optional.empty());
+      Backend.Worker engine = Backend.worker(Workbench.builder().register(workflow), cluster);
       Worker worker = environment.newWorker("workbench");
       worker.registerWorkflowImplementationFactory(
-          RunWorkflow.class, () -> new RunWorkflowImpl(new Registry(List.of(workflow))));
+          RunWorkflow.class, () -> new RunWorkflowImpl(engine));
       worker.replayWorkflowExecution(history);
     }
   }

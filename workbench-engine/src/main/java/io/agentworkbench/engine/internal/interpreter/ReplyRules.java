@@ -7,6 +7,7 @@ import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.ledger.QuestionBook;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Schemas;
+import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import java.time.Instant;
@@ -30,7 +31,7 @@ public final class ReplyRules {
         .findFirst()
         .orElseThrow(
             () ->
-                new WorkbenchException(
+                new ConflictException(
                     "Run '"
                         + ledger.runId()
                         + "' has no open question '"
@@ -46,7 +47,7 @@ public final class ReplyRules {
   /** Refuses a reply that is late, or of the wrong kind or shape. */
   public static void requireFit(Question question, Reply reply, Instant now) {
     if (question.deadline().filter(deadline -> !now.isBefore(deadline)).isPresent()) {
-      throw new WorkbenchException(
+      throw new ConflictException(
           name(question)
               + " expired at "
               + question.deadline().get()
@@ -76,7 +77,7 @@ public final class ReplyRules {
   }
 
   public static WorkbenchException alreadyAnswered(Question question, Reply first) {
-    return new WorkbenchException(
+    return new ConflictException(
         name(question)
             + " was already answered by "
             + first.by()

@@ -29,6 +29,14 @@ public interface Scheduler {
 
   Pause pause(Duration duration);
 
+  /**
+   * Guards a change to which effects a run has, or to their order. A cluster replays its open runs
+   * after an upgrade, and this is false while one retraces what an engine without the change did.
+   */
+  default boolean applies(String change) {
+    return true;
+  }
+
   /** Runs a brief task after a delay, unless what it returns is run first. */
   Runnable schedule(Duration delay, Runnable task);
 

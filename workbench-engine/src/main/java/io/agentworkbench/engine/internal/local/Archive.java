@@ -12,6 +12,7 @@ import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.engine.internal.workspace.GitWorkspace;
 import io.agentworkbench.engine.internal.workspace.TreeLock;
 import io.agentworkbench.run.Artifact;
+import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunEvent;
@@ -153,7 +154,7 @@ public final class Archive {
 
   public void delete(String id) {
     if (engine.store().held(id)) {
-      throw new WorkbenchException(
+      throw new ConflictException(
           "Run '" + id + "' is being driven. Cancel it before deleting it.");
     }
     Path folder = engine.store().folder(id);
@@ -161,7 +162,7 @@ public final class Archive {
     ProcessGroup.endAbandoned(folder);
     List<Path> changed = GitWorkspace.changedWorktrees(folder);
     if (!changed.isEmpty()) {
-      throw new WorkbenchException(
+      throw new ConflictException(
           "Run '"
               + id
               + "' has worktrees with changes: "

@@ -1,9 +1,6 @@
 package io.agentworkbench.engine.internal.local;
 
-import static java.util.Objects.requireNonNull;
-
 import io.agentworkbench.Workflow;
-import io.agentworkbench.engine.WorkbenchBuilder;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.perform.DryRun;
 import io.agentworkbench.engine.internal.perform.Services;
@@ -16,8 +13,6 @@ import io.agentworkbench.spi.RunStore;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** What all runs of one {@code Workbench} share. */
 public record Engine(
@@ -30,16 +25,6 @@ public record Engine(
     List<String> outputPaths,
     Limits limits,
     List<Workflow<?, ?>> registered) {
-  private static volatile @Nullable Function<WorkbenchBuilder, Engine> factory;
-
-  /** Lets another back end be configured by the same builder, without that being public API. */
-  public static void register(Function<WorkbenchBuilder, Engine> build) {
-    factory = build;
-  }
-
-  public static Engine of(WorkbenchBuilder builder) {
-    return requireNonNull(factory).apply(builder);
-  }
 
   public RunClock clock() {
     return services.clock();

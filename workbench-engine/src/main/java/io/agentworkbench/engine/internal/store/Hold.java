@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.util.concurrent.Striped;
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.run.UnknownRunException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileLock;
@@ -74,7 +74,7 @@ final class Hold implements AutoCloseable {
       try {
         Hold hold = new Hold(path, file, compete(run, file));
         if (!Objects.equals(identity, identity(path))) {
-          throw new WorkbenchException("Run '%s' has just been deleted.".formatted(run.id()));
+          throw new UnknownRunException("Run '%s' has just been deleted.".formatted(run.id()));
         }
         HELD.put(path, hold);
         return hold;

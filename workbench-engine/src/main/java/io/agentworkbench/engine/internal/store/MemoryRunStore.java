@@ -1,7 +1,7 @@
 package io.agentworkbench.engine.internal.store;
 
-import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.run.RunEvent;
+import io.agentworkbench.run.UnknownRunException;
 import io.agentworkbench.spi.Journal;
 import io.agentworkbench.spi.RunStore;
 import java.io.IOException;
@@ -114,7 +114,7 @@ public final class MemoryRunStore implements RunStore {
   private Run find(String runId) {
     Run run = runs.get(runId);
     if (run == null) {
-      throw new WorkbenchException(
+      throw new UnknownRunException(
           "There is no run '%s' in this in-memory store.".formatted(Names.runId(runId)));
     }
     return run;

@@ -1,6 +1,7 @@
 package io.agentworkbench.engine.internal.store;
 
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.RunEvent;
 import java.util.regex.Pattern;
 
@@ -39,12 +40,12 @@ public final class Names {
   }
 
   static WorkbenchException taken(String runId) {
-    return new WorkbenchException(
+    return new ConflictException(
         "Run '%s' already exists. Resume it, delete it, or choose another id.".formatted(runId));
   }
 
   static WorkbenchException held(String runId, String holder) {
-    return new WorkbenchException(
+    return new ConflictException(
         "Run '%s' is being driven by %s. Wait until it stops, or cancel it."
             .formatted(runId, holder));
   }

@@ -1,6 +1,6 @@
 package io.agentworkbench.engine.internal.store;
 
-import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.run.UnknownRunException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -36,7 +36,7 @@ record RunFolder(String id, Path root) {
 
   RunFolder required() {
     if (!exists()) {
-      throw new WorkbenchException("There is no run '%s' in %s.".formatted(id, root.getParent()));
+      throw new UnknownRunException("There is no run '%s' in %s.".formatted(id, root.getParent()));
     }
     return this;
   }

@@ -7,6 +7,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.process.Descent;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
+import io.agentworkbench.run.ConflictException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -167,7 +168,7 @@ public final class TreeLock implements AutoCloseable {
       return;
     }
     if (!holder.equals(runId)) {
-      throw new WorkbenchException(
+      throw new ConflictException(
           taken(root, "Run " + holder).getMessage()
               + " If that run has ended, delete "
               + claim
@@ -228,7 +229,7 @@ public final class TreeLock implements AutoCloseable {
   }
 
   private static WorkbenchException taken(Path root, String holder) {
-    return new WorkbenchException(
+    return new ConflictException(
         holder
             + " is already writing to the working tree of "
             + root

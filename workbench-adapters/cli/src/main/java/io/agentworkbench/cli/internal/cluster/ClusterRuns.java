@@ -11,12 +11,12 @@ import io.agentworkbench.StepView;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.cli.internal.Engines;
-import io.agentworkbench.cli.internal.Inputs;
 import io.agentworkbench.cli.internal.Runner;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Workflows;
 import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.RunOptions;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
@@ -52,7 +52,11 @@ public final class ClusterRuns {
     Workflow<?, ?> workflow = pinned(found, runner.setup());
     String id = options.id().orElseGet(() -> UUID.randomUUID().toString());
     return follow(
-        runner, found, id, 0, cluster -> start(cluster, workflow, input, options.withId(id)));
+        runner,
+        found,
+        id,
+        0,
+        cluster -> Runner.start(cluster, workflow, input, options.withId(id)));
   }
 
   /** A run that is at work or waits needs no resume, and is only followed. */
@@ -65,7 +69,10 @@ public final class ClusterRuns {
         options.fromStep().isEmpty()
             && !options.retriesFailed()
             && options.limits().equals(Optional.of(run.limits()));
-    long seen = runner.setup().store().read(run.runId(), 0).size();
+    long seen;
+    try (WorkbenchClient runs = runner.setup().client()) {
+      seen = runs.events(run.runId(), 0).size();
+    }
     return follow(
         runner,
         found,
@@ -116,17 +123,8 @@ public final class ClusterRuns {
                     step.scopes().values().stream().flatMap(ClusterRuns::sources)));
   }
 
-  private static <I> void start(
-      TemporalWorkbench cluster, Workflow<I, ?> workflow, JsonNode input, RunOptions options) {
-    cluster.start(workflow, Inputs.convert(workflow, input), options);
-  }
-
   private static RunResult<?> follow(
-      Runner runner,
-      Workflows.Found found,
-      String id,
-      long after,
-      Consumer<TemporalWorkbench> submit)
+      Runner runner, Workflows.Found found, String id, long after, Consumer<WorkbenchClient> submit)
       throws InterruptedException {
     Setup setup = runner.setup();
     if (setup.remembered().stream()
@@ -171,7 +169,7 @@ public final class ClusterRuns {
   /**
    * Asks the first open question in the terminal, and gives whether there is reason to look again.
    */
-  private static boolean replied(Runner runner, TemporalWorkbench cluster, RunResult<?> run) {
+  private static boolean replied(Runner runner, WorkbenchClient cluster, RunResult<?> run) {
     if (run.status() != RunStatus.WAITING
         || run.questions().isEmpty()
         || runner.questions().isEmpty()) {

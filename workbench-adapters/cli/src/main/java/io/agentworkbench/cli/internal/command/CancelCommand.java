@@ -2,14 +2,16 @@ package io.agentworkbench.cli.internal.command;
 
 import com.google.auto.service.AutoService;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.cli.internal.Engines;
 import io.agentworkbench.cli.internal.Exit;
+import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
-import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.cli.internal.Workflows;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
-import io.agentworkbench.spi.RunStore;
 import java.time.Duration;
 import java.time.Instant;
 import picocli.CommandLine.Command;
@@ -27,8 +29,11 @@ public final class CancelCommand implements Subcommand {
 
   @Override
   public int run(Setup setup) throws InterruptedException {
-    RunControl.of(setup, runId).cancel();
-    RunResult<?> run = awaitStop(setup);
+    RunResult<?> run;
+    try (WorkbenchClient runs = setup.cluster().isPresent() ? setup.client() : engine(setup)) {
+      runs.cancel(runId);
+      run = awaitStop(runs);
+    }
     setup.print(
         RunJson.of(run),
         switch (run.status()) {
@@ -41,11 +46,23 @@ public final class CancelCommand implements Subcommand {
     return run.status() == RunStatus.RUNNING ? Exit.FAILED : Exit.OK;
   }
 
-  private RunResult<?> awaitStop(Setup setup) throws InterruptedException {
-    RunStore store = setup.store();
+  /** Knows the run's workflow if that can still be loaded, so that its reports say CANCELLED. */
+  private WorkbenchClient engine(Setup setup) {
+    try (WorkbenchClient runs = setup.client()) {
+      RunResult<?> run = runs.result(runId);
+      Setup own = setup.resuming(run);
+      Launchable launchable =
+          Workflows.find(own.reference().orElse(run.workflow()), own).launchable();
+      return Engines.builder(own, launchable).register(launchable.workflow()).build();
+    } catch (WorkbenchException goneOrBroken) {
+      return setup.client();
+    }
+  }
+
+  private RunResult<?> awaitStop(WorkbenchClient runs) throws InterruptedException {
     Instant deadline = Instant.now().plus(PATIENCE);
-    try (Workbench runs = setup.inspect()) {
-      while (store.held(runId) && Instant.now().isBefore(deadline)) {
+    try {
+      while (runs.isDriven(runId) && Instant.now().isBefore(deadline)) {
         Thread.sleep(POLL);
       }
       return runs.result(runId);

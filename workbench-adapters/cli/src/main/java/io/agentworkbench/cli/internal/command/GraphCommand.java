@@ -9,7 +9,7 @@ import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.Workflows;
-import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.engine.view.Mermaid;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.RunResult;
@@ -47,7 +47,7 @@ public final class GraphCommand implements Subcommand {
           setup, Json.object().put("workflow", definition.name()), Mermaid.of(definition, depth));
     }
     if (workflow == null && runId != null) {
-      try (Workbench store = setup.inspect()) {
+      try (WorkbenchClient store = setup.client()) {
         RunResult<?> run = store.result(runId);
         return print(
             setup, RunJson.of(run), Mermaid.of(store.events(runId, 0), run.status(), depth));

@@ -9,9 +9,8 @@ import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.EventLines;
 import io.agentworkbench.cli.internal.terminal.Text;
-import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.run.RunEvent;
-import io.agentworkbench.spi.RunStore;
 import java.time.Duration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,14 +32,19 @@ public final class LogsCommand implements Subcommand {
 
   @Override
   public int run(Setup setup) throws InterruptedException {
-    RunStore store = setup.store();
+    try (WorkbenchClient runs = setup.client()) {
+      return print(runs, setup);
+    }
+  }
+
+  private int print(WorkbenchClient runs, Setup setup) throws InterruptedException {
     EventLines words = new EventLines();
     ArrayNode events = JsonNodeFactory.instance.arrayNode();
     long seen = 0;
     while (true) {
       // Asked before reading, so that the events of a run that stops meanwhile are not missed.
-      boolean live = follow && store.held(runId);
-      for (RunEvent event : store.read(runId, seen)) {
+      boolean live = follow && runs.isDriven(runId);
+      for (RunEvent event : runs.events(runId, seen)) {
         seen = event.sequence();
         if (setup.json()) {
           events.add(event.toJson());
@@ -58,9 +62,7 @@ public final class LogsCommand implements Subcommand {
       Thread.sleep(POLL);
     }
     if (setup.json()) {
-      try (Workbench engine = setup.inspect()) {
-        setup.print(RunJson.of(engine.result(runId)).set("events", events), "");
-      }
+      setup.print(RunJson.of(runs.result(runId)).set("events", events), "");
     }
     return Exit.OK;
   }

@@ -6,7 +6,7 @@ import io.agentworkbench.cli.internal.Exit;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.Text;
-import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.internal.json.Json;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class PruneCommand implements Subcommand {
 
   @Override
   public int run(Setup setup) {
-    try (Workbench store = setup.inspect()) {
+    try (WorkbenchClient store = setup.client()) {
       List<String> pruned = store.prune(age, setup::covers);
       setup.print(
           Json.object().set("pruned", Shape.toJson(pruned)),

@@ -10,7 +10,7 @@ import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.terminal.EventLines;
 import io.agentworkbench.cli.internal.terminal.Text;
-import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import java.util.List;
@@ -32,7 +32,7 @@ final class ReplyTarget {
 
   int record(Setup setup, boolean approval, Function<Question, Reply> reply) {
 
-    try (Workbench store = setup.inspect()) {
+    try (WorkbenchClient store = setup.client()) {
       RunResult<?> run = store.result(runId);
       Question question = choose(run);
       if (question.approval() != approval) {
@@ -45,7 +45,9 @@ final class ReplyTarget {
       if (given.approved()) {
         RelayOptions.requireTerminal(setup, run, "approve", runId, "--question", question.id());
       }
-      boolean live = RunControl.of(setup, runId).answer(question.id(), given);
+      // Not the status: a run that asks in another terminal is WAITING, and goes on all the same.
+      boolean live = setup.cluster().isPresent() || store.isDriven(runId);
+      store.answer(runId, question.id(), given);
       setup.print(
           RunJson.of(store.result(runId)).put("answered", question.id()),
           "Question %s: %s. %s"

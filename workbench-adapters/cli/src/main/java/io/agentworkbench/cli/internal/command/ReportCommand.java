@@ -8,12 +8,11 @@ import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.RunText;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
-import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.internal.files.AtomicFiles;
 import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
-import io.agentworkbench.spi.RunStore;
 import io.agentworkbench.templates.report.RunReport;
 import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
@@ -56,12 +55,12 @@ public final class ReportCommand implements Subcommand {
 
   @Override
   public int run(Setup setup) throws IOException, InterruptedException {
-    RunStore store = setup.store();
-    try (Workbench runs = setup.inspect()) {
+
+    try (WorkbenchClient runs = setup.client()) {
       // Asked before reading, so that the last page is of a run that nobody drives any more.
-      boolean live = follow && store.held(runId);
+      boolean live = follow && runs.isDriven(runId);
       RunResult<?> run = runs.result(runId);
-      Path file = target(out != null ? out : store.folder(runId).resolve("report.html"));
+      Path file = target(out != null ? out : runs.folder(runId).resolve("report.html"));
       Optional<String> inWorkspace = inWorkspace(run, file);
       if (inWorkspace.isPresent() && run.status() != RunStatus.COMPLETED) {
         setup.shell().note(file + IN_WORKSPACE);
@@ -71,10 +70,10 @@ public final class ReportCommand implements Subcommand {
         setup.shell().note("Keeping " + file + " current until the run stops.");
       }
       while (live) {
-        for (long i = REFRESH.dividedBy(POLL); i > 0 && store.held(runId); i--) {
+        for (long i = REFRESH.dividedBy(POLL); i > 0 && runs.isDriven(runId); i--) {
           Thread.sleep(POLL);
         }
-        live = store.held(runId);
+        live = runs.isDriven(runId);
         run = runs.result(runId);
         AtomicFiles.write(file, page(runs, run, setup, inWorkspace, live));
       }
@@ -84,7 +83,7 @@ public final class ReportCommand implements Subcommand {
   }
 
   private String page(
-      Workbench runs, RunResult<?> run, Setup setup, Optional<String> itself, boolean live) {
+      WorkbenchClient runs, RunResult<?> run, Setup setup, Optional<String> itself, boolean live) {
     RunReport report =
         RunReport.of(run, runs.events(runId, 0))
             .asOf(Instant.now())

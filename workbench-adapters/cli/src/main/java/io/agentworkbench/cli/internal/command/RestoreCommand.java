@@ -8,7 +8,7 @@ import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.Text;
-import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.run.RunResult;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,9 +36,9 @@ public final class RestoreCommand implements Subcommand {
 
   @Override
   public int run(Setup setup) throws IOException {
-    try (Workbench store = setup.inspect()) {
+    try (WorkbenchClient store = setup.client()) {
       RunResult<?> run = store.result(runId);
-      Path backup = setup.store().folder(runId).resolve("backup");
+      Path backup = store.folder(runId).resolve("backup");
       Path workspace = run.workspace().orElseGet(setup::dir);
       if (!Files.isDirectory(workspace)) {
         throw new WorkbenchException(

@@ -18,6 +18,7 @@ import io.agentworkbench.cli.internal.cluster.ClusterRuns;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunResult;
 import java.io.IOException;
@@ -62,7 +63,7 @@ public final class ResumeCommand implements Subcommand {
   public int run(Setup given) throws IOException, InterruptedException {
 
     RunResult<?> run;
-    try (Workbench store = given.inspect()) {
+    try (WorkbenchClient store = given.client()) {
       run = store.result(runId);
     }
     if (acceptChanges) {

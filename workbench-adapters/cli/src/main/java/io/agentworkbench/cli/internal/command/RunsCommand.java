@@ -10,7 +10,7 @@ import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.Text;
-import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.RunResult;
 import java.io.IOException;
@@ -34,8 +34,8 @@ public final class RunsCommand implements Subcommand {
     ArrayNode entries = json.putArray("runs");
     ArrayNode unreadable = json.putArray("unreadable");
     List<RunResult<?>> runs = new ArrayList<>();
-    try (Workbench store = setup.inspect()) {
-      for (String id : setup.store().runs()) {
+    try (WorkbenchClient store = setup.client()) {
+      for (String id : store.runIds()) {
         try {
           runs.add(store.result(id));
         } catch (WorkbenchException e) {

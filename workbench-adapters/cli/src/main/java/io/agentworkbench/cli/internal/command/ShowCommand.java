@@ -14,7 +14,7 @@ import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.EventLines;
 import io.agentworkbench.cli.internal.terminal.Text;
-import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.Message;
@@ -40,7 +40,7 @@ public final class ShowCommand implements Subcommand {
   @Override
   public int run(Setup setup) {
     RunResult<?> run;
-    try (Workbench store = setup.inspect()) {
+    try (WorkbenchClient store = setup.client()) {
       run = store.result(runId);
     }
     Map<String, Spend> byStep = spend(run, call -> StepPaths.display(StepPaths.plain(call.step())));

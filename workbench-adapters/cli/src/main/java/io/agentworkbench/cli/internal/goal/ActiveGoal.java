@@ -150,7 +150,7 @@ final class ActiveGoal {
 
   /** This call, with the options that the goal was set with under its own. */
   Setup options(State state) {
-    try (Workbench baselines = setup.withState(folder).inspect()) {
+    try (Workbench baselines = Workbench.builder().store(RunStores.journal(folder)).build()) {
       return setup.resuming(baselines.result(state.baseline()));
     }
   }

@@ -12,6 +12,7 @@ import io.agentworkbench.cli.internal.Workflows;
 import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.engine.view.JsonSchemas;
 import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.mcp.WorkflowHost;
@@ -38,7 +39,7 @@ final class CommandHost implements WorkflowHost {
   private final Setup setup;
   private final QuestionHandler person;
   private final Path workspace;
-  private final Workbench store;
+  private final WorkbenchClient store;
   private final Map<String, Loaded> byRun = new ConcurrentHashMap<>();
 
   /** Read once, as the model may be able to edit the configuration. */
@@ -53,7 +54,7 @@ final class CommandHost implements WorkflowHost {
     this.person = person;
     workspace = ConfinedPaths.real(setup.dir());
     limits = setup.limits();
-    store = setup.inspect();
+    store = setup.client();
   }
 
   @Override
@@ -148,7 +149,7 @@ final class CommandHost implements WorkflowHost {
   }
 
   @Override
-  public Workbench workbench() {
+  public WorkbenchClient workbench() {
     return store;
   }
 

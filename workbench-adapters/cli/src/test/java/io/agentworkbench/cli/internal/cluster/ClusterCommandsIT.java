@@ -109,7 +109,7 @@ class ClusterCommandsIT {
         .contains("Give --max-cost to `run`");
     Path script = cli.write("s.js", "export const meta = {name: 's', description: 'S.'}; return 1");
     assertThat(cli.run("run", script.toString(), temporal).exits(2).err())
-        .contains("script step cannot run on Temporal")
+        .contains("script step cannot run on a cluster")
         .doesNotContain("A worker must be started");
   }
 

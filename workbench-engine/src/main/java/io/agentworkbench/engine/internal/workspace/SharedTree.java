@@ -1,11 +1,9 @@
-package io.agentworkbench.temporal.internal;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+package io.agentworkbench.engine.internal.workspace;
 
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.internal.schema.Fingerprint;
-import io.agentworkbench.engine.internal.store.Disk;
-import io.agentworkbench.engine.internal.workspace.TreeLock;
+import io.agentworkbench.run.ConflictException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -20,26 +18,26 @@ import java.util.UUID;
  * if they see the very same pair, as on a shared file system; another clone at the same path has
  * another.
  */
-public record Checkout(Path root, String id, Path claim, Cluster cluster) {
-  public static Checkout of(Path workspace, Cluster cluster) {
-    Path state = cluster.state();
+public record SharedTree(Path root, String id, Path claim, Backend.Cluster cluster) {
+  public static SharedTree of(Path workspace, Backend.Cluster cluster) {
+    Path state = cluster.folders().state();
     try {
       Path root = workspace.toRealPath();
-      Process git =
-          new ProcessBuilder("git", "rev-parse", "--absolute-git-dir")
-              .directory(root.toFile())
-              .redirectError(ProcessBuilder.Redirect.DISCARD)
-              .start();
-      String gitFolder = new String(git.getInputStream().readAllBytes(), UTF_8).strip();
-      Path own = Disk.makeFolder(state);
-      String id =
-          Fingerprint.of(
-              root.toString(), mark(own), gitFolder.isEmpty() ? "" : mark(Path.of(gitFolder)));
-      return new Checkout(root, id, TreeLock.claimFile(root), cluster);
+      Path own = io.agentworkbench.engine.internal.store.Disk.makeFolder(state);
+      String id = Fingerprint.of(root.toString(), mark(own), repositoryMark(root));
+      return new SharedTree(root, id, TreeLock.claimFile(root), cluster);
     } catch (IOException e) {
       throw new WorkbenchException(
           "The workspace " + workspace + " or the state folder " + state + " cannot be used: " + e,
           e);
+    }
+  }
+
+  private static String repositoryMark(Path root) throws IOException {
+    try {
+      return mark(Path.of(Git.in(root).text("rev-parse", "--absolute-git-dir").strip()));
+    } catch (Git.Refusal noRepository) {
+      return "";
     }
   }
 
@@ -51,18 +49,18 @@ public record Checkout(Path root, String id, Path claim, Cluster cluster) {
    * Takes the tree for a run that writes. The embedded engine's lock is only tried, as it cannot
    * pass from one worker to the next; embedded runs respect the claim in its place.
    */
-  void claim(String runId) {
+  public void claim(String runId) {
     dropVoidClaim();
     try {
       String holder = firstToWrite(claim, name(runId));
       if (!holder.equals(name(runId))) {
-        throw new WorkbenchException(
+        throw new ConflictException(
             "Run %s is writing in %s. Resume this run when that one has ended or rests.%s"
                 .formatted(
                     holder, root, isOurs(holder) ? "" : " If it has ended, delete " + claim + "."));
       }
       try (TreeLock lock = TreeLock.acquire(root, holder)) {
-        lock.coverProcessesOf(cluster.runFolder(runId));
+        lock.coverProcessesOf(cluster.folders().make(runId));
         lock.handOver();
       }
     } catch (IOException e) {
@@ -82,7 +80,7 @@ public record Checkout(Path root, String id, Path claim, Cluster cluster) {
         .ifPresent(this::release);
   }
 
-  boolean release(String runId) {
+  public boolean release(String runId) {
     try {
       return holder().equals(Optional.of(name(runId))) && Files.deleteIfExists(claim);
     } catch (IOException e) {
@@ -91,7 +89,7 @@ public record Checkout(Path root, String id, Path claim, Cluster cluster) {
   }
 
   private String name(String runId) {
-    return "%s on Temporal (%s/%.8s)".formatted(runId, cluster.namespace(), id);
+    return runId + " on " + cluster.name(id);
   }
 
   /** Whether a run from another namespace or state folder is open, this worker cannot tell. */

@@ -1,4 +1,4 @@
-package io.agentworkbench.temporal.internal;
+package io.agentworkbench.engine.internal.remote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -8,7 +8,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.internal.json.EventJson;
 
-/** Carries an effect from the workflow to an activity. */
+/** Carries an effect from its run to a worker. */
 final class EffectJson {
   private static final ObjectMapper MAPPER = EventJson.MAPPER;
 
@@ -18,7 +18,7 @@ final class EffectJson {
     return MAPPER.valueToTree(
         switch (effect) {
           case Effect.Task task ->
-              new Wire.Task(
+              new Messages.Task(
                   task.name(),
                   task.action() == null ? -1 : workflow.numberOf(task.action()),
                   task.input(),
@@ -26,21 +26,21 @@ final class EffectJson {
                   task.repeatable(),
                   task.check());
           case Effect.Save save ->
-              new Wire.File(
+              new Messages.File(
                   save.path(), save.content(), save.content().isBinary(), save.inWorkspace());
           case Effect.Run script -> throw new WorkbenchException(Registry.NO_SCRIPTS);
           default -> effect;
         });
   }
 
-  static Effect read(Wire.Order order, Registry registry) {
+  static Effect read(Messages.Order order, Registry registry) {
     return switch (order.kind()) {
       case AGENT -> MAPPER.convertValue(order.effect(), Effect.Agent.class);
       case COMMAND -> MAPPER.convertValue(order.effect(), Effect.Command.class);
       case WORKTREE -> MAPPER.convertValue(order.effect(), Effect.Isolate.class);
       case INTEGRATE -> MAPPER.convertValue(order.effect(), Effect.Integrate.class);
       case ARTIFACT -> {
-        Wire.File file = MAPPER.convertValue(order.effect(), Wire.File.class);
+        Messages.File file = MAPPER.convertValue(order.effect(), Messages.File.class);
         yield new Effect.Save(
             file.path(),
             file.binary()
@@ -49,7 +49,7 @@ final class EffectJson {
             file.inWorkspace());
       }
       default -> {
-        Wire.Task task = MAPPER.convertValue(order.effect(), Wire.Task.class);
+        Messages.Task task = MAPPER.convertValue(order.effect(), Messages.Task.class);
         yield new Effect.Task(
             task.name(),
             task.action() < 0 ? null : registry.get(order.workflow()).actions().get(task.action()),

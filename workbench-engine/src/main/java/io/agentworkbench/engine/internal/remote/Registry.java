@@ -1,4 +1,4 @@
-package io.agentworkbench.temporal.internal;
+package io.agentworkbench.engine.internal.remote;
 
 import com.google.common.base.Predicates;
 import com.google.common.collect.Iterables;
@@ -23,9 +23,9 @@ import java.util.function.BiConsumer;
  * The workflows that a worker serves. Code cannot travel, so an action is sent as its number in its
  * graph.
  */
-public final class Registry {
+final class Registry {
   static final String NO_SCRIPTS =
-      "a script step cannot run on Temporal, where a workflow's code may not do I/O or depend on timing. Run this workflow on the embedded engine.";
+      "a script step cannot run on a cluster, where a workflow's code may not do I/O or depend on timing. Run this workflow on the embedded engine.";
 
   /** A workflow, and its actions in the order of definition. */
   record Entry(Workflow<?, ?> workflow, String digest, List<Action<?, ?>> actions) {
@@ -43,7 +43,7 @@ public final class Registry {
 
   private final Map<String, Entry> entries = new TreeMap<>();
 
-  public Registry(List<Workflow<?, ?>> workflows) {
+  Registry(List<Workflow<?, ?>> workflows) {
     for (Workflow<?, ?> workflow : workflows) {
       List<Action<?, ?>> actions = new ArrayList<>();
       visit(
@@ -83,7 +83,7 @@ public final class Registry {
    * Covers the steps and their fixed prompts and commands. A change inside a function needs a new
    * version.
    */
-  public static String digest(Workflow<?, ?> workflow) {
+  static String digest(Workflow<?, ?> workflow) {
     List<Object> parts = new ArrayList<>(List.of(workflow.name(), workflow.version()));
     visit(
         workflow.steps(),
@@ -94,8 +94,8 @@ public final class Registry {
     return Fingerprint.of(parts);
   }
 
-  /** Refuses the steps that cannot run on Temporal. */
-  public static void requirePortable(Workflow<?, ?> workflow) {
+  /** Refuses the steps that cannot run on a cluster. */
+  static void requirePortable(Workflow<?, ?> workflow) {
     List<DefinitionException.Problem> problems = new ArrayList<>();
     visit(
         workflow.steps(),

@@ -1,8 +1,9 @@
-package io.agentworkbench.temporal.internal;
+package io.agentworkbench.engine.internal.remote;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.internal.interpreter.Call;
-import io.agentworkbench.engine.internal.interpreter.Driver;
 import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.engine.internal.interpreter.Effects;
 import io.agentworkbench.engine.internal.interpreter.Performed;
@@ -12,8 +13,8 @@ import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.Question;
+import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.spi.Capability;
-import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -21,42 +22,38 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
-/** Performs a run's effects as activities. */
-final class ActivityEffects implements Effects {
-  private final WorkflowJournal journal;
-  private final WorkflowScheduler scheduler;
-  private final Dispatch dispatch;
+/** Has workers perform a run's effects. */
+final class RemoteEffects implements Effects {
+  private final RemoteExecution run;
+  private final TurnScheduler scheduler;
   private final Registry.Entry workflow;
   private final Roster roster;
   private final boolean writes;
-  private final Supplier<Driver> driver;
-  private final String session = Workflow.randomUUID().toString().substring(0, 13);
+  private final String session;
   private final Set<String> presented = new HashSet<>();
   private long keys;
   private boolean releasing;
 
-  ActivityEffects(
-      WorkflowJournal journal,
-      WorkflowScheduler scheduler,
-      Dispatch dispatch,
+  RemoteEffects(
+      RemoteExecution run,
+      TurnScheduler scheduler,
       Registry.Entry workflow,
       Roster roster,
-      boolean writes,
-      Supplier<Driver> driver) {
-    this.journal = journal;
+      boolean writes) {
+    this.run = run;
     this.scheduler = scheduler;
-    this.dispatch = dispatch;
     this.workflow = workflow;
     this.roster = roster;
     this.writes = writes;
-    this.driver = driver;
+    session = run.backend.uniqueId();
   }
 
   @Override
   public Ledger ledger() {
-    return journal.ledger;
+    return run.ledger;
   }
 
   @Override
@@ -66,10 +63,10 @@ final class ActivityEffects implements Effects {
 
   @Override
   public void record(Event event) {
-    journal.record(event);
+    run.record(event);
   }
 
-  /** Temporal stores a workflow task before it acts on anything that the task asked for. */
+  /** A cluster stores how a run got to a request before it acts on that. */
   @Override
   public void sync() {}
 
@@ -83,7 +80,7 @@ final class ActivityEffects implements Effects {
   public void prepare(List<String> leftovers) {
     endLeftovers(leftovers);
     if (ledger().guarded()) {
-      dispatch.ask(activities -> activities.claim(ledger().runId(), writes));
+      ask(Messages.CLAIM, ledger().runId(), writes);
     }
   }
 
@@ -93,7 +90,7 @@ final class ActivityEffects implements Effects {
    */
   private void endLeftovers(List<String> lost) {
     if (ledger().guarded() && !lost.isEmpty()) {
-      dispatch.ask(activities -> activities.endLeftovers(ledger().runId(), lost));
+      ask(Messages.END_LEFTOVERS, ledger().runId(), lost);
     }
   }
 
@@ -110,9 +107,9 @@ final class ActivityEffects implements Effects {
     if (ledger().guarded() && writes) {
       releasing = true;
       try {
-        dispatch.ask(activities -> activities.release(ledger().runId()));
+        ask(Messages.RELEASE, ledger().runId());
       } catch (WorkbenchException e) {
-        Workflow.getLogger(ActivityEffects.class)
+        LoggerFactory.getLogger(RemoteEffects.class)
             .warn("Run {} could not give up its checkout: {}", ledger().runId(), e.getMessage());
       }
       releasing = false;
@@ -121,8 +118,9 @@ final class ActivityEffects implements Effects {
 
   @Override
   public Tree snapshot(List<String> worktree, Optional<String> since) {
-    return dispatch.ask(
-        activities -> activities.snapshot(new Wire.Reading(ledger().runId(), worktree, since)));
+    return Messages.read(
+        ask(Messages.SNAPSHOT, new Messages.Reading(ledger().runId(), worktree, since)),
+        Tree.class);
   }
 
   @Override
@@ -138,14 +136,14 @@ final class ActivityEffects implements Effects {
 
   @Override
   public Delivered deliver(Call call, String key, boolean redelivery, List<String> prompt) {
-    Optional<Wire.Receipt> receipt =
-        dispatch.deliver(
-            order(call, key, redelivery, prompt),
-            call.effect() instanceof Effect.Agent agent
-                ? agent.route().runtime()
-                : Optional.empty());
-    if (dispatch.historyIsLong()) {
-      driver.get().drain();
+    Optional<String> runtime =
+        call.effect() instanceof Effect.Agent agent ? agent.route().runtime() : Optional.empty();
+    Optional<JsonNode> receipt =
+        run.backend.deliver(
+            request(Messages.DELIVER, runtime, order(call, key, redelivery, prompt)),
+            scheduler.cancellation());
+    if (run.backend.historyIsLong()) {
+      run.driver().drain();
     }
     if (receipt.isPresent()) {
       return take(receipt.get());
@@ -157,23 +155,22 @@ final class ActivityEffects implements Effects {
 
   @Override
   public void save(String step, Effect.Save report) {
-    Wire.Order order =
+    Messages.Order order =
         order(
             new Call(
                 step, step, "", 0, List.of(), report, new Call.Terms(null, List.of(), false, null)),
             nextKey(),
             false,
             List.of());
-    Optional<Failure> failure =
-        take(dispatch.ask(activities -> activities.deliver(order))).result().failure();
+    Optional<Failure> failure = take(ask(Messages.DELIVER, order)).result().failure();
     if (failure.isPresent()) {
       throw new WorkbenchException(failure.get().message());
     }
   }
 
-  private Wire.Order order(Call call, String key, boolean redelivery, List<String> prompt) {
+  private Messages.Order order(Call call, String key, boolean redelivery, List<String> prompt) {
     Call.Terms terms = call.terms();
-    return new Wire.Order(
+    return new Messages.Order(
         ledger().runId(),
         Registry.key(workflow.workflow().name(), workflow.workflow().version()),
         call.id(),
@@ -190,8 +187,21 @@ final class ActivityEffects implements Effects {
         EffectJson.write(call.effect(), workflow));
   }
 
-  private Delivered take(Wire.Receipt receipt) {
-    Wire.read(ledger().runId(), receipt.events()).forEach(entry -> record(entry.event()));
+  private JsonNode ask(String name, Object... arguments) {
+    return run.backend.ask(request(name, Optional.empty(), arguments));
+  }
+
+  private Backend.Request request(String name, Optional<String> runtime, Object... arguments) {
+    return new Backend.Request(
+        name,
+        Stream.of(arguments).map(Messages::write).toList(),
+        runtime,
+        Optional.ofNullable(ledger().labels().get(Messages.CHECKOUT_LABEL)));
+  }
+
+  private Delivered take(JsonNode message) {
+    Messages.Receipt receipt = Messages.read(message, Messages.Receipt.class);
+    receipt.events().forEach(entry -> record(RunEvent.fromJson("", entry).event()));
     return receipt.delivered();
   }
 
@@ -201,7 +211,7 @@ final class ActivityEffects implements Effects {
       Runnable expire =
           () -> {
             record(new Event.QuestionClosed(question.id(), Event.QuestionClosed.Cause.EXPIRED));
-            driver.get().wake();
+            run.driver().wake();
           };
       Duration left = Duration.between(scheduler.now(), question.deadline().get());
       if (left.isPositive()) {
@@ -212,7 +222,7 @@ final class ActivityEffects implements Effects {
     }
   }
 
-  /** A waiting workflow costs Temporal nothing, so the run stays until its reply. */
+  /** A waiting run costs a cluster nothing, so it stays until its reply. */
   @Override
   public boolean rest(BooleanSupplier ready) {
     release();

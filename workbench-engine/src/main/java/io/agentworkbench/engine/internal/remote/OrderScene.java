@@ -1,6 +1,6 @@
-package io.agentworkbench.temporal.internal;
+package io.agentworkbench.engine.internal.remote;
 
-import io.agentworkbench.Shape;
+import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.engine.internal.perform.Scene;
 import io.agentworkbench.engine.internal.perform.Workplaces;
@@ -9,8 +9,9 @@ import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.AgentException;
 import java.util.Queue;
 
-/** The run as one activity sees it. Its events go back with the result. */
-record OrderScene(Wire.Order order, Workplaces places, Cluster cluster, Queue<Event> events)
+/** The run as one call on a worker sees it. Its events go back with the result. */
+record OrderScene(
+    Messages.Order order, Workplaces places, Backend.Cluster cluster, Queue<Event> events)
     implements Scene {
   @Override
   public String runId() {
@@ -29,14 +30,14 @@ record OrderScene(Wire.Order order, Workplaces places, Cluster cluster, Queue<Ev
 
   @Override
   public RunResult<?> picture() {
-    return new RemoteRun(cluster, runId()).patientResult(Shape.json());
+    return cluster.result(runId());
   }
 
   @Override
   public String ask(Call call, String question) {
     throw new AgentException(
         AgentException.Kind.CALL,
-        "the agent stopped to ask a person, which a running agent cannot do on Temporal: "
+        "the agent stopped to ask a person, which a running agent cannot do on a cluster: "
             + question);
   }
 }

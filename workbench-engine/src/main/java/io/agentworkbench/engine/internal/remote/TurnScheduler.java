@@ -1,12 +1,8 @@
-package io.agentworkbench.temporal.internal;
+package io.agentworkbench.engine.internal.remote;
 
+import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.internal.interpreter.Scheduler;
 import io.agentworkbench.engine.internal.interpreter.Stop;
-import io.temporal.workflow.Async;
-import io.temporal.workflow.CancellationScope;
-import io.temporal.workflow.Workflow;
-import io.temporal.workflow.WorkflowLock;
-import io.temporal.workflow.WorkflowThreadLocal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -17,13 +13,15 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Fibers as workflow threads. Only one of those runs at a time, so plain fields are safe. */
-final class WorkflowScheduler implements Scheduler {
-  private final WorkflowThreadLocal<WorkflowFiber> current = new WorkflowThreadLocal<>();
-  private int concurrency = 1;
-  private List<Slots> agentSlots = List.of();
+/** Fibers as a back end's tasks. Those take turns, so plain fields are safe. */
+final class TurnScheduler implements Scheduler {
+  private static final ThreadLocal<Turn> CURRENT = new ThreadLocal<>();
 
-  private static final class WorkflowFiber implements Fiber {
+  private final Backend backend;
+  private final int concurrency;
+  private final List<Slots> agentSlots;
+
+  private final class Turn implements Fiber {
     boolean cancelled;
     boolean ended;
 
@@ -34,36 +32,40 @@ final class WorkflowScheduler implements Scheduler {
 
     @Override
     public void join() {
-      Workflow.await(() -> ended);
+      backend.await(() -> ended);
     }
   }
 
-  static Instant time() {
-    return Instant.ofEpochMilli(Workflow.currentTimeMillis());
-  }
-
-  void capAgents(int agents) {
+  TurnScheduler(Backend backend, int agents) {
+    this.backend = backend;
     concurrency = agents;
     agentSlots = List.of(slots(agents));
   }
 
+  /** Tells whether the calling fiber has been cancelled. */
+  BooleanSupplier cancellation() {
+    Turn fiber = CURRENT.get();
+    return () -> fiber.cancelled;
+  }
+
   /** Waits for the condition, and gives false if the fiber is cancelled first. */
   boolean until(BooleanSupplier condition) {
-    WorkflowFiber fiber = current.get();
-    Workflow.await(() -> fiber.cancelled || condition.getAsBoolean());
+    Turn fiber = CURRENT.get();
+    backend.await(() -> fiber.cancelled || condition.getAsBoolean());
     return condition.getAsBoolean();
   }
 
   @Override
   public Fiber fork(Runnable task) {
-    WorkflowFiber fiber = new WorkflowFiber();
-    Async.procedure(
+    Turn fiber = new Turn();
+    backend.fork(
         () -> {
-          current.set(fiber);
+          CURRENT.set(fiber);
           try {
             task.run();
           } finally {
             fiber.ended = true;
+            CURRENT.remove();
           }
         });
     return fiber;
@@ -124,15 +126,19 @@ final class WorkflowScheduler implements Scheduler {
 
   @Override
   public Mutex mutex() {
-    WorkflowLock lock = Workflow.newWorkflowLock();
     return new Mutex() {
+      private @Nullable Thread holder;
+
       @Override
       public <T> T exclusively(Supplier<T> work) {
-        lock.lock();
+        Thread self = Thread.currentThread();
+        backend.await(() -> holder == null || self.equals(holder));
+        Thread outer = holder;
+        holder = self;
         try {
           return work.get();
         } finally {
-          lock.unlock();
+          holder = outer;
         }
       }
     };
@@ -140,20 +146,24 @@ final class WorkflowScheduler implements Scheduler {
 
   @Override
   public Instant now() {
-    return time();
+    return backend.now();
+  }
+
+  @Override
+  public boolean applies(String change) {
+    return backend.applies(change);
   }
 
   @Override
   public Pause pause(Duration duration) {
-    // Histories of 0.1.0 sit each pause out.
-    boolean endsEarly = Workflow.getVersion("pauses-end-early", Workflow.DEFAULT_VERSION, 1) == 1;
+    boolean endsEarly = applies("pauses-end-early");
     return new Pause() {
       private boolean ended;
 
       @Override
       public void await() {
-        WorkflowFiber fiber = current.get();
-        Workflow.await(duration, () -> fiber.cancelled || ended);
+        Turn fiber = CURRENT.get();
+        backend.await(duration, () -> fiber.cancelled || ended);
         checkCancelled();
       }
 
@@ -166,24 +176,12 @@ final class WorkflowScheduler implements Scheduler {
 
   @Override
   public Runnable schedule(Duration delay, Runnable task) {
-    CancellationScope timer =
-        Workflow.newDetachedCancellationScope(
-            () ->
-                Workflow.newTimer(delay)
-                    .handle(
-                        (nothing, cancelled) -> {
-                          if (cancelled == null) {
-                            task.run();
-                          }
-                          return null;
-                        }));
-    timer.run();
-    return timer::cancel;
+    return backend.schedule(delay, task);
   }
 
   @Override
   public void checkCancelled() {
-    if (current.get().cancelled) {
+    if (CURRENT.get().cancelled) {
       throw Stop.cancelled();
     }
   }

@@ -1,0 +1,156 @@
+package io.agentworkbench.engine;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.DefinitionException;
+import io.agentworkbench.Reply;
+import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.Workflow;
+import io.agentworkbench.run.ConflictException;
+import io.agentworkbench.run.Message;
+import io.agentworkbench.run.Question;
+import io.agentworkbench.run.RunEvent;
+import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.UnknownRunException;
+import io.agentworkbench.workspace.FileChange;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * Starts, reads, answers and removes runs, whether the embedded {@link Workbench} drives them or a
+ * cluster does. It is thread-safe. Only Workbench implements this interface.
+ *
+ * <p>What goes wrong inside a run is in its {@link RunResult}. A request that cannot be met throws
+ * {@link WorkbenchException}: {@link UnknownRunException} if there is no such run, and {@link
+ * ConflictException} if the run's present state stands in the way.
+ */
+public interface WorkbenchClient extends AutoCloseable {
+  /** Runs a workflow until it ends or rests. */
+  default <I, O> RunResult<O> run(Workflow<I, O> workflow, I input) {
+    return start(workflow, input).await();
+  }
+
+  /** The same with options. */
+  default <I, O> RunResult<O> run(Workflow<I, O> workflow, I input, RunOptions options) {
+    return start(workflow, input, options).await();
+  }
+
+  /**
+   * Starts a run, and returns once it is accepted.
+   *
+   * @throws DefinitionException if a step needs a runtime, capability, tool or limit that is
+   *     lacking; nothing has been spent then
+   */
+  default <I, O> RunHandle<O> start(Workflow<I, O> workflow, I input) {
+    return start(workflow, input, RunOptions.defaults());
+  }
+
+  /** The same with options. */
+  <I, O> RunHandle<O> start(Workflow<I, O> workflow, I input, RunOptions options);
+
+  /**
+   * Continues a run that is not at work, and returns once that is accepted. Finished work is
+   * reused, and the failures that ended the run are retried. Only the embedded engine takes an
+   * edited workflow.
+   */
+  default <O> RunHandle<O> resume(Workflow<?, O> workflow, String runId) {
+    return resume(workflow, runId, ResumeOptions.defaults());
+  }
+
+  /** The same with options. */
+  <O> RunHandle<O> resume(Workflow<?, O> workflow, String runId, ResumeOptions options);
+
+  /**
+   * Records a reply; only the first to a question counts. The run goes on by itself if it is on a
+   * cluster, some process is driving it or its workflow is registered here, and otherwise when it
+   * is resumed.
+   */
+  void answer(String runId, String questionId, Reply reply);
+
+  /** Asks a run to stop, wherever it runs, and returns at once. One that has ended stays so. */
+  void cancel(String runId);
+
+  /**
+   * Waits until this engine, or the cluster, no longer drives the run. If the caller is
+   * interrupted, the embedded engine suspends it, as in {@link RunHandle#await}.
+   */
+  RunResult<JsonNode> await(String runId);
+
+  /** The run as it stands. */
+  RunResult<JsonNode> result(String runId);
+
+  /** Whether any process is driving the run now. False if there is no such run. */
+  boolean isDriven(String runId);
+
+  /** The ids of all runs, also of unreadable ones. */
+  List<String> runIds();
+
+  /** All readable runs, oldest first. */
+  List<RunResult<JsonNode>> runs();
+
+  /** The open questions of all runs. */
+  default List<Question> questions() {
+    return runs().stream().flatMap(run -> run.questions().stream()).toList();
+  }
+
+  /** The messages of all runs, oldest first. */
+  default List<Message> inbox() {
+    return runs().stream()
+        .flatMap(run -> run.messages().stream())
+        .sorted(Comparator.comparing(Message::time))
+        .toList();
+  }
+
+  /** A run's events after the one with this sequence number; 0 gives them all. */
+  List<RunEvent> events(String runId, long after);
+
+  /**
+   * An artifact's bytes as they are now. Its digest in the result tells whether they have changed.
+   */
+  byte[] artifact(String runId, String path);
+
+  /** The run's private folder on this machine, which is deleted with it. */
+  Path folder(String runId);
+
+  /**
+   * How the run's workspace, which must be on this machine, now differs from what the run found.
+   */
+  List<FileChange> changes(String runId);
+
+  /**
+   * Brings back uncommitted files as they were when the run began; all of them if {@code paths} is
+   * empty. A file that was edited while the run rested comes back with those edits, once the run
+   * has gone on. What it overwrites is first kept in the run's folder.
+   *
+   * @return the paths restored
+   */
+  List<String> restore(String runId, List<String> paths);
+
+  /**
+   * Removes a run with its artifacts. One that is being driven, or has a changed worktree, is
+   * refused.
+   */
+  void delete(String runId);
+
+  /**
+   * Deletes the runs that ended at least this long ago, except those with an open question, a
+   * changed worktree or a write outside an agent's grant that nobody has accepted.
+   *
+   * @return their ids
+   */
+  default List<String> prune(Duration olderThan) {
+    return prune(olderThan, run -> true);
+  }
+
+  /** The same among some of the runs only, such as those of one workspace. */
+  List<String> prune(Duration olderThan, Predicate<? super RunResult<JsonNode>> among);
+
+  /**
+   * The embedded engine suspends the runs that it drives, ending their processes. A cluster's runs
+   * go on.
+   */
+  @Override
+  void close();
+}
