@@ -60,6 +60,10 @@ public final class RunOptions {
   /**
    * Walks the workflow on placeholder answers and replies. No agent, command or tool runs, nor any
    * action unless it is repeatable and names nothing to write; nothing is written in the workspace.
+   *
+   * <p>From the first placeholder on, nothing is judged: gates record their rules as unchecked and
+   * let the run pass, as do critics and {@code blockIf}; a loop with an end runs at most one round;
+   * and an action that fails gives a placeholder.
    */
   public RunOptions asDryRun() {
     return new RunOptions(id, limits, workspace, labels, true);

@@ -83,7 +83,11 @@ public sealed interface Op {
       boolean check,
       @Nullable Expr mayWrite,
       Expr produces,
-      @Nullable Duration timeout) {}
+      @Nullable Duration timeout) {
+    public boolean namesWrites() {
+      return mayWrite != null || !produces.equals(new Expr.Constant(List.of()));
+    }
+  }
 
   /**
    * A command or a check. A non-zero exit is a value only if its result has the use {@code

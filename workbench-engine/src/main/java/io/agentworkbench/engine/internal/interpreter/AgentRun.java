@@ -62,6 +62,12 @@ final class AgentRun {
       return op.roles().stream().findFirst().map(roster::role);
     }
     String name = site.value(op.roleName());
+    if (site.strand.madeUp && op.roles().stream().noneMatch(role -> role.name().equals(name))) {
+      return op.roles().stream()
+          .findFirst()
+          .map(roster::role)
+          .or(() -> Optional.ofNullable(roster.roles().get(name)));
+    }
     // An unknown name would give a role without any of the restrictions that were meant.
     Collection<Role> possible = op.roles().isEmpty() ? roster.roles().values() : op.roles();
     return Optional.of(
@@ -127,9 +133,7 @@ final class AgentRun {
 
   private void requireFiles(Brief brief, Attempts.Answer answer) {
     Predicate<Object> due = op.producesIf();
-    if (due == null
-        || site.pass.ledger.start().dryRun()
-        || !site.guard(() -> due.test(answer.value()))) {
+    if (due == null || site.strand.madeUp || !site.guard(() -> due.test(answer.value()))) {
       return;
     }
     List<String> missing =

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.Outcome;
 import io.agentworkbench.Shape;
@@ -28,10 +29,15 @@ import java.util.function.Supplier;
 
 /** The steps that decide what runs next. */
 final class ControlSteps {
+  private static final Judgement NOT_JUDGED = Judgement.unchecked("A dry run judges nothing.");
+
   private ControlSteps() {}
 
   static Object branch(Site site, Op.Branch branch) {
     String choice = site.value(branch.choice());
+    if (site.strand.madeUp && !branch.bodies().containsKey(choice)) {
+      choice = Iterables.getFirst(branch.bodies().keySet(), choice);
+    }
     Scope body = branch.bodies().get(choice);
     if (body == null) {
       throw site.stop(
@@ -52,6 +58,10 @@ final class ControlSteps {
     for (int round = 1; ; round++) {
       Object current = state;
       if (until == null ? round > rounds : site.guard(() -> until.test(current))) {
+        return state;
+      }
+      // Placeholders never change, so further rounds would come no nearer to the end.
+      if (until != null && site.strand.madeUp && round > Math.min(rounds, 1)) {
         return state;
       }
       if (round > rounds) {
@@ -90,14 +100,15 @@ final class ControlSteps {
 
   static Object blockIf(Site site, Op.BlockIf block) {
     Optional<String> reason = site.value(block.reason());
-    if (reason.isPresent()) {
+    if (reason.isPresent() && !site.strand.madeUp) {
       throw site.stop(Failure.Kind.BLOCKED, reason.get());
     }
     return Interpreter.NOTHING;
   }
 
   static Object tolerate(Site site, Op.Tolerate tolerate) {
-    for (String message : site.<String>list(tolerate.messages())) {
+    List<String> messages = site.list(tolerate.messages());
+    for (String message : site.strand.madeUp ? List.<String>of() : messages) {
       site.strand.tolerated.add(
           new Failure(site.path, Failure.Kind.REPORTED, Texts.detail(message), "", true));
     }
@@ -154,11 +165,15 @@ final class ControlSteps {
         .forEach(
             (name, rule) ->
                 rules.add(
-                    new GateResult.Rule(name, judge(() -> (Judgement) site.frame.evaluate(rule)))));
+                    new GateResult.Rule(
+                        name,
+                        site.strand.madeUp
+                            ? NOT_JUDGED
+                            : judge(() -> (Judgement) site.frame.evaluate(rule)))));
     GateResult result = new GateResult(site.path, rules);
     site.pass.gates.add(site.path);
     site.pass.effects.record(new Event.GateChecked(result));
-    if (!result.open()) {
+    if (!result.open() && !site.strand.madeUp) {
       List<GateResult.Rule> closed =
           rules.stream().filter(rule -> !rule.judgement().passed()).toList();
       throw site.stop(

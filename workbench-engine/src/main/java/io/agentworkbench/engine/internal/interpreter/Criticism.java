@@ -64,7 +64,7 @@ record Criticism(
    */
   Optional<String> objection(int attempt, Object value, Event.CallFinished call) {
     Judgement verdict = judge(attempt, value, call);
-    if (verdict.passed()) {
+    if (verdict.passed() || site.strand.madeUp) {
       return Optional.empty();
     }
     Limits limits = site.pass.limits;

@@ -67,7 +67,7 @@ final class FanSteps {
   private static Forks.Fork fork(Site site, String name, Scope body, Object parameter, Env env) {
     return new Forks.Fork(
         name,
-        site.strand.after,
+        site.strand,
         strand -> site.run(body, "[" + StepPaths.escape(name) + "]", parameter, strand, env));
   }
 

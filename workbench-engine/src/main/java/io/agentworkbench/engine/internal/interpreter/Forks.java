@@ -24,22 +24,22 @@ final class Forks implements AutoCloseable {
   /** One branch. Its fiber writes the result, which is read only after the fiber is joined. */
   static class Fork {
     final String name;
-    private final long after;
+    private final Strand origin;
     private final Function<Strand, Object> body;
     Strand strand;
     @Nullable Object value;
     @Nullable Stop stop;
 
-    Fork(String name, long after, Function<Strand, Object> body) {
+    Fork(String name, Strand from, Function<Strand, Object> body) {
       this.name = name;
-      this.after = after;
+      this.origin = from.fork(true);
       this.body = body;
-      this.strand = new Strand(after, true);
+      this.strand = origin;
     }
 
     /** Runs it on the calling fiber. */
     final void run(Site site, boolean recalling) {
-      strand = new Strand(after, recalling);
+      strand = origin.fork(recalling);
       value = null;
       stop = null;
       try {

@@ -36,6 +36,9 @@ record Interpreter(Pass pass, Strand strand, Env env, @Nullable Site parent) {
     if (strand.recalling && site.cutOff()) {
       throw Stop.parked(List.of());
     }
+    if (pass.ledger.start().dryRun() && madeUp(site.node.op())) {
+      strand.madeUp = true;
+    }
     long after = strand.after;
     Spend spend = strand.spend;
     for (int losses = 1; ; losses++) {
@@ -56,6 +59,23 @@ record Interpreter(Pass pass, Strand strand, Env env, @Nullable Site parent) {
         strand.spend = spend;
       }
     }
+  }
+
+  /** Whether a dry run makes up the step's value, or the results that it is computed from. */
+  private static boolean madeUp(Op op) {
+    return switch (op) {
+      case Op.Task task ->
+          task.action() == null
+              || !task.work().repeatable()
+              || task.work().check()
+              || task.work().namesWrites();
+      default ->
+          op instanceof Op.Agent
+              || op instanceof Op.Command
+              || op instanceof Op.Ask
+              || op instanceof Op.Run
+              || op instanceof Op.Isolate;
+    };
   }
 
   private Stop stopped(Site site, RuntimeException cause, int losses) {

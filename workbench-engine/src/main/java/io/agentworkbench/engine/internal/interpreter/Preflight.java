@@ -133,9 +133,7 @@ public final class Preflight {
       case Op.Agent agent -> inspect(agent, problem);
       case Op.Command command -> writes |= !command.work().check();
       case Op.Task task -> {
-        writes |=
-            task.work().mayWrite() != null
-                || !task.work().produces().equals(new Expr.Constant(List.of()));
+        writes |= task.work().namesWrites();
         Schemas.problem(task.output()).ifPresent(problem);
         if (task.action() == null && !roster.tools().containsKey(task.name())) {
           problem.accept(

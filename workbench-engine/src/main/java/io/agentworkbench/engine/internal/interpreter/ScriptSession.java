@@ -51,10 +51,10 @@ final class ScriptSession implements ScriptContext {
     ScriptOrder.Place place = new ScriptOrder.Place(0, 0);
     @Nullable Outcome<T> outcome;
 
-    Started(int number, String name, long after, Function<Strand, Object> body) {
-      super(name, after, body);
+    Started(int number, String name, Strand from, Function<Strand, Object> body) {
+      super(name, from, body);
       this.number = number;
-      startedAfter = after;
+      startedAfter = from.after;
     }
 
     /** Whether it has records that a resume would use. */
@@ -109,7 +109,7 @@ final class ScriptSession implements ScriptContext {
     this.host = host;
     this.pure = pure;
     live = new Forks(site, Integer.MAX_VALUE, false);
-    strand = new Strand(site.strand.after, site.strand.recalling);
+    strand = site.strand.fork(site.strand.recalling);
     order = new ScriptOrder(site);
     retracing = strand.recalling || (pure && site.earlierStatus != null);
   }
@@ -208,7 +208,7 @@ final class ScriptSession implements ScriptContext {
         new Started<>(
             started++,
             name,
-            strand.after,
+            strand,
             on -> site.run(graph.root(), "[" + name + "]", Interpreter.NOTHING, on, env));
     pending.add(call);
     order.claim(name);

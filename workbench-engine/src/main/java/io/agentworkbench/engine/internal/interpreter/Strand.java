@@ -18,12 +18,26 @@ final class Strand {
 
   Spend spend = Spend.none();
 
+  /**
+   * Whether this is a dry run that has made up a value by now. From there on nothing is judged,
+   * since a verdict on placeholders would say nothing about the workflow.
+   */
+  boolean madeUp;
+
   Strand(long after, boolean recalling) {
     this.after = after;
     this.recalling = recalling;
   }
 
+  /** A strand that starts where this one stands. */
+  Strand fork(boolean recalling) {
+    Strand fork = new Strand(after, recalling);
+    fork.madeUp = madeUp;
+    return fork;
+  }
+
   void absorb(Strand fork) {
+    madeUp |= fork.madeUp;
     after = Math.max(after, fork.after);
     tolerated.addAll(fork.tolerated);
     spend = spend.plus(fork.spend);

@@ -8,6 +8,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Answers;
 import io.agentworkbench.engine.internal.schema.Fingerprint;
+import io.agentworkbench.engine.internal.schema.Placeholders;
 import io.agentworkbench.engine.internal.schema.Schemas;
 import io.agentworkbench.internal.dsl.InlineAction;
 import io.agentworkbench.internal.graph.Expr;
@@ -93,12 +94,21 @@ final class WorkSteps {
     if (!task.work().repeatable()) {
       Repeats.confirm(site, call, "The action '" + task.name() + "'");
     }
-    return accepted(
-        site,
-        call,
-        task.output(),
-        () -> "Do the task '" + task.name() + "'.",
-        Map.of("input", input));
+    try {
+      return accepted(
+          site,
+          call,
+          task.output(),
+          () -> "Do the task '" + task.name() + "'.",
+          Map.of("input", input));
+    } catch (Stop stop) {
+      if (!site.strand.madeUp || stop.kind != Stop.Kind.FAILED) {
+        throw stop;
+      }
+      // It was given placeholders, or looked for work that the dry run has not done.
+      return site.guard(
+          () -> task.output().fromJson(Placeholders.of(Schemas.of(task.output()).json())));
+    }
   }
 
   /** Makes the call until the step's critics, if it has any, accept its result. */

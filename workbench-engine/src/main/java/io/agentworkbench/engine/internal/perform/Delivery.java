@@ -8,6 +8,7 @@ import io.agentworkbench.CommandResult;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.engine.internal.interpreter.Call;
+import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.process.Detached;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
@@ -193,6 +194,9 @@ public final class Delivery implements AgentContext, ActionContext {
 
   @Override
   public Process launch(ProcessBuilder process) throws IOException {
+    if (call.effect() instanceof Effect.Task && scene.picture().dryRun()) {
+      throw new IOException("A dry run starts no program.");
+    }
     launched = true;
     secrets.add(process.environment());
     secrets.searchOnce();

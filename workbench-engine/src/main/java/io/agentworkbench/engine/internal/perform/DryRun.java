@@ -77,7 +77,7 @@ public final class DryRun {
    */
   static Optional<Performed> instead(Call call) {
     Call.Access access = call.terms().access();
-    boolean writes = access != null && !access.grant().isEmpty() && !access.examines();
+    boolean writes = access != null && !access.grant().isEmpty();
     return Optional.ofNullable(
             switch (call.effect()) {
               case Effect.Task task when task.action() == null || !task.repeatable() || writes ->

@@ -203,6 +203,15 @@ public final class Placeholders {
   }
 
   private List<JsonNode> propertyValues(Choice choice, String name, int wanted) {
+    if (name.equals("exitCode")) {
+      // As that of a command, which a dry run takes to succeed.
+      JsonNode zero = JSON.objectNode().put("const", 0);
+      List<JsonNode> success =
+          values(concat(List.of(zero), choice.property(name)), choice.entered(), 1);
+      if (!success.isEmpty()) {
+        return success;
+      }
+    }
     List<JsonNode> values = values(choice.property(name), choice.entered(), wanted);
     if (wanted == 1
         && !values.isEmpty()

@@ -5,7 +5,6 @@ import io.agentworkbench.Judgement;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Stage;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.blocks.internal.FixLoop;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -90,32 +89,30 @@ public final class Pipeline<I, O> {
     Ref<O> output =
         policy.retries == 0
             ? first
-            : FixLoop.run(
-                flow,
-                "retry",
-                first,
-                value -> pass.apply(value).passed(),
-                Ref.of(policy.retries),
-                (round, last) ->
-                    work.define(
-                        round,
-                        input,
-                        last.map(value -> Optional.of(pass.apply(value).evidence()))));
+            : flow.<O>loop(
+                    "retry",
+                    first,
+                    (round, last) ->
+                        work.define(
+                            round,
+                            input,
+                            last.map(value -> Optional.of(pass.apply(value).evidence()))))
+                .until(value -> pass.apply(value).passed())
+                .maxRounds(policy.retries)
+                .orLast();
     Ref<Judgement> judgement = output.map(pass);
     if (!policy.ask) {
       flow.gate("pass").judge("the stage passes", judgement);
       return output;
     }
-    flow.when(
+    flow.runIf(
         "not-passed",
         judgement.map(it -> !it.passed()),
-        open -> {
-          open.approval("go-on")
-              .question("This stage did not pass. Go on with its output as it is?")
-              .showing("why", judgement.map(Judgement::evidence))
-              .showing("output", output);
-          return output;
-        });
+        open ->
+            open.approval("go-on")
+                .question("This stage did not pass. Go on with its output as it is?")
+                .showing("why", judgement.map(Judgement::evidence))
+                .showing("output", output));
     return output;
   }
 }

@@ -136,7 +136,7 @@ public final class Reviewer {
                     .role("reviewer")
                     .readOnly()
                     .prompt(texts.prompt("blocks/review"))
-                    .with("checklist", Ref.of(numbered))
+                    .with("checklist", numbered)
                     .with("subject", subject)
                     .critic(
                         Critic.<Answer>check(

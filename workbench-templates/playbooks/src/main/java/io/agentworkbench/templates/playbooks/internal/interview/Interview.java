@@ -9,8 +9,6 @@ import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.blocks.internal.DryRuns;
-import io.agentworkbench.templates.blocks.internal.FixLoop;
 import io.agentworkbench.templates.internal.text.Texts;
 import java.util.List;
 import java.util.Locale;
@@ -62,29 +60,28 @@ public record Interview(List<Wanted> facts, int maxRounds, Texts texts)
 
   @Override
   public Ref<Map<String, String>> define(Flow flow, Ref<String> material) {
-    Ref<Boolean> dryRun = DryRuns.isOne(flow);
+    Ref<State> first = listen(flow, material, Ref.of(List.of()));
     Ref<State> last =
-        FixLoop.run(
-            flow,
-            "interview",
-            listen(flow, material, Ref.of(List.of()))
-                .zip(dryRun, (state, dry) -> dry ? placeholders() : state),
-            state -> missing(state.known()).isEmpty(),
-            Ref.of(maxRounds),
-            (round, state) -> {
-              Ref<String> reply =
-                  round.ask("ask", state.map(State::question), Shape.of(String.class));
-              return listen(
-                  round,
-                  material,
-                  state.zip(
-                      reply,
-                      (it, words) ->
-                          Stream.concat(
-                                  it.exchanges().stream(),
-                                  Stream.of(new Exchange(it.question(), words)))
-                              .toList()));
-            });
+        flow.<State>loop(
+                "interview",
+                first,
+                (round, state) -> {
+                  Ref<String> reply =
+                      round.ask("ask", state.map(State::question), Shape.of(String.class));
+                  return listen(
+                      round,
+                      material,
+                      state.zip(
+                          reply,
+                          (it, words) ->
+                              Stream.concat(
+                                      it.exchanges().stream(),
+                                      Stream.of(new Exchange(it.question(), words)))
+                                  .toList()));
+                })
+            .until(state -> missing(state.known()).isEmpty())
+            .maxRounds(maxRounds)
+            .orLast();
     flow.gate("known")
         .judge(
             "the required facts are known",
@@ -95,7 +92,7 @@ public record Interview(List<Wanted> facts, int maxRounds, Texts texts)
                       ? Judgement.pass("")
                       : Judgement.fail("Still unknown: " + String.join(", ", missing));
                 }));
-    return last.map(State::known);
+    return last.map(this::values);
   }
 
   private Ref<State> listen(Flow flow, Ref<String> material, Ref<List<Exchange>> exchanges) {
@@ -105,7 +102,7 @@ public record Interview(List<Wanted> facts, int maxRounds, Texts texts)
             .readOnly()
             .keepAfterEdits()
             .prompt(texts.prompt("blocks/interview"))
-            .with("required facts", Ref.of(facts))
+            .with("required facts", facts)
             .with("material", material)
             .with("interview so far", exchanges);
     return heard.zip(material, exchanges, this::weigh);
@@ -140,10 +137,11 @@ public record Interview(List<Wanted> facts, int maxRounds, Texts texts)
     return facts.stream().filter(fact -> !known.containsKey(fact.name())).toList();
   }
 
-  private State placeholders() {
+  /** It has an entry for every fact, which the steps after the gate rely on. */
+  private Map<String, String> values(State state) {
     Map<String, String> all = new TreeMap<>();
-    facts.forEach(fact -> all.put(fact.name(), "placeholder"));
-    return new State(List.of(), all, "");
+    facts.forEach(fact -> all.put(fact.name(), state.known().getOrDefault(fact.name(), "unknown")));
+    return all;
   }
 
   private static String plain(String text) {

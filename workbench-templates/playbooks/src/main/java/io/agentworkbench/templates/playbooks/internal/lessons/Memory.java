@@ -1,6 +1,5 @@
 package io.agentworkbench.templates.playbooks.internal.lessons;
 
-import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
@@ -21,12 +20,6 @@ public final class Memory {
 
   private static final int MOST_RECALLED = 5;
 
-  private static final Action<String, List<Recalled>> RECALL =
-      Action.of(
-          "recall-lessons", Shape.of(String.class), Shape.listOf(Recalled.class), Memory::relevant);
-  private static final Action<Learned, List<String>> SAVE =
-      Action.of("save-lessons", Shape.of(Learned.class), Shape.listOf(String.class), Memory::write);
-
   /** A lesson in full. */
   public record Recalled(String id, String text) {}
 
@@ -34,12 +27,14 @@ public final class Memory {
 
   /** Reads the index, and then only the lessons whose tags the task mentions. */
   public static Ref<List<Recalled>> recall(Flow flow, Ref<String> task) {
-    return flow.task("recall", RECALL, task).repeatable();
+    return flow.task("recall", task, Shape.listOf(Recalled.class), Memory::relevant).repeatable();
   }
 
   /** Gives the ids of the lessons added. */
   public static Ref<List<String>> save(Flow flow, Ref<Learned> learned) {
-    return flow.task("remember", SAVE, learned).repeatable().mayWrite(FILES);
+    return flow.task("remember", learned, Shape.listOf(String.class), Memory::write)
+        .repeatable()
+        .mayWrite(FILES);
   }
 
   private static List<Recalled> relevant(String task, ActionContext context) throws IOException {

@@ -18,29 +18,34 @@ public record Initializing(Kit kit, Optional<Init.Format> format)
   @Override
   public Ref<InitResult> define(Flow flow, Ref<String> wishes) {
     Ref<RuleFiles.Facts> facts =
-        flow.task("read", RuleFiles.READ, Ref.of(new RuleFiles.Wish(format, kit.checks())))
+        flow.task(
+                "read",
+                Ref.of(new RuleFiles.Wish(format, kit.checks())),
+                RuleFiles.Facts.class,
+                RuleFiles::read)
             .repeatable();
     Ref<List<RuleFiles.Rule>> rules =
-        flow.branch(
-            "gaps",
-            facts.map(it -> !it.missing().isEmpty()),
-            some ->
-                some.agent("survey", Survey.class)
-                    .role("planner")
-                    .readOnly()
-                    .keepAfterEdits()
-                    .prompt(kit.texts().prompt("init/survey"))
-                    .with(
-                        "the user's wishes",
-                        wishes.map(text -> Optional.of(text).filter(it -> !it.isBlank())))
-                    .with("topics", facts.map(RuleFiles.Facts::missing))
-                    .with("existing rule files", facts.map(it -> it.rules().keySet()))
-                    .with("checks", facts.map(RuleFiles.Facts::checks))
-                    .with("files", facts.map(RuleFiles.Facts::files))
-                    .timeout(kit.timeBudget())
-                    .map(Survey::rules),
-            none -> Ref.of(List.<RuleFiles.Rule>of()));
-    return flow.task("add", RuleFiles.ADD, facts.zip(rules, RuleFiles.Additions::new))
+        flow.<List<RuleFiles.Rule>>when(
+                "gaps",
+                facts.map(it -> !it.missing().isEmpty()),
+                some ->
+                    some.agent("survey", Survey.class)
+                        .role("planner")
+                        .readOnly()
+                        .keepAfterEdits()
+                        .prompt(kit.texts().prompt("init/survey"))
+                        .with(
+                            "the user's wishes",
+                            wishes.map(text -> Optional.of(text).filter(it -> !it.isBlank())))
+                        .with("topics", facts.map(RuleFiles.Facts::missing))
+                        .with("existing rule files", facts.map(it -> it.rules().keySet()))
+                        .with("checks", facts.map(RuleFiles.Facts::checks))
+                        .with("files", facts.map(RuleFiles.Facts::files))
+                        .timeout(kit.timeBudget())
+                        .map(Survey::rules))
+            .map(found -> found.orElse(List.of()));
+    return flow.task(
+            "add", facts.zip(rules, RuleFiles.Additions::new), InitResult.class, RuleFiles::add)
         .repeatable()
         .mayWrite(Ref.of(RuleFiles.PLACES));
   }

@@ -3,7 +3,6 @@ package io.agentworkbench.templates.playbooks.internal.spec;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.files.AtomicFiles;
@@ -30,16 +29,11 @@ import java.util.regex.Pattern;
  *
  * @param texts by path; a missing file has no entry
  */
-public record Papers(Map<String, String> texts, boolean dryRun) {
+public record Papers(Map<String, String> texts) {
   private static final Pattern STAMP = Pattern.compile("(?m)^<!-- derived from: (\\w+) -->\\h*$");
   private static final Pattern FEATURE = Pattern.compile("(?i)\\h{0,3}##\\h*feature\\h*[:：](.*)");
   private static final Pattern SECTION = Pattern.compile("\\h{0,3}##?\\h.*");
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}_-]{0,59}");
-
-  static final Action<String, Papers> READ =
-      Action.of("read-documents", String.class, Papers.class, (unused, context) -> read(context));
-  static final Action<Revision, Boolean> WRITE =
-      Action.of("write-document", Revision.class, Boolean.class, Papers::write);
 
   /** A new text, and the one that its author saw. */
   record Revision(String path, String seen, String text) {}
@@ -52,7 +46,7 @@ public record Papers(Map<String, String> texts, boolean dryRun) {
   Papers with(Paper paper, String text) {
     Map<String, String> changed = new HashMap<>(texts);
     changed.put(paper.path(), text);
-    return new Papers(changed, dryRun);
+    return new Papers(changed);
   }
 
   /** The plan's "## Feature: name" sections by name, in order. */
@@ -108,25 +102,25 @@ public record Papers(Map<String, String> texts, boolean dryRun) {
     return STAMP.matcher(text.replace("\r\n", "\n")).replaceAll("").strip();
   }
 
-  private static Papers read(ActionContext context) {
+  static Papers read(ActionContext context) {
     Path root = context.workspace().root();
     Map<String, String> texts = new HashMap<>();
     Consumer<Paper> read =
         paper -> onDisk(root, paper.path()).ifPresent(text -> texts.put(paper.path(), text));
     read.accept(Paper.PLAN);
-    new Papers(texts, false)
+    new Papers(texts)
         .features().keySet().stream()
             .filter(Papers::canNameAFolder)
             .flatMap(feature -> Paper.of(feature).stream())
             .forEach(read);
-    return new Papers(texts, context.run().dryRun());
+    return new Papers(texts);
   }
 
   /**
    * Leaves a file alone that someone has edited meanwhile. What it replaces is kept in the run's
    * folder.
    */
-  private static boolean write(Revision revision, ActionContext context) throws IOException {
+  static boolean write(Revision revision, ActionContext context) throws IOException {
     Path root = context.workspace().root();
     Path file = root.resolve(revision.path());
     String now = onDisk(root, revision.path()).orElse("");

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.blocks.internal.BuildFiles;
@@ -61,18 +60,13 @@ final class RuleFiles {
 
   record Additions(Facts facts, List<Rule> rules) {}
 
-  static final Action<Wish, Facts> READ =
-      Action.of("read-project", Wish.class, Facts.class, RuleFiles::read);
-  static final Action<Additions, InitResult> ADD =
-      Action.of("add-rules", Additions.class, InitResult.class, RuleFiles::add);
-
-  /** All that {@link #ADD} may create. */
+  /** All that {@link #add} may create. */
   static final List<String> PLACES =
       Stream.concat(AGENTS.stream(), Stream.of(CLAUDE.getLast(), RULES)).toList();
 
   private RuleFiles() {}
 
-  private static Facts read(Wish wish, ActionContext context) throws IOException {
+  static Facts read(Wish wish, ActionContext context) throws IOException {
     Path root = context.workspace().root();
     List<String> claude =
         Stream.concat(CLAUDE.stream(), files(root, RULES, 4).filter(path -> path.endsWith(".md")))
@@ -94,7 +88,7 @@ final class RuleFiles {
         files(root, ".", 4).limit(MOST_FILES).toList());
   }
 
-  private static InitResult add(Additions additions, ActionContext context) throws IOException {
+  static InitResult add(Additions additions, ActionContext context) throws IOException {
     Path root = context.workspace().root();
     Facts facts = additions.facts();
     List<String> skipped = new ArrayList<>();

@@ -12,7 +12,6 @@ import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
-import io.agentworkbench.templates.blocks.internal.FixLoop;
 import io.agentworkbench.templates.playbooks.SpecResult;
 import io.agentworkbench.templates.playbooks.internal.Kit;
 import io.agentworkbench.templates.skills.ProjectRules;
@@ -53,13 +52,11 @@ public record Specifying(Kit kit, boolean strict) implements Stage<String, SpecR
   public Ref<SpecResult> define(Flow flow, Ref<String> request) {
     Ref<String> goal = request.map(String::strip);
     Ref<Papers> found = read(flow);
-    flow.when(
+    flow.blockIf(
         "aimless",
         goal.zip(found, (text, papers) -> text.isEmpty() && papers.features().isEmpty()),
-        aimless ->
-            aimless.blocked(
-                "stop",
-                "There is no goal, and no PLAN.md with features to bring up to date. Start again with a goal."));
+        aimless -> aimless,
+        "There is no goal, and no PLAN.md with features to bring up to date. Start again with a goal.");
     Ref<List<String>> rules =
         flow.task("rules", ProjectRules.FIND, Ref.of(""))
             .repeatable()
@@ -67,30 +64,30 @@ public record Specifying(Kit kit, boolean strict) implements Stage<String, SpecR
 
     flow.phase("Clarify");
     Ref<Interview> interview =
-        FixLoop.run(
-            flow,
-            "clarify",
-            goal.map(text -> new Interview(List.of(), text.isEmpty())),
-            Interview::clear,
-            Ref.of(MOST_INTERVIEWS),
-            (round, so) -> clarify(round, goal, so));
+        flow.<Interview>loop(
+                "clarify",
+                goal.map(text -> new Interview(List.of(), text.isEmpty())),
+                (round, so) -> clarify(round, goal, so))
+            .until(Interview::clear)
+            .maxRounds(MOST_INTERVIEWS)
+            .orLast();
 
     flow.phase("Write");
-    return flow.<Desk>loop(
+    return flow.<Progress>loop(
             "document",
-            goal.zip(found, (text, papers) -> Desk.start(strict, text, papers)),
-            (round, desk) -> {
-              Ref<Desk> after =
+            goal.zip(found, (text, papers) -> Progress.start(strict, text, papers)),
+            (round, progress) -> {
+              Ref<Progress> after =
                   round.branch(
                       "next",
-                      desk.map(it -> it.turn().reasons().isEmpty()),
-                      ready -> approve(ready, desk),
-                      due -> write(due, desk, interview, rules));
-              return after.zip(read(round), Desk::seeing);
+                      progress.map(it -> it.turn().reasons().isEmpty()),
+                      ready -> approve(ready, progress),
+                      due -> write(due, progress, interview, rules));
+              return after.zip(read(round), Progress::seeing);
             })
-        .until(desk -> desk.next().isEmpty())
+        .until(progress -> progress.next().isEmpty())
         .maxRounds(MOST_TURNS)
-        .map(Desk::result);
+        .map(Progress::result);
   }
 
   private Ref<Interview> clarify(Flow flow, Ref<String> goal, Ref<Interview> interview) {
@@ -105,44 +102,46 @@ public record Specifying(Kit kit, boolean strict) implements Stage<String, SpecR
     return interview.zip(unclear, answer, Interview::with);
   }
 
-  private Ref<Desk> write(
-      Flow flow, Ref<Desk> desk, Ref<Interview> interview, Ref<List<String>> rules) {
-    Ref<Paper> paper = desk.map(it -> it.turn().paper());
+  private Ref<Progress> write(
+      Flow flow, Ref<Progress> progress, Ref<Interview> interview, Ref<List<String>> rules) {
+    Ref<Paper> paper = progress.map(it -> it.turn().paper());
     Map<Paper.Kind, String> prompts =
         Stream.of(Paper.Kind.values()).collect(toMap(kind -> kind, this::prompt));
     Ref<Draft> draft =
-        planner(flow, "draft", Draft.class, desk.map(Desk::goal), interview)
+        planner(flow, "draft", Draft.class, progress.map(Progress::goal), interview)
             .prompt(paper.map(it -> requireNonNull(prompts.get(it.kind()))))
             .with("rule files", rules)
             .with("document", paper.map(Paper::path))
-            .with("why it is being written", desk.map(it -> it.turn().reasons()))
-            .with("earlier documents", desk.zip(paper, Specifying::sources))
-            .with("its text now", desk.zip(paper, (it, which) -> present(it.papers().text(which))))
-            .critic(Critic.<Draft, Desk>judge(desk, (answer, it) -> it.judge(answer.markdown())));
+            .with("why it is being written", progress.map(it -> it.turn().reasons()))
+            .with("earlier documents", progress.zip(paper, Specifying::sources))
+            .with(
+                "its text now",
+                progress.zip(paper, (it, which) -> present(it.papers().text(which))))
+            .critic(
+                Critic.<Draft, Progress>judge(
+                    progress, (answer, it) -> it.judge(answer.markdown())));
+    Ref<Papers.Revision> revision =
+        progress.zip(
+            paper, draft, (it, which, answer) -> it.papers().revise(which, answer.markdown()));
     Ref<Boolean> saved =
-        flow.task(
-                "save",
-                Papers.WRITE,
-                desk.zip(
-                    paper,
-                    draft,
-                    (it, which, answer) -> it.papers().revise(which, answer.markdown())))
+        flow.task("save", revision, Boolean.class, Papers::write)
             .repeatable()
             .mayWrite(paper.map(it -> List.of(it.path())));
-    return desk.zip(draft.map(Draft::note), saved, Desk::drafted);
+    return progress.zip(draft.map(Draft::note), saved, Progress::drafted);
   }
 
-  private static Ref<Desk> approve(Flow flow, Ref<Desk> desk) {
-    Ref<Paper> paper = desk.map(it -> it.turn().paper());
+  private static Ref<Progress> approve(Flow flow, Ref<Progress> progress) {
+    Ref<Paper> paper = progress.map(it -> it.turn().paper());
     Ref<Reply> reply =
         flow.approval("approve")
             .mayRefuse()
-            .question(desk.map(Desk::question))
+            .question(progress.map(Progress::question))
             .showing(
                 "note",
-                desk.zip(paper, (it, which) -> present(it.notes().getOrDefault(which.path(), ""))))
-            .showing("document", desk.zip(paper, (it, which) -> it.papers().text(which)));
-    return desk.zip(reply, Desk::replied);
+                progress.zip(
+                    paper, (it, which) -> present(it.notes().getOrDefault(which.path(), ""))))
+            .showing("document", progress.zip(paper, (it, which) -> it.papers().text(which)));
+    return progress.zip(reply, Progress::replied);
   }
 
   private <T> AgentStep<T> planner(
@@ -166,14 +165,15 @@ public record Specifying(Kit kit, boolean strict) implements Stage<String, SpecR
   }
 
   private static Ref<Papers> read(Flow flow) {
-    return flow.task("read", Papers.READ, Ref.of("")).repeatable();
+    return flow.task("read", Ref.done(), Papers.class, (unused, context) -> Papers.read(context))
+        .repeatable();
   }
 
-  private static Optional<String> sources(Desk desk, Paper paper) {
+  private static Optional<String> sources(Progress progress, Paper paper) {
     return present(
         Stream.concat(
                 Stream.of(Paper.PLAN).filter(plan -> !plan.equals(paper)), paper.sources().stream())
-            .map(source -> "==> " + source.path() + " <==\n" + desk.papers().text(source))
+            .map(source -> "==> " + source.path() + " <==\n" + progress.papers().text(source))
             .collect(joining("\n\n")));
   }
 

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * @param feedback the last reply, if it was no approval
  * @param written the paths that an agent has drafted in this run
  */
-public record Desk(
+public record Progress(
     boolean strict,
     String goal,
     Papers found,
@@ -40,14 +40,13 @@ public record Desk(
   /** The next thing to do: write a document for these reasons or, with none, have it approved. */
   public record Turn(Paper paper, List<String> reasons) {}
 
-  static Desk start(boolean strict, String goal, Papers found) {
-    return new Desk(strict, goal, found, found, Map.of(), Map.of(), Optional.empty(), List.of());
+  static Progress start(boolean strict, String goal, Papers found) {
+    return new Progress(
+        strict, goal, found, found, Map.of(), Map.of(), Optional.empty(), List.of());
   }
 
   Optional<Turn> next() {
-    if (papers.dryRun() && !written.isEmpty()) {
-      return Optional.empty();
-    }
+
     List<String> features = features();
     boolean planMatters = !goal.isEmpty() || !features.isEmpty();
     return Stream.concat(
@@ -81,9 +80,7 @@ public record Desk(
 
   /** Whether an agent's draft may be written. */
   Judgement judge(String markdown) {
-    if (papers.dryRun()) {
-      return Judgement.pass("a placeholder is not saved");
-    }
+
     Paper paper = turn().paper();
     Papers after = papers.with(paper, markdown);
     List<String> problems = new ArrayList<>(new Form(strict).problems(paper, after));
@@ -113,10 +110,10 @@ public record Desk(
         : "Approve " + paper.path() + "? You may also edit it, or an earlier document, first.";
   }
 
-  Desk drafted(String note, boolean saved) {
+  Progress drafted(String note, boolean saved) {
     Paper paper = turn().paper();
-    return saved || papers.dryRun()
-        ? new Desk(
+    return saved
+        ? new Progress(
             strict,
             goal,
             found,
@@ -128,10 +125,10 @@ public record Desk(
         : this;
   }
 
-  Desk replied(Reply reply) {
+  Progress replied(Reply reply) {
     Paper paper = turn().paper();
     if (reply.approved()) {
-      return new Desk(
+      return new Progress(
           strict,
           goal,
           found,
@@ -145,7 +142,7 @@ public record Desk(
         reply.kind() == Reply.Kind.CHANGES_WANTED
             ? "The user wants changes: "
             : "The user asks, so answer in your note: ";
-    return new Desk(
+    return new Progress(
         strict,
         goal,
         found,
@@ -156,13 +153,12 @@ public record Desk(
         written);
   }
 
-  Desk seeing(Papers now) {
-    return new Desk(strict, goal, found, now, approved, notes, feedback, written);
+  Progress seeing(Papers now) {
+    return new Progress(strict, goal, found, now, approved, notes, feedback, written);
   }
 
   SpecResult result() {
-    return new SpecResult(
-        features().stream().map(this::feature).toList(), papers.dryRun() ? List.of() : written);
+    return new SpecResult(features().stream().map(this::feature).toList(), written);
   }
 
   private SpecResult.Feature feature(String name) {
