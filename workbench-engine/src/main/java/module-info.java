@@ -1,8 +1,4 @@
 import io.agentworkbench.spi.AgentRuntime;
-import io.agentworkbench.spi.ArtifactStore;
-import io.agentworkbench.spi.QuestionHandler;
-import io.agentworkbench.spi.RunListener;
-import io.agentworkbench.spi.RunStore;
 
 /** Runs workflows, and tests them. */
 module io.agentworkbench.engine {
@@ -31,8 +27,4 @@ module io.agentworkbench.engine {
       com.fasterxml.jackson.databind;
 
   uses AgentRuntime.Provider;
-  uses ArtifactStore.Provider;
-  uses QuestionHandler.Provider;
-  uses RunListener.Provider;
-  uses RunStore.Provider;
 }

@@ -1,9 +1,11 @@
 package io.agentworkbench.spi;
 
+import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -71,6 +73,20 @@ public interface AgentRuntime {
     return List.of();
   }
 
-  /** The service type for runtimes. */
-  interface Provider extends NamedProvider<AgentRuntime> {}
+  /**
+   * Makes a runtime from settings. Register it as a service, so that users can select it by name.
+   */
+  interface Provider {
+    /** The name that users select it by. */
+    String name();
+
+    /**
+     * Creates the runtime, without starting any program or connection.
+     *
+     * @param settings strings, numbers, booleans, lists and maps, as a configuration file gives
+     *     them
+     * @throws WorkbenchException if a setting is unknown or wrong
+     */
+    AgentRuntime create(Map<String, ?> settings);
+  }
 }

@@ -12,7 +12,4 @@ public interface ArtifactStore {
 
   /** Removes all of a run's artifacts. */
   void delete(String runId) throws IOException;
-
-  /** The service type for artifact stores. */
-  interface Provider extends NamedProvider<ArtifactStore> {}
 }

@@ -14,7 +14,4 @@ public interface QuestionHandler {
    * @return empty to leave the question open
    */
   Optional<Reply> ask(Question question) throws InterruptedException;
-
-  /** The service type for question handlers. */
-  interface Provider extends NamedProvider<QuestionHandler> {}
 }

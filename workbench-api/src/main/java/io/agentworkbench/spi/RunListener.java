@@ -10,7 +10,4 @@ import io.agentworkbench.run.RunEvent;
 public interface RunListener {
   /** Takes a run's next event. Ignore kinds that you do not know. */
   void onEvent(RunEvent event);
-
-  /** The service type for listeners. */
-  interface Provider extends NamedProvider<RunListener> {}
 }

@@ -50,7 +50,4 @@ public interface RunStore {
 
   /** Removes a run and its folder. One that is held is refused. */
   void delete(String runId);
-
-  /** The service type for run stores. */
-  interface Provider extends NamedProvider<RunStore> {}
 }

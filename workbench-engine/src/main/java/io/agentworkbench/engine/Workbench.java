@@ -6,7 +6,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.local.Archive;
 import io.agentworkbench.engine.internal.local.Engine;
 import io.agentworkbench.engine.internal.local.Sessions;
-import io.agentworkbench.engine.internal.process.Descent;
+import io.agentworkbench.engine.internal.process.Ancestry;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.RunStore;
@@ -47,7 +47,7 @@ public final class Workbench implements WorkbenchClient {
    * replies, or starts and resumes runs, for whoever calls it should refuse to then.
    */
   public static boolean startedByRun() {
-    return Descent.fromRun();
+    return Ancestry.fromRun();
   }
 
   @Override

@@ -8,7 +8,6 @@ import io.agentworkbench.engine.internal.interpreter.Roster;
 import io.agentworkbench.engine.internal.local.Engine;
 import io.agentworkbench.engine.internal.local.GuardedCarrier;
 import io.agentworkbench.engine.internal.local.MdcCarrier;
-import io.agentworkbench.engine.internal.local.Providers;
 import io.agentworkbench.engine.internal.local.SystemClock;
 import io.agentworkbench.engine.internal.local.VirtualScheduler;
 import io.agentworkbench.engine.internal.perform.FolderArtifacts;
@@ -20,7 +19,6 @@ import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.spi.ArtifactStore;
 import io.agentworkbench.spi.CommandRunner;
 import io.agentworkbench.spi.ContextCarrier;
-import io.agentworkbench.spi.NamedProvider;
 import io.agentworkbench.spi.QuestionHandler;
 import io.agentworkbench.spi.RunClock;
 import io.agentworkbench.spi.RunListener;
@@ -36,13 +34,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Configures a {@link Workbench}. By default it keeps journals in {@link RunStores#defaultFolder},
- * runs 16 agents at once, applies {@link Limits#defaults}, and lets runs rest at their questions. A
- * method that takes a name and settings finds a {@link NamedProvider} with {@code ServiceLoader}.
+ * runs 16 agents at once, applies {@link Limits#defaults}, and lets runs rest at their questions.
  */
 public final class WorkbenchBuilder {
   private final Map<String, AgentRuntime> runtimes = new LinkedHashMap<>();
@@ -84,10 +82,17 @@ public final class WorkbenchBuilder {
 
   /** The same with settings. */
   public WorkbenchBuilder runtime(String name, Map<String, ?> settings) {
-    return runtime(
-        name,
-        Providers.create(
-            ServiceLoader.load(AgentRuntime.Provider.class), "runtime", name, settings));
+    Set<String> known = new TreeSet<>();
+    for (AgentRuntime.Provider provider : ServiceLoader.load(AgentRuntime.Provider.class)) {
+      if (provider.name().equals(name)) {
+        return runtime(name, provider.create(settings));
+      }
+      known.add(provider.name());
+    }
+    throw new WorkbenchException(
+        "There is no runtime named '%s'. Add the module that provides it%s."
+            .formatted(
+                name, known.isEmpty() ? "" : ", or use one of: " + String.join(", ", known)));
   }
 
   /** The runtime for routes that name none. */
@@ -128,12 +133,6 @@ public final class WorkbenchBuilder {
     return this;
   }
 
-  /** The run store that the provider of this name makes. */
-  public WorkbenchBuilder store(String name, Map<String, ?> settings) {
-    return store(
-        Providers.create(ServiceLoader.load(RunStore.Provider.class), "run store", name, settings));
-  }
-
   /**
    * Where artifacts go; by default to "artifacts" in each run's {@linkplain RunStore#folder
    * folder}.
@@ -143,40 +142,16 @@ public final class WorkbenchBuilder {
     return this;
   }
 
-  /** The artifact store that the provider of this name makes. */
-  public WorkbenchBuilder artifacts(String name, Map<String, ?> settings) {
-    return artifacts(
-        Providers.create(
-            ServiceLoader.load(ArtifactStore.Provider.class), "artifact store", name, settings));
-  }
-
   /** Adds a listener. */
   public WorkbenchBuilder listener(RunListener listener) {
     listeners.add(listener);
     return this;
   }
 
-  /** Adds the listener that the provider of this name makes. */
-  public WorkbenchBuilder listener(String name, Map<String, ?> settings) {
-    return listener(
-        Providers.create(
-            ServiceLoader.load(RunListener.Provider.class), "listener", name, settings));
-  }
-
   /** Asks people in place, so that a run need not rest at its questions. */
   public WorkbenchBuilder questions(QuestionHandler handler) {
     this.handler = Optional.of(handler);
     return this;
-  }
-
-  /** The question handler that the provider of this name makes. */
-  public WorkbenchBuilder questions(String name, Map<String, ?> settings) {
-    return questions(
-        Providers.create(
-            ServiceLoader.load(QuestionHandler.Provider.class),
-            "question handler",
-            name,
-            settings));
   }
 
   /** Replaces the system's clock, for tests. */

@@ -84,8 +84,6 @@ public class HostTest {
     assertThat(run().output()).isEqualTo("[hi, hi]");
     assertThatThrownBy(() -> builder.runtime("ecko"))
         .hasMessageContainingAll("no runtime named 'ecko'", "echo");
-    assertThatThrownBy(() -> builder.store("postgres", Map.of()))
-        .hasMessageContaining("no run store named 'postgres'");
   }
 
   @Test

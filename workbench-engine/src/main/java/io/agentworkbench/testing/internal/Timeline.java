@@ -28,7 +28,7 @@ final class Timeline implements RunClock {
 
   private record Cue(long beat, String step, long number, CountDownLatch go) {}
 
-  final Stillness stillness = new Stillness();
+  final IdleDetector stillness = new IdleDetector();
   private final FakeClock clock = new FakeClock();
   private final AtomicInteger alarms = new AtomicInteger();
   private final AtomicLong cues = new AtomicLong();
@@ -101,12 +101,12 @@ final class Timeline implements RunClock {
   /** Moves the run on until all its threads have ended. */
   void drive() throws InterruptedException {
     long doubted = -1;
-    for (Stillness.State state = stillness.settle();
-        state != Stillness.State.ENDED;
+    for (IdleDetector.State state = stillness.settle();
+        state != IdleDetector.State.ENDED;
         state = stillness.settle()) {
       Cue next = due.pollFirst();
       // An answer may be what an action waits for, but a jump in time would make it seem slow.
-      if (next == null && state == Stillness.State.HELD_UP) {
+      if (next == null && state == IdleDetector.State.HELD_UP) {
         continue;
       }
       if (next != null) {
@@ -118,7 +118,7 @@ final class Timeline implements RunClock {
         Alarm horizon = clock.schedule(Duration.ofDays(365_000), () -> {});
         clock.advanceToNextAlarm();
         horizon.cancel();
-      } else if (state == Stillness.State.POLLING && hanging.isEmpty()) {
+      } else if (state == IdleDetector.State.POLLING && hanging.isEmpty()) {
         // A script's own timer sets no alarm, so it gets its time as that really passes.
         Thread.sleep(TICK);
         clock.advance(TICK);

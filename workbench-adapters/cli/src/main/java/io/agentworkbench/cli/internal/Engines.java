@@ -135,7 +135,7 @@ public final class Engines {
 
   /** It must fail now, and not once other steps have been paid for. */
   private static void requireMade(AgentRuntime runtime) {
-    if (runtime instanceof UnmadeRuntime unmade) {
+    if (runtime instanceof MisconfiguredRuntime unmade) {
       throw new WorkbenchException(unmade.problem());
     }
   }
@@ -149,7 +149,8 @@ public final class Engines {
     }
     settings.computeIfPresent("program", (key, value) -> fromProject(value, setup.dir()));
     if (config.name().equals(EXEC) && !settings.containsKey("program")) {
-      return new UnmadeRuntime(EXEC, "The exec runtime needs a program. Add --exec PROGRAM.");
+      return new MisconfiguredRuntime(
+          EXEC, "The exec runtime needs a program. Add --exec PROGRAM.");
     }
     try {
       return provider.create(settings);
@@ -158,7 +159,7 @@ public final class Engines {
           config.settings().isEmpty()
               ? ""
               : setup.config().where("runtimes", config.name(), "settings") + ": ";
-      return new UnmadeRuntime(config.name(), where + e.getMessage());
+      return new MisconfiguredRuntime(config.name(), where + e.getMessage());
     }
   }
 

@@ -54,7 +54,8 @@ public final class Acp extends ProgramRuntime {
   @Override
   AgentResult converse(AgentRequest request, AgentContext context)
       throws IOException, InterruptedException {
-    try (Child child = program.start(program.in(request.workspace(), setup.arguments()), context)) {
+    try (AgentProcess child =
+        program.start(program.in(request.workspace(), setup.arguments()), context)) {
       AcpTurn turn = new AcpTurn(request, context::activity);
       AcpConnection agent = new AcpConnection(child, faults, turn);
       JsonNode abilities = initialize(agent);
@@ -88,7 +89,7 @@ public final class Acp extends ProgramRuntime {
     }
   }
 
-  private static void letSave(Child child) throws IOException, InterruptedException {
+  private static void letSave(AgentProcess child) throws IOException, InterruptedException {
     child.endInput();
     child.awaitEnd(TIME_TO_SAVE);
   }

@@ -17,12 +17,12 @@ final class AcpConnection {
   private static final int AUTHENTICATION_REQUIRED = -32000;
   private static final int NO_SUCH_METHOD = -32601;
 
-  private final Child child;
+  private final AgentProcess child;
   private final Faults faults;
   private final AcpTurn turn;
   private int lastId;
 
-  AcpConnection(Child child, Faults faults, AcpTurn turn) {
+  AcpConnection(AgentProcess child, Faults faults, AcpTurn turn) {
     this.child = child;
     this.faults = faults;
     this.turn = turn;

@@ -116,7 +116,7 @@ final class AcpTurn {
     Usage tokens = Usage.unknown();
     if (used.has("inputTokens")) {
       // Agents differ in whether inputTokens includes the cache. Their totals all do.
-      long output = Tally.sum(used, "outputTokens", "thoughtTokens");
+      long output = UsageTotal.sum(used, "outputTokens", "thoughtTokens");
       long input =
           Math.max(used.path("inputTokens").asLong(), used.path("totalTokens").asLong() - output);
       tokens = Usage.tokens(input, output);
@@ -157,7 +157,7 @@ final class AcpTurn {
 
   /** Gemini sends no input, and puts the command line in the title. */
   private static String command(JsonNode call) {
-    return Wire.text(call.at("/rawInput/command")).orElse(call.path("title").asText());
+    return ProgramJson.text(call.at("/rawInput/command")).orElse(call.path("title").asText());
   }
 
   private boolean staysInWorkspace(JsonNode call) {

@@ -109,7 +109,7 @@ public final class ClaudeCode extends ProgramRuntime {
   @Override
   void examine() throws InterruptedException {
     requireVersion();
-    Optional<JsonNode> status = Wire.parse(program.probe("auth", "status").text());
+    Optional<JsonNode> status = ProgramJson.parse(program.probe("auth", "status").text());
     if (status.isPresent() && !status.get().path("loggedIn").asBoolean(true)) {
       throw signedOut();
     }
@@ -137,7 +137,7 @@ public final class ClaudeCode extends ProgramRuntime {
   /** The program reads a schema from one argument, and as draft 7, whose tuples are different. */
   private static boolean carries(JsonNode schema) {
     return schema.findValue("prefixItems") == null
-        && Wire.ascii(schema).length() < LONGEST_ARGUMENT;
+        && ProgramJson.ascii(schema).length() < LONGEST_ARGUMENT;
   }
 
   private Exit run(
@@ -154,7 +154,7 @@ public final class ClaudeCode extends ProgramRuntime {
     model(request).ifPresent(model -> arguments.add("--model=" + model));
     thinking(request, Map.of("off", "low", "minimal", "low"))
         .ifPresent(level -> arguments.add("--effort=" + level));
-    schema.ifPresent(s -> arguments.add("--json-schema=" + Wire.ascii(s.schema())));
+    schema.ifPresent(s -> arguments.add("--json-schema=" + ProgramJson.ascii(s.schema())));
     // A fork leaves the session as it was, for a retry or a sibling that continues it as well.
     request
         .session()

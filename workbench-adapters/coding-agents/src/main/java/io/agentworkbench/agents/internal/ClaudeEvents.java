@@ -29,7 +29,7 @@ final class ClaudeEvents implements Consumer<JsonNode> {
   private final Consumer<String> activity;
   private final Map<String, String> toolCalls = new HashMap<>();
   private final Set<String> refused = new LinkedHashSet<>();
-  private final Tally tally = new Tally();
+  private final UsageTotal tally = new UsageTotal();
   private Optional<String> model = Optional.empty();
   private Optional<JsonNode> output = Optional.empty();
   private @Nullable JsonNode result;
@@ -59,7 +59,7 @@ final class ClaudeEvents implements Consumer<JsonNode> {
   @Override
   public void accept(JsonNode event) {
     started = true;
-    session = Wire.text(event.path("session_id")).or(() -> session);
+    session = ProgramJson.text(event.path("session_id")).or(() -> session);
     switch (event.path("type").asText()) {
       case "rate_limit_event" -> service.limit(event.path("rate_limit_info"));
       case "system" -> system(event);
@@ -93,7 +93,8 @@ final class ClaudeEvents implements Consumer<JsonNode> {
     if (result.path("is_error").asBoolean(true) || !subtype.equals("success")) {
       String errors =
           result.path("errors").valueStream().map(JsonNode::asText).collect(joining("; "));
-      String message = Wire.text(result.path("result")).orElse(errors.isEmpty() ? subtype : errors);
+      String message =
+          ProgramJson.text(result.path("result")).orElse(errors.isEmpty() ? subtype : errors);
       // The message of a limit may quote the model, whose words say nothing about the service.
       throw subtype.startsWith("error_max")
           ? FAULTS.failure(Kind.CALL, "gave up: " + Faults.ending(message), usage)
@@ -108,7 +109,7 @@ final class ClaudeEvents implements Consumer<JsonNode> {
         .output(schema.flatMap(sent -> output.map(sent::unwrap)))
         .usage(usage)
         .model(model)
-        .session(Wire.text(result.path("session_id")))
+        .session(ProgramJson.text(result.path("session_id")))
         .refusedTools(refused)
         .build();
   }
@@ -170,7 +171,7 @@ final class ClaudeEvents implements Consumer<JsonNode> {
     // Sub-agents may run on other models, and the program's own notices come from none.
     if (!event.hasNonNull("parent_tool_use_id")
         && !message.path("model").asText().equals("<synthetic>")) {
-      model = Wire.text(message.path("model"));
+      model = ProgramJson.text(message.path("model"));
       worked = true;
     }
     if (!event.hasNonNull("parent_tool_use_id")) {
@@ -178,11 +179,11 @@ final class ClaudeEvents implements Consumer<JsonNode> {
     }
     for (JsonNode block : message.path("content")) {
       if (block.path("type").asText().equals("tool_use")) {
-        String call = Wire.toolCall(block.path("name").asText(), block.path("input"));
+        String call = ProgramJson.toolCall(block.path("name").asText(), block.path("input"));
         toolCalls.put(block.path("id").asText(), call);
         activity.accept(call);
       }
-      Wire.text(block.path("text")).ifPresent(activity);
+      ProgramJson.text(block.path("text")).ifPresent(activity);
     }
   }
 
@@ -203,7 +204,8 @@ final class ClaudeEvents implements Consumer<JsonNode> {
       output = Optional.of(event.path("structured_output"));
     }
     for (JsonNode denial : event.path("permission_denials")) {
-      refused.add(Wire.toolCall(denial.path("tool_name").asText(), denial.path("tool_input")));
+      refused.add(
+          ProgramJson.toolCall(denial.path("tool_name").asText(), denial.path("tool_input")));
     }
     JsonNode byModel = event.path("model_usage_since_last_result");
     // Older versions have only modelUsage, which after a resume covers the whole session.
@@ -213,7 +215,7 @@ final class ClaudeEvents implements Consumer<JsonNode> {
     }
     for (JsonNode used : byModel) {
       tally.add(
-          Tally.sum(used, "inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"),
+          UsageTotal.sum(used, "inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"),
           used.path("outputTokens").asLong(),
           used.path("costUSD"));
     }

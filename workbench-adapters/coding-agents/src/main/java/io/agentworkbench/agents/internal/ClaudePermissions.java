@@ -64,7 +64,7 @@ final class ClaudePermissions {
     rules.denied().forEach(tool -> settings.withArray("/permissions/deny").add(rule(tool)));
     rules.only().ifPresent(only -> restrictServers(only, settings));
     if (!settings.isEmpty()) {
-      arguments.add("--settings=" + Wire.ascii(settings));
+      arguments.add("--settings=" + ProgramJson.ascii(settings));
     }
     return arguments;
   }

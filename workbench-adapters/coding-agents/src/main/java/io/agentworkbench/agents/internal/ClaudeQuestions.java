@@ -31,7 +31,7 @@ record ClaudeQuestions(ProtectedPaths paths) {
         .filter(unused -> decision.path("decision_reason_type").asText().equals("safetyCheck"));
   }
 
-  void serve(JsonNode event, Child child) {
+  void serve(JsonNode event, AgentProcess child) {
     String type = event.path("type").asText();
     if (type.equals("result")) {
       child.endInput();

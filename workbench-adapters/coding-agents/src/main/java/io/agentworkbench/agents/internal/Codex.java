@@ -154,7 +154,7 @@ public final class Codex extends ProgramRuntime {
   @Override
   AgentResult converse(AgentRequest request, AgentContext context)
       throws IOException, InterruptedException {
-    try (Scratch scratch = Scratch.create()) {
+    try (ScratchFolder scratch = ScratchFolder.create()) {
       List<String> arguments = new ArrayList<>(List.of("exec", "--json", "--skip-git-repo-check"));
       Collections.addAll(arguments, "-c", "approval_policy=\"never\"");
       arguments.add("--sandbox=" + (request.readOnly() ? "read-only" : "workspace-write"));

@@ -47,7 +47,7 @@ final class CodexEvents implements Consumer<JsonNode> {
     JsonNode item = event.path("item");
     switch (event.path("type").asText()) {
       case "thread.started" -> thread = event.path("thread_id").asText();
-      case "item.started" -> Wire.text(item.path("command")).ifPresent(activity);
+      case "item.started" -> ProgramJson.text(item.path("command")).ifPresent(activity);
       case "item.completed" -> completed(item);
       case "error" -> retrying(event.path("message").asText());
       case "turn.completed", "turn.failed" -> ending = event;
@@ -63,7 +63,7 @@ final class CodexEvents implements Consumer<JsonNode> {
       String message = ending.at("/error/message").asText();
       AgentException reported = FAULTS.reported(0, message, Usage.unknown());
       AgentException failure =
-          Waits.until(message, ZonedDateTime.now(zone))
+          RetryTimes.until(message, ZonedDateTime.now(zone))
               .map(reported::withRetryAfter)
               .orElse(reported);
       // With the earlier totals, the call that finishes the work reports what this one used.
@@ -91,7 +91,7 @@ final class CodexEvents implements Consumer<JsonNode> {
     }
     return AgentResult.builder()
         .text(answer)
-        .output(schema.flatMap(sent -> Wire.parse(answer).map(sent::unwrap)))
+        .output(schema.flatMap(sent -> ProgramJson.parse(answer).map(sent::unwrap)))
         .usage(usage)
         .session(session)
         .refusedTools(refused)
@@ -107,11 +107,11 @@ final class CodexEvents implements Consumer<JsonNode> {
       activity.accept(answer);
     } else if (type.equals("file_change")) {
       for (JsonNode change : item.path("changes")) {
-        activity.accept(Wire.toolCall(change.path("kind").asText(), change));
+        activity.accept(ProgramJson.toolCall(change.path("kind").asText(), change));
       }
     }
     if (status.equals("declined")) {
-      refused.add(Wire.toolCall(type, item));
+      refused.add(ProgramJson.toolCall(type, item));
     }
   }
 

@@ -77,7 +77,7 @@ final class CodexSandbox {
       if (log.isPresent()) {
         try (Stream<String> lines = Files.lines(log.get())) {
           lines
-              .flatMap(line -> Wire.parse(line).stream())
+              .flatMap(line -> ProgramJson.parse(line).stream())
               .forEach(entry -> read(entry.path("payload"), calls, refused));
         }
       }
@@ -93,8 +93,8 @@ final class CodexSandbox {
     if (type.endsWith("_call")) {
       calls.put(
           item.path("call_id").asText(),
-          Wire.parse(item.path("arguments").asText())
-              .flatMap(arguments -> Wire.text(arguments.path("cmd")))
+          ProgramJson.parse(item.path("arguments").asText())
+              .flatMap(arguments -> ProgramJson.text(arguments.path("cmd")))
               .orElse(item.path("input").asText(item.path("name").asText())));
     } else if (type.endsWith("_call_output")) {
       String call = calls.getOrDefault(item.path("call_id").asText(), "");

@@ -81,8 +81,10 @@ public final class Exec extends ProgramRuntime {
     request.onlyTools().ifPresent(only -> input.set("onlyTools", Shape.toJson(only)));
     Program.Output output =
         program.output(
-            program.in(request.workspace(), setup.arguments()), Wire.ascii(input) + "\n", context);
-    JsonNode answer = Wire.parse(output.text()).orElse(NullNode.getInstance());
+            program.in(request.workspace(), setup.arguments()),
+            ProgramJson.ascii(input) + "\n",
+            context);
+    JsonNode answer = ProgramJson.parse(output.text()).orElse(NullNode.getInstance());
     if (output.exit().code() != 0) {
       AgentException failure = failed(output, usage(answer, context));
       JsonNode wait = answer.path("retryAfterSeconds");
@@ -123,8 +125,8 @@ public final class Exec extends ProgramRuntime {
     return AgentResult.builder()
         .text(value.isTextual() ? value.asText() : value.toString())
         .output(hasOutput ? Optional.of(answer.path("output")) : Optional.empty())
-        .model(Wire.text(answer.path("model")))
-        .family(Wire.text(answer.path("family")))
+        .model(ProgramJson.text(answer.path("model")))
+        .family(ProgramJson.text(answer.path("family")))
         .usage(usage)
         .build();
   }

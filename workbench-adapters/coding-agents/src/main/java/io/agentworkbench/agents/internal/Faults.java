@@ -182,7 +182,7 @@ record Faults(String title, String install, String signIn) {
                   usage);
         };
     return cause == Cause.LIMIT || cause == Cause.PASSING
-        ? Waits.in(message).map(failure::withRetryAfter).orElse(failure)
+        ? RetryTimes.in(message).map(failure::withRetryAfter).orElse(failure)
         : failure;
   }
 }

@@ -90,7 +90,7 @@ public final class Herdr extends ProgramRuntime {
       herdr.run("pane", "close", leftOver.orThrow().at("/agent/pane_id").asText()).orThrow();
     }
 
-    try (Scratch scratch = Scratch.create()) {
+    try (ScratchFolder scratch = ScratchFolder.create()) {
       Path answer = scratch.folder().resolve("answer.md");
       Path task =
           scratch.write(
@@ -126,7 +126,7 @@ public final class Herdr extends ProgramRuntime {
     Collections.addAll(command, "--cwd", request.workspace().toAbsolutePath().toString());
     Collections.addAll(command, "--env", CallContext.CALL_VARIABLE + "=" + name, "--no-focus");
     JsonNode created = herdr.run(command.toArray(String[]::new)).orThrow();
-    return Wire.text(created.at(beside.isPresent() ? "/pane/pane_id" : "/root_pane/pane_id"))
+    return ProgramJson.text(created.at(beside.isPresent() ? "/pane/pane_id" : "/root_pane/pane_id"))
         .orElseThrow(
             () ->
                 FAULTS.failure(Kind.FATAL, "did not name its new pane: " + FAULTS.install() + "."));
@@ -152,8 +152,8 @@ public final class Herdr extends ProgramRuntime {
   }
 
   private static String read(Path answer) throws IOException {
-    if (Files.size(answer) > Child.MAX_OUTPUT_BYTES) {
-      throw new IOException("the answer is over " + (Child.MAX_OUTPUT_BYTES >> 20) + " MB");
+    if (Files.size(answer) > AgentProcess.MAX_OUTPUT_BYTES) {
+      throw new IOException("the answer is over " + (AgentProcess.MAX_OUTPUT_BYTES >> 20) + " MB");
     }
     return new String(Files.readAllBytes(answer), UTF_8).strip();
   }

@@ -21,9 +21,9 @@ record HerdrResponse(String error, String text) {
     }
     return exit.stderr()
         .lines()
-        .flatMap(line -> Wire.parse(line).stream())
+        .flatMap(line -> ProgramJson.parse(line).stream())
         .map(response -> response.path("error"))
-        .filter(error -> Wire.text(error.path("code")).isPresent())
+        .filter(error -> ProgramJson.text(error.path("code")).isPresent())
         .map(
             error -> new HerdrResponse(error.path("code").asText(), error.path("message").asText()))
         .findFirst()
@@ -37,7 +37,7 @@ record HerdrResponse(String error, String text) {
   /** The result of a success. */
   JsonNode orThrow() {
     if (error.isEmpty()) {
-      return Wire.parse(text).orElse(NullNode.getInstance()).path("result");
+      return ProgramJson.parse(text).orElse(NullNode.getInstance()).path("result");
     }
     String remedy =
         switch (error) {

@@ -114,7 +114,7 @@ public final class Pi extends ProgramRuntime {
   @Override
   AgentResult converse(AgentRequest request, AgentContext context)
       throws IOException, InterruptedException {
-    try (Scratch scratch = Scratch.create()) {
+    try (ScratchFolder scratch = ScratchFolder.create()) {
       List<String> arguments = new ArrayList<>(List.of("-p", "--mode", "json"));
       Collections.addAll(arguments, "--tools", String.join(",", tools(request)));
       Collections.addAll(arguments, "-e", scratch.write("gate.js", gate(request)).toString());

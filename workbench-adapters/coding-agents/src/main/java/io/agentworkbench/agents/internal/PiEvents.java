@@ -37,7 +37,7 @@ final class PiEvents implements Consumer<JsonNode> {
   private final Consumer<String> activity;
   private final Map<String, String> toolCalls = new HashMap<>();
   private final List<String> refused = new ArrayList<>();
-  private final Tally tally = new Tally();
+  private final UsageTotal tally = new UsageTotal();
   private Optional<Skill> expectedSkill;
   private Optional<String> session = Optional.empty();
   private @Nullable JsonNode answer;
@@ -53,7 +53,7 @@ final class PiEvents implements Consumer<JsonNode> {
   @Override
   public void accept(JsonNode event) {
     switch (event.path("type").asText()) {
-      case "session" -> session = Wire.text(event.path("id"));
+      case "session" -> session = ProgramJson.text(event.path("id"));
       case "agent_start" -> {
         started = true;
         settled = false;
@@ -61,7 +61,7 @@ final class PiEvents implements Consumer<JsonNode> {
       // Other events repeat the message and its usage.
       case "message_end" -> message(event.path("message"));
       case "tool_execution_start" -> {
-        String call = Wire.toolCall(event.path("toolName").asText(), event.path("args"));
+        String call = ProgramJson.toolCall(event.path("toolName").asText(), event.path("args"));
         toolCalls.put(event.path("toolCallId").asText(), call);
         activity.accept(call);
       }
@@ -123,8 +123,8 @@ final class PiEvents implements Consumer<JsonNode> {
   private static Optional<String> servedModel(JsonNode answer) {
     // For this one API, Pi notes the served model only where it is not the requested one.
     boolean confirmed = answer.path("api").asText().equals("anthropic-messages");
-    return Wire.text(answer.path("responseModel"))
-        .or(() -> Wire.text(answer.path("model")).filter(model -> confirmed));
+    return ProgramJson.text(answer.path("responseModel"))
+        .or(() -> ProgramJson.text(answer.path("model")).filter(model -> confirmed));
   }
 
   private void message(JsonNode message) {
@@ -146,7 +146,7 @@ final class PiEvents implements Consumer<JsonNode> {
 
   private void count(JsonNode used) {
     tally.add(
-        Tally.sum(used, "input", "cacheRead", "cacheWrite"),
+        UsageTotal.sum(used, "input", "cacheRead", "cacheWrite"),
         used.path("output").asLong(),
         used.at("/cost/total"));
   }

@@ -74,9 +74,9 @@ final class Program {
     return withEnvironment().command(command).directory(folder.toFile());
   }
 
-  Child start(ProcessBuilder process, CallContext context) {
+  AgentProcess start(ProcessBuilder process, CallContext context) {
     try {
-      return new Child(context.launch(process), context::stderr);
+      return new AgentProcess(context.launch(process), context::stderr);
     } catch (IOException e) {
       throw unstartable(String.valueOf(e.getMessage()));
     }
@@ -85,7 +85,7 @@ final class Program {
   /** Runs a process to its end. */
   Output output(ProcessBuilder process, String input, CallContext context)
       throws IOException, InterruptedException {
-    try (Child child = start(process, context)) {
+    try (AgentProcess child = start(process, context)) {
       child.send(input);
       child.endInput();
       String text = child.rest();
@@ -96,7 +96,7 @@ final class Program {
   /** Runs a process to its end, giving each event to the reader as it comes. */
   Exit stream(ProcessBuilder process, String input, CallContext context, Consumer<JsonNode> reader)
       throws IOException, InterruptedException {
-    try (Child child = start(process, context)) {
+    try (AgentProcess child = start(process, context)) {
       child.send(input);
       child.endInput();
       for (Optional<JsonNode> e = child.nextEvent(); e.isPresent(); e = child.nextEvent()) {
@@ -108,9 +108,12 @@ final class Program {
 
   /** Like {@link #stream}, for a process that asks back. The reader must end its input. */
   Exit talk(
-      ProcessBuilder process, String input, CallContext context, BiConsumer<JsonNode, Child> reader)
+      ProcessBuilder process,
+      String input,
+      CallContext context,
+      BiConsumer<JsonNode, AgentProcess> reader)
       throws IOException, InterruptedException {
-    try (Child child = start(process, context)) {
+    try (AgentProcess child = start(process, context)) {
       child.send(input);
       for (Optional<JsonNode> e = child.nextEvent(); e.isPresent(); e = child.nextEvent()) {
         reader.accept(e.get(), child);
@@ -123,7 +126,7 @@ final class Program {
   Output probe(String... arguments) throws InterruptedException {
     try {
       Process process = in(Path.of("").toAbsolutePath(), List.of(arguments)).start();
-      try (Child child = new Child(process, line -> {})) {
+      try (AgentProcess child = new AgentProcess(process, line -> {})) {
         child.endInput();
         if (!child.awaitEnd(PROBE_LIMIT)) {
           throw faults.failure(

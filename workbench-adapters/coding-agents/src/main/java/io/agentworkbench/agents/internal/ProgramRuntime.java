@@ -66,7 +66,7 @@ abstract class ProgramRuntime implements AgentRuntime {
       throws InterruptedException {
     UnaryOperator<String> mask = Secrets.ofEnvironment(program.variables())::mask;
     try {
-      AgentResult result = goOn(request, new Masked(context, mask));
+      AgentResult result = goOn(request, new MaskedContext(context, mask));
       return AgentResult.builder()
           .from(result)
           .refusedTools(result.refusedTools().stream().map(mask).toList())

@@ -112,10 +112,10 @@ class FaultsTest {
   @Test
   void aResetInLocalTimeIsRead() {
     ZonedDateTime now = ZonedDateTime.parse("2026-12-31T18:00+09:00");
-    assertThat(Waits.until("Try again at 8:57 PM.", now)).hasValue(Duration.ofMinutes(178));
-    assertThat(Waits.until("or try again at Jan 1st, 2027 12:00 AM.", now))
+    assertThat(RetryTimes.until("Try again at 8:57 PM.", now)).hasValue(Duration.ofMinutes(178));
+    assertThat(RetryTimes.until("or try again at Jan 1st, 2027 12:00 AM.", now))
         .hasValue(Duration.ofMinutes(361));
-    assertThat(Waits.until("Try again at 88:57 PM.", now)).isEmpty();
+    assertThat(RetryTimes.until("Try again at 88:57 PM.", now)).isEmpty();
   }
 
   @Test

@@ -48,6 +48,6 @@ class ObjectSchemaTest {
   }
 
   private static JsonNode json(String text) {
-    return Wire.parse(text.replace('\'', '"')).orElseThrow();
+    return ProgramJson.parse(text.replace('\'', '"')).orElseThrow();
   }
 }

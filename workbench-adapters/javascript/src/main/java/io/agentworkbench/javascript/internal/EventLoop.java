@@ -90,7 +90,7 @@ final class EventLoop {
         switch (message.path("op").asText()) {
           case "log" -> context.log(message.path("text").asText());
           case "tolerated" -> tolerate(message);
-          case "failed" -> throw failure(Thrown.from(message.path("error")));
+          case "failed" -> throw failure(ScriptError.from(message.path("error")));
           case "returned" -> {
             // What it asked for in its last turn would be cancelled at once, so it is not started.
             noteUnawaited(requests);
@@ -169,7 +169,7 @@ final class EventLoop {
   }
 
   private void refuse(int id, int emptyWaits, WorkbenchException reason) {
-    Thrown error = Thrown.error(String.valueOf(reason.getMessage()), true);
+    ScriptError error = ScriptError.error(String.valueOf(reason.getMessage()), true);
     wakes.add(
         new Wake(
             Sandbox.message("settle").put("id", id).set("error", error.toJson()), emptyWaits + 1));
@@ -217,7 +217,7 @@ final class EventLoop {
   }
 
   private void tolerate(JsonNode message) {
-    Thrown thrown = Thrown.from(message.path("error"));
+    ScriptError thrown = ScriptError.from(message.path("error"));
     if (exhausted(thrown)) {
       throw sandbox.outOfMemory();
     }
@@ -226,7 +226,7 @@ final class EventLoop {
         thrown.stack());
   }
 
-  private WorkbenchException failure(Thrown thrown) {
+  private WorkbenchException failure(ScriptError thrown) {
     if (exhausted(thrown)) {
       return sandbox.outOfMemory();
     }
@@ -235,7 +235,7 @@ final class EventLoop {
   }
 
   /** With no room left even for an error, QuickJS throws null. */
-  private boolean exhausted(Thrown thrown) {
+  private boolean exhausted(ScriptError thrown) {
     return thrown.summary().equals("InternalError: out of memory")
         || (thrown.name().isEmpty() && sandbox.nearlyFull());
   }

@@ -17,7 +17,7 @@ public final class JavaScript implements Script<JsonNode, JsonNode> {
    * @param spent the output tokens that the caller had seen spent
    * @param onThrow gets the error that ends the script, for the caller to throw in turn
    */
-  record Caller(boolean hasArgs, long spent, Consumer<Thrown> onThrow) {}
+  record Caller(boolean hasArgs, long spent, Consumer<ScriptError> onThrow) {}
 
   private final Source source;
   private final Settings settings;

@@ -17,4 +17,4 @@ record Request(
     String label,
     Object key,
     Body<JsonNode> body,
-    Function<List<Failure>, Optional<Thrown>> onFailure) {}
+    Function<List<Failure>, Optional<ScriptError>> onFailure) {}

@@ -148,7 +148,7 @@ final class Sandbox implements AutoCloseable {
     return switch (message.path("op").asText()) {
       case "input" -> input;
       case "complaint" ->
-          JsonComplaint.about(message.path("text").asText())
+          JsonParseErrors.about(message.path("text").asText())
               .<JsonNode>map(TextNode::valueOf)
               .orElse(NullNode.instance);
       case "intl" -> locales.answer(message);

@@ -26,7 +26,7 @@ public final class Syntax {
 
   /** Refuses a script that does not parse, or that cannot reach its last line. */
   public static void check(Source source, Settings settings) {
-    Optional<Thrown> thrown;
+    Optional<ScriptError> thrown;
     try (Sandbox sandbox = new Sandbox(source.file(), settings)) {
       thrown = parse(sandbox, source.body());
       if (thrown.isEmpty()) {
@@ -98,11 +98,11 @@ public final class Syntax {
     }
   }
 
-  private static Optional<Thrown> parse(Sandbox sandbox, String body) {
+  private static Optional<ScriptError> parse(Sandbox sandbox, String body) {
     try {
       return sandbox.turn(Sandbox.message("check").put("source", body)).stream()
           .findFirst()
-          .map(failed -> Thrown.from(failed.path("error")));
+          .map(failed -> ScriptError.from(failed.path("error")));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new WorkbenchException("Interrupted while reading a script.", e);

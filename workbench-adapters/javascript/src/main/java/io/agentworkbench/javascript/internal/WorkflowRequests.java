@@ -81,7 +81,7 @@ final class WorkflowRequests {
       checked.add(source);
     }
     boolean confirm = fresh.isFresh(file, source);
-    AtomicReference<@Nullable Thrown> thrown = new AtomicReference<>();
+    AtomicReference<@Nullable ScriptError> thrown = new AtomicReference<>();
     JavaScript.Caller caller =
         new JavaScript.Caller(call.path("content").has("args"), spent, thrown::set);
     return request(
@@ -115,7 +115,7 @@ final class WorkflowRequests {
   }
 
   private static Request request(
-      JsonNode call, String name, Body<JsonNode> steps, Supplier<Optional<Thrown>> thrown) {
+      JsonNode call, String name, Body<JsonNode> steps, Supplier<Optional<ScriptError>> thrown) {
     return new Request(
         name,
         call.path("content"),
@@ -129,7 +129,7 @@ final class WorkflowRequests {
                 .or(
                     () ->
                         Optional.of(
-                            Thrown.error(
+                            ScriptError.error(
                                 failures.stream().map(Failure::message).collect(joining("\n")),
                                 false))));
   }

@@ -41,15 +41,15 @@ public final class Connection {
       InputStream in,
       OutputStream out) {
     LineTransport transport = new LineTransport(out);
-    Person person = new Person(name, transport);
+    Elicitation person = new Elicitation(name, transport);
     WorkflowHost host = hosts.apply(person);
     try (Runs runs = new Runs(host, person, maxStarts, transport.ended())) {
       McpServer.async(transport)
           .serverInfo("workbench", Version.current())
           .instructions(INSTRUCTIONS)
           .capabilities(ServerCapabilities.builder().tools(false).build())
-          .jsonMapper(Wire.MAPPER)
-          .jsonSchemaValidator(Wire.VALIDATOR)
+          .jsonMapper(McpJson.MAPPER)
+          .jsonSchemaValidator(McpJson.VALIDATOR)
           .requestTimeout(UNBOUNDED)
           .tools(
               new Tools(host, runs, new RunViews(host, runs, person))
@@ -61,7 +61,7 @@ public final class Connection {
     }
   }
 
-  private static AsyncToolSpecification specify(Tools.Tool tool, Person person) {
+  private static AsyncToolSpecification specify(Tools.Tool tool, Elicitation person) {
     return new AsyncToolSpecification(
         tool.definition(),
         (exchange, request) -> {
@@ -74,7 +74,7 @@ public final class Connection {
   private static CallToolResult call(Tools.Tool tool, CallToolRequest request) {
     String refusal;
     try {
-      JsonNode arguments = Wire.JSON.valueToTree(request.arguments());
+      JsonNode arguments = McpJson.JSON.valueToTree(request.arguments());
       return CallToolResult.builder().content(tool.code().call(arguments)).isError(false).build();
     } catch (WorkbenchException e) {
       refusal = String.valueOf(e.getMessage());
@@ -82,6 +82,9 @@ public final class Connection {
       LOG.warn("The tool {} failed.", request.name(), e);
       refusal = "The tool failed: " + e;
     }
-    return CallToolResult.builder().addTextContent(Wire.clip(refusal, 8_000)).isError(true).build();
+    return CallToolResult.builder()
+        .addTextContent(McpJson.clip(refusal, 8_000))
+        .isError(true)
+        .build();
   }
 }

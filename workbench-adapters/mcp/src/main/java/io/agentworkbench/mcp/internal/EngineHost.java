@@ -68,7 +68,7 @@ public record EngineHost(WorkbenchClient workbench, Map<String, Workflow<?, ?>> 
   /** A Java type would drop a misspelt field, and take a missing one for null. */
   private <I> RunHandle<?> start(Workflow<I, ?> workflow, JsonNode input) {
     String refusal = "The input does not fit workflow '" + workflow.name() + "': ";
-    Optional<String> problem = Wire.misfit(JsonSchemas.of(workflow.input()), input);
+    Optional<String> problem = McpJson.misfit(JsonSchemas.of(workflow.input()), input);
     if (problem.isPresent()) {
       throw new WorkbenchException(refusal + problem.get() + " See describe_workflow.");
     }

@@ -107,7 +107,7 @@ final class LineTransport implements McpServerTransportProvider {
   private void receive(String line) {
     JSONRPCMessage message;
     try {
-      message = McpSchema.deserializeJsonRpcMessage(Wire.MAPPER, line);
+      message = McpSchema.deserializeJsonRpcMessage(McpJson.MAPPER, line);
     } catch (IOException | RuntimeException e) {
       writeLine(PARSE_ERROR).join();
       return;
@@ -146,7 +146,7 @@ final class LineTransport implements McpServerTransportProvider {
     if (message instanceof JSONRPCRequest request && request.params() != null) {
       requestIds.put(request.params(), request.id());
     }
-    return writeLine(Wire.JSON.valueToTree(message).toString());
+    return writeLine(McpJson.JSON.valueToTree(message).toString());
   }
 
   private CompletableFuture<Void> writeLine(String json) {
@@ -177,7 +177,7 @@ final class LineTransport implements McpServerTransportProvider {
 
               @Override
               public <T> T unmarshalFrom(Object data, TypeRef<T> type) {
-                return Wire.MAPPER.convertValue(data, type);
+                return McpJson.MAPPER.convertValue(data, type);
               }
 
               @Override

@@ -65,8 +65,8 @@ final class Pages {
       throw new WorkbenchException(
           "The offset " + offset + " is past the end, which is at " + text.length() + ".");
     }
-    int start = Wire.boundary(text, offset);
-    int end = Wire.boundary(text, start + PAGE);
+    int start = McpJson.boundary(text, offset);
+    int end = McpJson.boundary(text, start + PAGE);
     about.put("length", text.length());
     if (end < text.length()) {
       about.put("nextOffset", end);

@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Runs as the model reads them, cut to a size that its context can take. */
-record RunViews(WorkflowHost host, Runs runs, Person person) {
+record RunViews(WorkflowHost host, Runs runs, Elicitation person) {
   private static final int MAX_ITEMS = 50;
   private static final int MAX_LISTED = 8_000;
   private static final int MAX_TEXT = 1_000;
@@ -39,7 +39,7 @@ record RunViews(WorkflowHost host, Runs runs, Person person) {
     if (run.status() == RunStatus.RUNNING) {
       add(json, "runningSteps", running(run), TextNode::valueOf);
     } else {
-      host.summary(run).ifPresent(text -> json.put("summary", Wire.clip(text, MAX_VALUE)));
+      host.summary(run).ifPresent(text -> json.put("summary", McpJson.clip(text, MAX_VALUE)));
       add(json, "failures", run.failures(), RunViews::failure);
     }
     if (run.status() == RunStatus.COMPLETED) {
@@ -175,6 +175,6 @@ record RunViews(WorkflowHost host, Runs runs, Person person) {
   }
 
   private static String clip(String text) {
-    return Wire.clip(text, MAX_TEXT);
+    return McpJson.clip(text, MAX_TEXT);
   }
 }

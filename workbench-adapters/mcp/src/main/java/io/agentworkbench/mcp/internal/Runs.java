@@ -28,7 +28,7 @@ final class Runs implements AutoCloseable {
   private static final int MAX_CONSENT = 4_000;
 
   private final WorkflowHost host;
-  private final Person person;
+  private final Elicitation person;
   private final int maxStarts;
   private final Semaphore starts;
   private final CompletableFuture<Void> ended;
@@ -42,7 +42,7 @@ final class Runs implements AutoCloseable {
 
   private record Driven(RunHandle<?> handle, Thread untilReleased) {}
 
-  Runs(WorkflowHost host, Person person, int maxStarts, CompletableFuture<Void> ended) {
+  Runs(WorkflowHost host, Elicitation person, int maxStarts, CompletableFuture<Void> ended) {
     this.host = host;
     this.person = person;
     this.maxStarts = maxStarts;

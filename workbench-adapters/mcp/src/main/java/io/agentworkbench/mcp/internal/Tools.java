@@ -110,7 +110,7 @@ record Tools(WorkflowHost host, Runs runs, RunViews views) {
                 entries
                     .addObject()
                     .put("name", name)
-                    .put("description", Wire.clip(description, 500)));
+                    .put("description", McpJson.clip(description, 500)));
     return json;
   }
 

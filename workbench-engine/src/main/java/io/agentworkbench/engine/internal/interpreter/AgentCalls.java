@@ -50,7 +50,7 @@ record AgentCalls(
     List<Route> routes = routes(brief);
     // Routes up to the one whose answer was of the wrong family have had their turn.
     int next = last == null ? 0 : routes.indexOf(last.agent().orElseThrow().route()) + 1;
-    Rota rota = new Rota(site, id, routes.subList(next, routes.size()));
+    RouteRotation rota = new RouteRotation(site, id, routes.subList(next, routes.size()));
     for (Route route = rota.next(); route != null; route = rota.next()) {
       Event.CallFinished ended = deliver(call(id, fingerprint, brief, route), route, rota);
       if (ended != null) {
@@ -170,7 +170,7 @@ record AgentCalls(
   }
 
   /** Null if, by the time that it has its slots, the service has told another call to wait. */
-  private Event.@Nullable CallFinished deliver(Call call, Route route, Rota rota) {
+  private Event.@Nullable CallFinished deliver(Call call, Route route, RouteRotation rota) {
     List<Scheduler.Slots> slots = slots(route);
     Scheduler.Slots.acquireAll(slots);
     try {

@@ -41,7 +41,7 @@ record Attempts(Site site) {
               brief,
               earlier ->
                   rejection(attempt) != null
-                      || Keeping.readable(earlier, raw -> Answers.read(shape, raw)));
+                      || RecordMatching.readable(earlier, raw -> Answers.read(shape, raw)));
       if (call.failure().isPresent()) {
         return new Answer(Interpreter.NOTHING, call);
       }

@@ -106,7 +106,7 @@ public final class Driver {
                 ? stop(RunStatus.CANCELLED, Optional.empty(), end.failures())
                 : resting;
           }
-          effects.record(Openings.goingOn(ledger));
+          effects.record(SessionEvents.goingOn(ledger));
         }
       }
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
@@ -138,8 +138,8 @@ public final class Driver {
    * What it takes for the run to go on under the workflow's present form without repeating
    * anything.
    */
-  public Keeping.Plan keep() {
-    AtomicReference<Keeping.@Nullable Plan> plan = new AtomicReference<>();
+  public RecordMatching.Plan keep() {
+    AtomicReference<RecordMatching.@Nullable Plan> plan = new AtomicReference<>();
     Pass recalling = new Pass(scheduler, effects, recorder, roster);
     scheduler.fork(() -> plan.set(recalling.keep(requireNonNull(workflow)))).join();
     return requireNonNull(plan.get());

@@ -51,7 +51,7 @@ record Interpreter(Pass pass, Strand strand, Env env, @Nullable Site parent) {
         finish(site, RunStatus.COMPLETED);
         return value;
       } catch (RuntimeException e) {
-        if (!(e instanceof Site.Lost) || losses > Rota.repeatsInARow(pass.limits)) {
+        if (!(e instanceof Site.Lost) || losses > RouteRotation.repeatsInARow(pass.limits)) {
           throw stopped(site, e, losses);
         }
         // After a lost call the step starts over on its records, just as it would after a crash.

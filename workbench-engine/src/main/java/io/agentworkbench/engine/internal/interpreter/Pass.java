@@ -73,7 +73,7 @@ final class Pass {
   private final Set<Scheduler.Pause> pauses = ConcurrentHashMap.newKeySet();
   private final Set<String> reused = ConcurrentHashMap.newKeySet();
   private volatile boolean previewing;
-  private volatile @Nullable Keeping keeping;
+  private volatile @Nullable RecordMatching keeping;
 
   /** Begins a pass. No call of the run may be in flight. */
   Pass(Scheduler scheduler, Effects effects, Recorder recorder, Roster roster) {
@@ -126,14 +126,14 @@ final class Pass {
   }
 
   /** Like {@link #preview}, but lets records stand for requests that have changed. */
-  Keeping.Plan keep(Workflow<?, ?> workflow) {
-    Keeping walk = new Keeping(ledger.calls());
+  RecordMatching.Plan keep(Workflow<?, ?> workflow) {
+    RecordMatching walk = new RecordMatching(ledger.calls());
     keeping = walk;
     preview(workflow);
     return walk.plan(reused);
   }
 
-  @Nullable Keeping keeping() {
+  @Nullable RecordMatching keeping() {
     return keeping;
   }
 

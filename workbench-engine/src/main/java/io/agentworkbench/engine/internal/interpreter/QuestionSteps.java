@@ -45,7 +45,7 @@ final class QuestionSteps {
       Shape<?> wanted = shape;
       return wanted != null
           && earlier.started() == null
-          && Keeping.readable(
+          && RecordMatching.readable(
               earlier,
               value -> {
                 Reply reply = REPLY.fromJson(value);

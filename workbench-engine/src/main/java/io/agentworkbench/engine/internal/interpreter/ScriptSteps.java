@@ -69,8 +69,8 @@ final class ScriptSteps {
             fingerprint,
             earlier ->
                 earlier.settled()
-                    && Keeping.sameWork(earlier, call.effect())
-                    && Keeping.readable(
+                    && RecordMatching.sameWork(earlier, call.effect())
+                    && RecordMatching.readable(
                         earlier, value -> script.output().fromJson(value.path("output"))));
     site.pass.reusedWithin(site.path, ended != null, fingerprint);
     if (ended == null) {

@@ -130,7 +130,7 @@ final class Site {
    */
   Event.@Nullable CallFinished recall(
       String id, String fingerprint, Predicate<CallBook.Entry> fits) {
-    Keeping keeping = pass.keeping();
+    RecordMatching keeping = pass.keeping();
     CallBook.Entry entry =
         keeping != null
             ? keeping.find(id, fingerprint, strand.after, fits)
@@ -150,8 +150,8 @@ final class Site {
         call.id(),
         call.fingerprint(),
         earlier ->
-            Keeping.sameWork(earlier, call.effect())
-                && Keeping.readable(
+            RecordMatching.sameWork(earlier, call.effect())
+                && RecordMatching.readable(
                     earlier,
                     value -> {
                       Schemas.requireFit(shape, value, "The record");

@@ -2,7 +2,7 @@ package io.agentworkbench.engine.internal.local;
 
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.interpreter.Driver;
-import io.agentworkbench.engine.internal.interpreter.Keeping;
+import io.agentworkbench.engine.internal.interpreter.RecordMatching;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunEvent;
@@ -22,7 +22,7 @@ final class Preview {
     return driver(engine, runId, history, workflow).preview(retirements);
   }
 
-  static Keeping.Plan keeping(
+  static RecordMatching.Plan keeping(
       Engine engine, String runId, List<RunEvent> history, Workflow<?, ?> workflow) {
     return driver(engine, runId, history, workflow).keep();
   }

@@ -10,9 +10,9 @@ import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.internal.interpreter.Driver;
-import io.agentworkbench.engine.internal.interpreter.Openings;
 import io.agentworkbench.engine.internal.interpreter.Preflight;
 import io.agentworkbench.engine.internal.interpreter.ReplyRules;
+import io.agentworkbench.engine.internal.interpreter.SessionEvents;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.perform.Services;
 import io.agentworkbench.engine.internal.workspace.TreeLock;
@@ -89,7 +89,7 @@ public final class Sessions {
                         + "-"
                         + UUID.randomUUID().toString().substring(0, 8));
     Event.RunStarted start =
-        Openings.start(
+        SessionEvents.start(
             workflow,
             input,
             options,
@@ -147,9 +147,9 @@ public final class Sessions {
       tree = lockTree(ledger.start(), id, preflight(workflow, ledger.start().dryRun(), limits));
       List<Event> opening;
       if (asked) {
-        List<Event.Retired> retirements = Openings.retirements(ledger, workflow, options);
+        List<Event.Retired> retirements = SessionEvents.retirements(ledger, workflow, options);
         opening =
-            Openings.resume(
+            SessionEvents.resume(
                 ledger,
                 workflow,
                 options,
@@ -157,7 +157,7 @@ public final class Sessions {
                 Preview.of(engine, id, journal.history(), retirements, workflow));
         engine.store().removePost(id, Posts.CANCEL);
       } else {
-        opening = Deploys.opening(engine, journal, ledger, workflow);
+        opening = Redeployment.opening(engine, journal, ledger, workflow);
       }
       return launch(id, journal, ledger, workflow, opening, tree);
     } catch (RuntimeException e) {
@@ -173,7 +173,7 @@ public final class Sessions {
         engine,
         id,
         history,
-        Openings.retirements(Ledger.of(id, history), workflow, options),
+        SessionEvents.retirements(Ledger.of(id, history), workflow, options),
         workflow);
   }
 
@@ -273,7 +273,7 @@ public final class Sessions {
           || engine.store().posts(id).containsKey(Posts.CANCEL)
           || left.filter(time -> !time.isPositive()).isPresent()) {
         if (workflow.isEmpty()) {
-          throw Deploys.unregistered(engine, id);
+          throw Redeployment.unregistered(engine, id);
         }
         // Noted first, so that a tree which is given up just after the refusal is not missed.
         deferred.put(

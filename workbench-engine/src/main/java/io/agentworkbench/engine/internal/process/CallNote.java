@@ -66,7 +66,7 @@ record CallNote(Path file) {
       throws IOException {
     Set<ProcessHandle> survivors = ProcessTrees.end(roots, marker(key));
     if (survivors.isEmpty()) {
-      noted.forEach(Descent::removeTag);
+      noted.forEach(Ancestry::removeTag);
       Files.deleteIfExists(file);
     }
     return survivors;

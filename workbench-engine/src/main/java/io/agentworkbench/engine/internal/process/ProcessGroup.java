@@ -54,7 +54,7 @@ public final class ProcessGroup implements AutoCloseable {
       Process process = Detached.startWatched(builder);
       ProcessId id = ProcessId.of(process.toHandle());
       launched.put(process, id);
-      Descent.addTag(id);
+      Ancestry.addTag(id);
       note.add(id);
       return process;
     } finally {

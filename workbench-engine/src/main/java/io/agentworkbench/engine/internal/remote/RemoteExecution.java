@@ -8,9 +8,9 @@ import io.agentworkbench.Reply;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.internal.interpreter.Driver;
-import io.agentworkbench.engine.internal.interpreter.Openings;
 import io.agentworkbench.engine.internal.interpreter.Preflight;
 import io.agentworkbench.engine.internal.interpreter.Roster;
+import io.agentworkbench.engine.internal.interpreter.SessionEvents;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunEvent;
@@ -88,7 +88,7 @@ final class RemoteExecution extends RunRecord implements Backend.Execution {
     started.start(started::drive).join();
     if (ledger.stop().orElseThrow().status() == RunStatus.SUSPENDED) {
       return Optional.of(
-          new Backend.Opening(opening.definition(), List.of(Openings.goingOn(ledger)), true));
+          new Backend.Opening(opening.definition(), List.of(SessionEvents.goingOn(ledger)), true));
     }
     effects.release();
     return Optional.empty();

@@ -7,8 +7,8 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.RunOptions;
-import io.agentworkbench.engine.internal.interpreter.Openings;
 import io.agentworkbench.engine.internal.interpreter.ReplyRules;
+import io.agentworkbench.engine.internal.interpreter.SessionEvents;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Limits;
@@ -65,7 +65,7 @@ public class RunRecord implements Backend.Run {
     }
     Registry.requirePortable(workflow);
     Event start =
-        Openings.start(
+        SessionEvents.start(
             workflow, input, options, options.limits().orElse(Limits.defaults()), Optional.empty());
     return new Backend.Opening(
         Registry.digest(workflow), List.of(start), options.limits().isPresent());
@@ -75,8 +75,12 @@ public class RunRecord implements Backend.Run {
   public Backend.Opening resume(Workflow<?, ?> workflow, ResumeOptions options) {
     Ledger begun = Ledger.of(ledger.runId(), events);
     List<Event> opening =
-        Openings.resume(
-            begun, workflow, options, Openings.retirements(begun, workflow, options), List.of());
+        SessionEvents.resume(
+            begun,
+            workflow,
+            options,
+            SessionEvents.retirements(begun, workflow, options),
+            List.of());
     String digest = Registry.digest(workflow);
     if (!digest.equals(begun.labels().get(Messages.DEFINITION_LABEL))) {
       throw new WorkbenchException(

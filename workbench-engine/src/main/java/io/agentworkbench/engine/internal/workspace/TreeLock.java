@@ -5,7 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.engine.internal.process.Descent;
+import io.agentworkbench.engine.internal.process.Ancestry;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.run.ConflictException;
 import java.io.IOException;
@@ -181,7 +181,7 @@ public final class TreeLock implements AutoCloseable {
     if (repository.isPresent()) {
       return repository.get().gitFolder().resolve("workbench-run");
     }
-    return Descent.sharedFolder()
+    return Ancestry.sharedFolder()
         .resolve("workbench-run-" + Disk.hash(Names.encode(Names.of(folder))));
   }
 

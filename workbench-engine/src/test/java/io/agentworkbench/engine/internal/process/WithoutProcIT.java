@@ -59,7 +59,7 @@ class WithoutProcIT {
                       Stream.of(
                               ProcessGroupTest.class,
                               ProcessCommandsTest.class,
-                              DescentTest.class,
+                              AncestryTest.class,
                               KilledRunIT.class)
                           .map(DiscoverySelectors::selectClass)
                           .toList())

@@ -3,7 +3,7 @@ package io.agentworkbench.templates.definitions;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
-import io.agentworkbench.templates.definitions.internal.plugins.Listener;
+import io.agentworkbench.templates.definitions.internal.plugins.IntentRouter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import java.util.Optional;
  * slot that it leaves empty is asked for, and the intent's workflow starts. Immutable.
  */
 public final class Intents {
-  private final Listener listener;
+  private final IntentRouter listener;
   private final boolean withModel;
 
   /**
@@ -28,7 +28,7 @@ public final class Intents {
     }
   }
 
-  private Intents(Listener listener, boolean withModel) {
+  private Intents(IntentRouter listener, boolean withModel) {
     this.listener = listener;
     this.withModel = withModel;
   }
@@ -39,7 +39,7 @@ public final class Intents {
    * @throws WorkbenchException if two have the same name
    */
   public static Intents of(List<Intent> intents) {
-    return new Intents(new Listener(intents), true);
+    return new Intents(new IntentRouter(intents), true);
   }
 
   /** Matches by rule alone. Otherwise a read-only agent in the role "router" gets the rest. */

@@ -8,7 +8,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.run.Limits;
-import io.agentworkbench.templates.definitions.internal.yaml.Plan;
+import io.agentworkbench.templates.definitions.internal.yaml.PlanLanguage;
 import io.agentworkbench.templates.internal.text.Texts;
 import java.util.HashMap;
 import java.util.Map;
@@ -64,7 +64,7 @@ public final class Plans {
    * role "planner" drafts it, and gets the errors of an invalid draft back twice at most.
    */
   public Workflow<String, JsonNode> workflow() {
-    Plan language = new Plan(tools.keySet(), maxRetries);
+    PlanLanguage language = new PlanLanguage(tools.keySet(), maxRetries);
     return Workflow.<String, JsonNode>define(
             "plan",
             Shape.of(String.class),
@@ -80,7 +80,7 @@ public final class Plans {
                       .with("goal", goal)
                       .critic(Critic.judge(language::judge))
                       .retries(Math.min(REPAIRS, maxRetries))
-                      .map(Plan::yaml);
+                      .map(PlanLanguage::yaml);
               flow.artifact(ARTIFACT, plan);
               flow.approval("confirm").question("Run this plan?").showing("plan", plan);
               return flow.call("run", plan.map(language::compile), Ref.of(Shape.toJson(Map.of())));

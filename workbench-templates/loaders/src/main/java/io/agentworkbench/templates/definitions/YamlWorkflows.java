@@ -7,8 +7,8 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.templates.definitions.internal.plugins.PluginFolder;
-import io.agentworkbench.templates.definitions.internal.yaml.Host;
 import io.agentworkbench.templates.definitions.internal.yaml.Loader;
+import io.agentworkbench.templates.definitions.internal.yaml.LoaderSettings;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.skills.Skills;
 import java.io.IOException;
@@ -27,15 +27,15 @@ import java.util.function.Function;
  * WorkbenchException} that gives file, line and remedy for each mistake.
  */
 public final class YamlWorkflows {
-  private final Host host;
+  private final LoaderSettings host;
 
-  private YamlWorkflows(Host host) {
+  private YamlWorkflows(LoaderSettings host) {
     this.host = host;
   }
 
   /** A loader with scripts off, no skills, and no workflows to call but the files' own. */
   public static YamlWorkflows create() {
-    return new YamlWorkflows(Host.bare());
+    return new YamlWorkflows(LoaderSettings.bare());
   }
 
   /** The JSON Schema of a workflow file, for editors. */
@@ -48,7 +48,8 @@ public final class YamlWorkflows {
    * with no file or network isolation.
    */
   public YamlWorkflows allowingScripts() {
-    return new YamlWorkflows(new Host(true, host.workflows(), host.skills(), host.maxRetries()));
+    return new YamlWorkflows(
+        new LoaderSettings(true, host.workflows(), host.skills(), host.maxRetries()));
   }
 
   /** Lets call steps and intents name this workflow. */
@@ -60,7 +61,7 @@ public final class YamlWorkflows {
   /** Lets call steps and intents name the workflows that {@code lookup} finds. Earlier ones win. */
   public YamlWorkflows withWorkflows(Function<String, Optional<Workflow<?, ?>>> lookup) {
     return new YamlWorkflows(
-        new Host(
+        new LoaderSettings(
             host.scriptsAllowed(),
             name -> host.workflows().apply(name).or(() -> lookup.apply(name)),
             host.skills(),
@@ -70,13 +71,14 @@ public final class YamlWorkflows {
   /** Lets agent steps name these skills. */
   public YamlWorkflows withSkills(Skills skills) {
     return new YamlWorkflows(
-        new Host(host.scriptsAllowed(), host.workflows(), skills, host.maxRetries()));
+        new LoaderSettings(host.scriptsAllowed(), host.workflows(), skills, host.maxRetries()));
   }
 
   /** Refuses at load what these limits do not allow. Otherwise the engine does, before a run. */
   public YamlWorkflows withLimits(Limits limits) {
     return new YamlWorkflows(
-        new Host(host.scriptsAllowed(), host.workflows(), host.skills(), limits.maxStepRetries()));
+        new LoaderSettings(
+            host.scriptsAllowed(), host.workflows(), host.skills(), limits.maxStepRetries()));
   }
 
   /** The workflow of a file, which may call the workflows and scripts in and below its folder. */

@@ -1,8 +1,8 @@
 package io.agentworkbench.templates.markdown;
 
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.internal.markdown.Lines;
 import io.agentworkbench.templates.internal.markdown.MarkdownFile;
+import io.agentworkbench.templates.internal.markdown.MarkdownLines;
 import io.agentworkbench.templates.markdown.internal.outline.Outline;
 import io.agentworkbench.templates.skills.RoleFile;
 import io.agentworkbench.templates.skills.SkillFile;
@@ -57,7 +57,7 @@ public enum MarkdownKind {
       return tasks.isEmpty() ? WORKFLOW : TASKS;
     }
     // A workflow may end in a checklist.
-    int steps = new Outline(new Lines(markdown.body()), stem, true).steps().size();
+    int steps = new Outline(new MarkdownLines(markdown.body()), stem, true).steps().size();
     return steps == 0 || (!hasKey.test("description") && tasks.size() >= steps) ? TASKS : WORKFLOW;
   }
 }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.files.ConfinedPaths;
-import io.agentworkbench.templates.internal.markdown.Words;
+import io.agentworkbench.templates.internal.markdown.Prose;
 import io.agentworkbench.templates.internal.text.Markup;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.playbooks.internal.Digests;
@@ -119,7 +119,7 @@ public final class Lessons {
         "# %s\n\nTags: %s\n\n%s\n".formatted(summary, Markup.text(tags), lesson.text().strip());
     // Named by content, so that lessons from two branches never meet in one file.
     String hash = Digests.of(text).substring(0, 8);
-    String id = (Words.slug(lesson.summary()) + "-" + hash).replaceFirst("^-", "");
+    String id = (Prose.slug(lesson.summary()) + "-" + hash).replaceFirst("^-", "");
     Path file = file(id + ".md");
     edit(
         index -> {

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.run.Limits;
-import io.agentworkbench.templates.internal.yaml.Nearest;
+import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.nio.file.Files;
@@ -144,8 +144,8 @@ public final class ProjectConfig {
             (key, value) -> {
               if (ConfigValues.LIMITS.contains(key)) {
                 value.problem("'" + key + "' is a limit. Move it under 'limits:'.");
-              } else if (!known.contains(key) && Nearest.to(key, known).isPresent()) {
-                value.problem("unknown key '" + key + "'. " + Nearest.hint(key, known));
+              } else if (!known.contains(key) && Spelling.to(key, known).isPresent()) {
+                value.problem("unknown key '" + key + "'. " + Spelling.hint(key, known));
               }
             });
   }

@@ -3,7 +3,7 @@ package io.agentworkbench.templates.skills;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.templates.internal.markdown.MarkdownFile;
-import io.agentworkbench.templates.internal.markdown.Models;
+import io.agentworkbench.templates.internal.markdown.PreferredModel;
 import io.agentworkbench.templates.internal.markdown.ToolList;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
@@ -53,7 +53,8 @@ public record RoleFile(Role role, String description, Path file) {
     }
     String name =
         header.get("name").text().filter(text -> !text.isBlank()).orElse(MarkdownFile.stem(file));
-    Role.Builder role = withTools(prefix + name.strip(), header).routes(Models.routes(header));
+    Role.Builder role =
+        withTools(prefix + name.strip(), header).routes(PreferredModel.routes(header));
     if (!markdown.body().isBlank()) {
       role.instructions(markdown.body().strip());
     }

@@ -7,7 +7,7 @@ import io.agentworkbench.agent.Skill;
 import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.internal.markdown.Folders;
 import io.agentworkbench.templates.internal.markdown.MarkdownFile;
-import io.agentworkbench.templates.internal.yaml.Nearest;
+import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.io.IOException;
@@ -87,7 +87,7 @@ public record SkillFile(String name, String description, Path file, boolean mode
     } catch (IOException | InvalidPathException e) {
       throw new WorkbenchException(
           "The skill '%s' has no file '%s'. %s"
-              .formatted(name, path, Nearest.hint(path, resources())),
+              .formatted(name, path, Spelling.hint(path, resources())),
           e);
     }
   }

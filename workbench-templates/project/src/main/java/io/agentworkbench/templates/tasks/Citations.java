@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 /** Reads which requirements and which other tasks a task's text cites. */
 final class Citations {
   private static final int MAX_RANGE = 200;
-  private static final String TASK = "(?<![\\w.])(?:" + Box.LABEL + ")(?![A-Za-z0-9])";
+  private static final String TASK = "(?<![\\w.])(?:" + TaskLine.LABEL + ")(?![A-Za-z0-9])";
   private static final Pattern REQUIREMENTS =
       Pattern.compile(
           "(?im)(?:^|[-*_(（])\\h?(?:validates[*:\\h]{1,5}requirements?[*:]{0,3}"

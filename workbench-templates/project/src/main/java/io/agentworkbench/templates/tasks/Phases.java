@@ -2,7 +2,7 @@ package io.agentworkbench.templates.tasks;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.agentworkbench.templates.internal.markdown.Words;
+import io.agentworkbench.templates.internal.markdown.Prose;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,7 +50,7 @@ final class Phases {
 
   /** Takes in a line that belongs to no task, and stands below the heading {@code group}. */
   void read(String line, String group) {
-    Matcher said = STATEMENT.matcher(Words.plain(line));
+    Matcher said = STATEMENT.matcher(Prose.plain(line));
     if (line.length() > 500 || !said.matches()) {
       return;
     }

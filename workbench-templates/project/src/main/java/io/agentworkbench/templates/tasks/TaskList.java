@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toMap;
 
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.files.AtomicFiles;
-import io.agentworkbench.templates.internal.markdown.Lines;
-import io.agentworkbench.templates.internal.yaml.Nearest;
+import io.agentworkbench.templates.internal.markdown.MarkdownLines;
+import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.tasks.internal.Cycles;
 import java.io.IOException;
@@ -42,13 +42,14 @@ public final class TaskList {
   private final List<Task> tasks;
   private final Map<String, Task> byId;
   private final Phases phases;
-  private final List<Box> boxes;
+  private final List<TaskLine> boxes;
   private final List<String> warnings;
 
   private TaskList(String name, String text) {
     this.name = name;
     this.text = text;
-    var reader = new TaskReader(name, new Lines(text.startsWith(BOM) ? text.substring(1) : text));
+    var reader =
+        new TaskReader(name, new MarkdownLines(text.startsWith(BOM) ? text.substring(1) : text));
     tasks = reader.tasks();
     byId = tasks.stream().collect(toMap(Task::id, task -> task));
     phases = reader.phases();
@@ -200,9 +201,9 @@ public final class TaskList {
     List<String> ids = tasks.stream().map(Task::id).toList();
     if (!ids.contains(id)) {
       throw new WorkbenchException(
-          "%s: there is no task '%s'. %s".formatted(name, id, Nearest.hint(id, ids)));
+          "%s: there is no task '%s'. %s".formatted(name, id, Spelling.hint(id, ids)));
     }
-    Box box = boxes.get(ids.indexOf(id));
+    TaskLine box = boxes.get(ids.indexOf(id));
     if (box.state() == state) {
       return this;
     }
@@ -213,6 +214,7 @@ public final class TaskList {
     }
     int at = start + box.column();
     return new TaskList(
-        name, text.substring(0, at) + Box.mark(state) + text.substring(at + box.mark().length()));
+        name,
+        text.substring(0, at) + TaskLine.mark(state) + text.substring(at + box.mark().length()));
   }
 }

@@ -3,8 +3,8 @@ package io.agentworkbench.templates.tasks;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.internal.markdown.Lines;
-import io.agentworkbench.templates.internal.markdown.Words;
+import io.agentworkbench.templates.internal.markdown.MarkdownLines;
+import io.agentworkbench.templates.internal.markdown.Prose;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -40,14 +40,14 @@ final class TaskReader {
 
   /** A task while the rest of the file is read. */
   private static final class Draft {
-    final Box box;
+    final TaskLine box;
     final String id;
     final String group;
     final List<Integer> detail = new ArrayList<>();
     final Set<String> dependsOn = new LinkedHashSet<>();
     Optional<String> parent = Optional.empty();
 
-    Draft(Box box, String id, String group) {
+    Draft(TaskLine box, String id, String group) {
       this.box = box;
       this.id = id;
       this.group = group;
@@ -55,7 +55,7 @@ final class TaskReader {
   }
 
   private final String file;
-  private final Lines lines;
+  private final MarkdownLines lines;
   private final List<Draft> drafts = new ArrayList<>();
   private final Map<String, List<Draft>> byLabel = new HashMap<>();
   private final Map<String, Integer> uses = new HashMap<>();
@@ -67,17 +67,17 @@ final class TaskReader {
 
   private final SortedMap<Integer, String> warnings = new TreeMap<>();
 
-  TaskReader(String file, Lines lines) {
+  TaskReader(String file, MarkdownLines lines) {
     this.file = file;
     this.lines = lines;
     warnings.putAll(lines.unclosed());
     for (int line = 0; line < lines.size(); line++) {
-      Optional<Box> box = Box.read(line, lines.prose(line));
+      Optional<TaskLine> box = TaskLine.read(line, lines.prose(line));
       Matcher heading = HEADING.matcher(lines.prose(line));
       if (box.isPresent()) {
         add(box.get());
       } else if (heading.matches()) {
-        enter(new Heading(heading.group(1).length(), Words.plain(heading.group(2))));
+        enter(new Heading(heading.group(1).length(), Prose.plain(heading.group(2))));
       } else {
         text(line);
       }
@@ -100,12 +100,12 @@ final class TaskReader {
         .orElse("");
   }
 
-  private void add(Box box) {
+  private void add(TaskLine box) {
     if (drafts.size() == MAX_TASKS) {
       throw new WorkbenchException(
           "%s:%d: more than 10,000 tasks. Split the list.".formatted(file, box.line() + 1));
     }
-    String name = box.label().isEmpty() ? Words.slug(box.title()) : box.label();
+    String name = box.label().isEmpty() ? Prose.slug(box.title()) : box.label();
     String base = name.isEmpty() ? "task" : name;
     int use = uses.merge(base, 1, Integer::sum);
     Draft draft = new Draft(box, use == 1 ? base : base + "~" + use, group());
@@ -202,7 +202,7 @@ final class TaskReader {
     return phases;
   }
 
-  List<Box> boxes() {
+  List<TaskLine> boxes() {
     return drafts.stream().map(draft -> draft.box).toList();
   }
 
@@ -211,7 +211,7 @@ final class TaskReader {
   }
 
   private Task task(Draft draft) {
-    Box box = draft.box;
+    TaskLine box = draft.box;
     String prose = prose(draft);
     String detail = draft.detail.stream().map(lines::raw).collect(joining("\n")).stripTrailing();
     return new Task(
@@ -227,7 +227,7 @@ final class TaskReader {
         box.tags().stream().filter(tag -> !tag.equals("P")).toList(),
         detail.stripIndent().strip(),
         Citations.requirements(prose),
-        Words.paths(prose).stream().map(Words.Cited::path).distinct().toList(),
+        Prose.paths(prose).stream().map(Prose.Cited::path).distinct().toList(),
         List.copyOf(draft.dependsOn),
         box.line() + 1);
   }

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.templates.report.internal.PageData;
 import io.agentworkbench.templates.report.internal.ReportPage;
-import io.agentworkbench.templates.report.internal.Subject;
 import io.agentworkbench.workspace.FileChange;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +32,7 @@ import java.util.function.Supplier;
 public final class RunReport {
   private final RunResult<?> run;
   private final List<RunEvent> events;
-  private final List<Subject.Command> commands = new ArrayList<>();
+  private final List<PageData.Command> commands = new ArrayList<>();
   private Optional<Supplier<List<FileChange>>> changes = Optional.empty();
   private Optional<Function<String, byte[]>> artifacts = Optional.empty();
   private Optional<Duration> refresh = Optional.empty();
@@ -87,7 +87,7 @@ public final class RunReport {
 
   /** Adds a command line for the reader to copy, with what it is for, such as "To approve". */
   public RunReport command(String purpose, String commandLine) {
-    commands.add(new Subject.Command(requireNonNull(purpose), requireNonNull(commandLine)));
+    commands.add(new PageData.Command(requireNonNull(purpose), requireNonNull(commandLine)));
     return this;
   }
 
@@ -115,7 +115,7 @@ public final class RunReport {
   /** The page, to be saved or served as UTF-8. */
   public String html() {
     return ReportPage.write(
-        new Subject(
+        new PageData(
             run,
             events,
             now.filter(run.updated()::isBefore).orElse(run.updated()),

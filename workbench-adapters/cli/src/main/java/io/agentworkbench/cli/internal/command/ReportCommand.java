@@ -93,7 +93,7 @@ public final class ReportCommand implements Subcommand {
                     runs.changes(runId).stream()
                         .filter(change -> !itself.equals(Optional.of(change.path())))
                         .toList());
-    OwnWords own = OwnWords.of(run, setup);
+    RunSummary own = RunSummary.of(run, setup);
     own.summary().ifPresent(report::summary);
     if (run.succeeded() && own.json().has("verdict")) {
       // The rest of such a summary says where to look, and the page has all that.

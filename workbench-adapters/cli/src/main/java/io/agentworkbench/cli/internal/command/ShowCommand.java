@@ -47,7 +47,7 @@ public final class ShowCommand implements Subcommand {
     Map<String, Spend> byRole = spend(run, call -> call.role().orElse("(none)"));
     Map<String, Spend> byModel = spend(run, call -> call.model().orElse("(not reported)"));
 
-    OwnWords own = OwnWords.of(run, setup);
+    RunSummary own = RunSummary.of(run, setup);
     ObjectNode json = own.json();
     json.set("input", run.input());
     json.set("costByStep", Shape.toJson(byStep));

@@ -8,7 +8,7 @@ import io.agentworkbench.cli.internal.Catalog;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Services;
 import io.agentworkbench.cli.internal.Setup;
-import io.agentworkbench.cli.internal.markdown.Places;
+import io.agentworkbench.cli.internal.markdown.SearchPaths;
 import io.agentworkbench.templates.definitions.Intent;
 import io.agentworkbench.templates.definitions.WorkflowPlugin;
 import io.agentworkbench.templates.definitions.YamlWorkflows;
@@ -102,7 +102,7 @@ final class Definitions {
     YamlWorkflows loader =
         YamlWorkflows.create()
             .withLimits(setup.limits())
-            .withSkills(Skills.load(Places.of(setup)))
+            .withSkills(Skills.load(SearchPaths.of(setup)))
             .withWorkflows(this::notYaml);
     return options.allowScripts ? loader.allowingScripts() : loader;
   }

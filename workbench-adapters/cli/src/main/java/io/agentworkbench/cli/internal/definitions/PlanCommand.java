@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.auto.service.AutoService;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.cli.internal.Confirmations;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.StartOptions;
 import io.agentworkbench.cli.internal.Subcommand;
@@ -50,9 +51,9 @@ public final class PlanCommand implements Subcommand {
     if (file.filter(path -> Files.exists(path, LinkOption.NOFOLLOW_LINKS)).isPresent()) {
       throw new WorkbenchException(save + " already exists. Give --save a new file.");
     }
-    return Conversations.run(
+    return SayAndPlan.run(
         setup,
-        script ? ScriptCatalog.PLANNER : Conversations.PLAN,
+        script ? ScriptCatalog.PLANNER : SayAndPlan.PLAN,
         String.join(" ", words),
         result ->
             file.ifPresent(

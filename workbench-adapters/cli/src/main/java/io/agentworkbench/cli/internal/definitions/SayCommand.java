@@ -31,9 +31,9 @@ public final class SayCommand implements Subcommand {
 
   @Override
   public int run(Setup setup) throws IOException, InterruptedException {
-    return Conversations.run(
+    return SayAndPlan.run(
         setup,
-        rulesOnly ? Conversations.SAY_BY_RULE : Conversations.SAY,
+        rulesOnly ? SayAndPlan.SAY_BY_RULE : SayAndPlan.SAY,
         String.join(" ", words),
         result -> {});
   }

@@ -3,6 +3,7 @@ package io.agentworkbench.cli.internal.definitions;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.StepView;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.cli.internal.Confirmations;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.terminal.Screen;

@@ -42,7 +42,7 @@ public final class DemoCommand implements Subcommand {
     Path parent = setup.givenDir().orElse(Path.of(System.getProperty("java.io.tmpdir")));
     Path repository =
         Files.createTempDirectory(Files.createDirectories(parent), "workbench-demo-").toRealPath();
-    Sample.create(repository, scripted);
+    SampleRepository.create(repository, scripted);
     Setup inSample = setup.withDir(repository);
     return Runner.run(
         inSample, new Workflows.Found(DemoLaunch.REFERENCE, new DemoLaunch(inSample, scripted)));

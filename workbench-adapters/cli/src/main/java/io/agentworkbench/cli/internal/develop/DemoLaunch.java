@@ -40,7 +40,7 @@ final class DemoLaunch extends DevelopLaunch {
 
   @Override
   public JsonNode input(Setup unused) {
-    return Shape.toJson(DevelopRequest.of(Sample.GOAL));
+    return Shape.toJson(DevelopRequest.of(SampleRepository.GOAL));
   }
 
   @Override
@@ -51,7 +51,7 @@ final class DemoLaunch extends DevelopLaunch {
   @Override
   public List<String> notes() {
     return List.of(
-        "Goal: " + Sample.GOAL,
+        "Goal: " + SampleRepository.GOAL,
         "Sample repository: " + setup.dir() + " (NOTES.md holds uncommitted work)",
         scripted
             ? "The agents are scripted, and no model is called. The git repository, the checks and the rules are real."

@@ -10,7 +10,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.cli.internal.Inputs;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Setup;
-import io.agentworkbench.cli.internal.markdown.Places;
+import io.agentworkbench.cli.internal.markdown.SearchPaths;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
@@ -45,7 +45,7 @@ class DevelopLaunch implements Launchable {
         Develop.builder()
             .project(setup.dir())
             .checks(setup.checks().toArray(String[]::new))
-            .skillPath(Places.of(setup));
+            .skillPath(SearchPaths.of(setup));
     if (setup.options(DevelopOptions::new).allowSameFamily) {
       develop.allowSameFamilyReview(true);
     }

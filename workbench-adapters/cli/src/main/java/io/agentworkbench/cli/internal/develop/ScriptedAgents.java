@@ -60,7 +60,7 @@ final class ScriptedAgents implements AgentRuntime {
   /** The script's answers, for the user's decision on discounts. */
   static JsonNode answers(boolean afterDiscounts) throws IOException {
     return Json.read(
-        Sample.resource("script/answers.json")
+        SampleRepository.resource("script/answers.json")
             .replace("@when@", afterDiscounts ? "after" : "before")
             .replace("@couponFee@", couponFee(afterDiscounts)));
   }
@@ -74,11 +74,11 @@ final class ScriptedAgents implements AgentRuntime {
             + (fixed ? "expect 0 5000 0\n" : "");
     return Map.of(
         "shipping.sh",
-        Sample.resource("script/shipping.sh")
+        SampleRepository.resource("script/shipping.sh")
             .replace("@amount@", afterDiscounts ? "$(($1 - $2))" : "$1")
             .replace("@comparison@", fixed ? "-ge" : "-gt"),
         "test.sh",
-        Sample.resource("sample/test.sh").replace("exit \"", cases + "exit \""));
+        SampleRepository.resource("sample/test.sh").replace("exit \"", cases + "exit \""));
   }
 
   private static JsonNode answer(AgentRequest request, AgentContext context) throws IOException {

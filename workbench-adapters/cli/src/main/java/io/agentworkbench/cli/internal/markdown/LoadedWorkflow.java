@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 record LoadedWorkflow(Workflow<String, MarkdownReport> workflow, List<String> notes)
     implements Launchable {
   static LoadedWorkflow of(Path file, Setup setup) {
-    Skills skills = Skills.load(Places.of(setup));
+    Skills skills = Skills.load(SearchPaths.of(setup));
     MarkdownWorkflow loaded = MarkdownWorkflow.load(file, skills);
     return new LoadedWorkflow(
         loaded.workflow(),

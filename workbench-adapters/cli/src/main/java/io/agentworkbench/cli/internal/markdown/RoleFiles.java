@@ -21,19 +21,19 @@ import java.util.stream.Stream;
 public final class RoleFiles implements EngineCustomizer, DoctorCheck {
   @Override
   public List<Role> roles(Setup setup) {
-    return Roles.load(Places.of(setup)).all().stream().map(RoleFile::role).toList();
+    return Roles.load(SearchPaths.of(setup)).all().stream().map(RoleFile::role).toList();
   }
 
   @Override
   public void customize(WorkbenchBuilder engine, Setup setup) {
-    Roles.load(Places.of(setup))
+    Roles.load(SearchPaths.of(setup))
         .problems()
         .forEach(problem -> setup.shell().note("A role cannot be used: " + problem));
   }
 
   @Override
   public List<Finding> examine(Setup setup) {
-    SearchPath places = Places.of(setup);
+    SearchPath places = SearchPaths.of(setup);
     Skills skills = Skills.load(places);
     return Stream.of(
             Roles.load(places).problems().stream()

@@ -29,7 +29,7 @@ public final class Progress implements RunListener, AutoCloseable {
   private final boolean colour;
   private final ReentrantLock lock = new ReentrantLock();
   private final EventLines words = new EventLines();
-  private final Board board = new Board(words::name);
+  private final ProgressBoard board = new ProgressBoard(words::name);
   private final StringBuilder unprinted = new StringBuilder();
   private final Map<String, CountDownLatch> questionsSeen = new ConcurrentHashMap<>();
   private int boardHeight;

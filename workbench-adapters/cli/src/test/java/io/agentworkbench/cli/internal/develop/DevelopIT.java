@@ -54,7 +54,7 @@ class DevelopIT {
 
   @Test
   void someoneWithOnlyClaudeCodeAndNoConfigurationGetsToAPassAcrossRestarts() throws Exception {
-    Sample.create(repository, false);
+    SampleRepository.create(repository, false);
     Files.delete(repository.resolve(ProjectConfig.PATH));
     agents.on(IMPLEMENT, writing("Read", "file_path", false));
     agents.on(FIX, writing("Read", "file_path", true));
@@ -64,7 +64,15 @@ class DevelopIT {
 
     JsonNode run =
         workbench(
-            4, "run", "develop", "--goal", Sample.GOAL, "--check", "sh test.sh", "--run-id", "r");
+            4,
+            "run",
+            "develop",
+            "--goal",
+            SampleRepository.GOAL,
+            "--check",
+            "sh test.sh",
+            "--run-id",
+            "r");
     assertThat(run.path("questions").toString()).contains("same-family-review");
     assertThat(agents.requests()).isEmpty();
     assertThat(approveAndResume(4).path("verdict").asText()).isEqualTo("NEEDS USER DECISION");
@@ -87,7 +95,7 @@ class DevelopIT {
 
   @Test
   void piImplementsClaudeCodeReviewsAndTheOverviewNamesWhoAnswered() throws Exception {
-    Sample.create(repository, false);
+    SampleRepository.create(repository, false);
     Files.writeString(
         repository.resolve(ProjectConfig.PATH),
         """
@@ -98,7 +106,7 @@ class DevelopIT {
         """);
     agents.on(IMPLEMENT, writing("read", "path", true));
 
-    workbench(4, "run", "develop", "--goal", Sample.GOAL, "--run-id", "r");
+    workbench(4, "run", "develop", "--goal", SampleRepository.GOAL, "--run-id", "r");
     approveAndResume(4);
     JsonNode run = approveAndResume(0);
 

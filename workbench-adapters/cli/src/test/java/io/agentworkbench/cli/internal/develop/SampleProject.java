@@ -18,7 +18,7 @@ abstract class SampleProject {
   @BeforeEach
   void open(@TempDir Path temp) throws Exception {
     cli = new CliFixture(temp);
-    Sample.create(cli.dir(), false);
+    SampleRepository.create(cli.dir(), false);
     Files.delete(cli.dir().resolve(ProjectConfig.PATH));
     JsonNode answers = ScriptedAgents.answers(true);
     ((ObjectNode) answers.path("plan")).putArray("decisions");

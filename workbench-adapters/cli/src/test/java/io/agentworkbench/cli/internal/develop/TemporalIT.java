@@ -34,7 +34,7 @@ class TemporalIT extends SampleProject {
                         "develop",
                         temporal,
                         "--goal",
-                        Sample.GOAL,
+                        SampleRepository.GOAL,
                         "--check",
                         "sh stricter.sh",
                         "--allow-same-family")
@@ -47,7 +47,7 @@ class TemporalIT extends SampleProject {
                     "develop",
                     temporal,
                     "--goal",
-                    Sample.GOAL,
+                    SampleRepository.GOAL,
                     "--check",
                     "sh test.sh",
                     "--allow-same-family",

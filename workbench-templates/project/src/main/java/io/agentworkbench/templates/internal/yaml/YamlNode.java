@@ -213,7 +213,7 @@ public final class YamlNode {
   public Optional<String> oneOf(Collection<String> choices) {
     Optional<String> text = text();
     if (text.isPresent() && !choices.contains(text.get())) {
-      problem(label() + " cannot be '" + text.get() + "'. " + Nearest.hint(text.get(), choices));
+      problem(label() + " cannot be '" + text.get() + "'. " + Spelling.hint(text.get(), choices));
       return Optional.empty();
     }
     return text;
@@ -258,7 +258,7 @@ public final class YamlNode {
         .forEach(
             (key, value) -> {
               if (!known.contains(key)) {
-                value.problem("unknown key '" + key + "'. " + Nearest.hint(key, known));
+                value.problem("unknown key '" + key + "'. " + Spelling.hint(key, known));
               }
             });
     return this;
@@ -337,7 +337,7 @@ public final class YamlNode {
     String found =
         switch (content) {
           case Absent absent -> "";
-          case Scalar scalar -> Nearest.quote(scalar.text());
+          case Scalar scalar -> Spelling.quote(scalar.text());
           case Items list -> "a list";
           case Entries mapping -> "keys with values";
         };

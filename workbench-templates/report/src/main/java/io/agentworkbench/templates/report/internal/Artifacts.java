@@ -30,13 +30,13 @@ final class Artifacts {
   /** The anchor of each artifact, by its path. */
   final Map<String, String> ids = new HashMap<>();
 
-  private final Subject subject;
+  private final PageData subject;
   private final History history;
   private final Values values;
   private int read;
   private long room = ROOM;
 
-  Artifacts(Subject subject, History history, Values values) {
+  Artifacts(PageData subject, History history, Values values) {
     this.subject = subject;
     this.history = history;
     this.values = values;
@@ -54,7 +54,7 @@ final class Artifacts {
           tag(
               "summary",
               Html.path(artifact.path()),
-              tag("small", Words.count(artifact.size(), "byte")));
+              tag("small", Formats.count(artifact.size(), "byte")));
       Html content = content(artifact, summary);
       Html origin =
           tag("p.quiet", "From the step ", history.mention(artifact.step()))

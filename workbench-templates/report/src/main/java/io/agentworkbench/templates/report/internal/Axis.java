@@ -48,7 +48,7 @@ final class Axis {
     Html ruler = tag("span.track").with("aria-hidden", "true");
     // A label close to the end would have no room.
     for (long at = 0; at < length * 0.92; at += tick) {
-      ruler.add(tag("span.tick", at == 0 ? "0" : Words.time(at)).with("style", left(at)));
+      ruler.add(tag("span.tick", at == 0 ? "0" : Formats.time(at)).with("style", left(at)));
     }
     return ruler.add(
         pauses.stream()
@@ -60,7 +60,7 @@ final class Axis {
                         .with(
                             "title",
                             (pause.forReply() ? "Waited for a reply: " : "Rested: ")
-                                + Words.time(pause.length()))));
+                                + Formats.time(pause.length()))));
   }
 
   /** What the axis leaves out, if anything. */
@@ -68,7 +68,7 @@ final class Axis {
     long total = pauses.stream().mapToLong(History.Pause::length).sum();
     return pauses.isEmpty()
         ? Optional.empty()
-        : Optional.of(Words.time(total) + " at rest or waiting for a reply, not drawn");
+        : Optional.of(Formats.time(total) + " at rest or waiting for a reply, not drawn");
   }
 
   Html bar(String classes, long start, long end) {

@@ -35,17 +35,17 @@ record Costs(History history) {
       notes.add(
           "Tokens were reported by %s and cost by %s of %s. The rest is unknown, so a sum with ≥ is a lower bound."
               .formatted(
-                  Words.number(total.calls() - total.callsWithoutTokens()),
-                  Words.number(total.calls() - total.callsWithoutCost()),
-                  Words.count(total.calls(), "call")));
+                  Formats.number(total.calls() - total.callsWithoutTokens()),
+                  Formats.number(total.calls() - total.callsWithoutCost()),
+                  Formats.count(total.calls(), "call")));
     }
     if (wasted.calls() > 0) {
       notes.add(
           "The sums include %s (tokens %s, cost %s)."
               .formatted(
-                  Words.count(wasted.calls(), "discarded attempt"),
-                  Words.tokens(wasted.tokens(), wasted),
-                  Words.cost(wasted)));
+                  Formats.count(wasted.calls(), "discarded attempt"),
+                  Formats.tokens(wasted.tokens(), wasted),
+                  Formats.cost(wasted)));
     }
     return Optional.of(
         Html.section("cost", "Tokens and cost")
@@ -81,10 +81,10 @@ record Costs(History history) {
     return tag(
         "tr",
         tag("th", name).with("scope", "row"),
-        tag("td", Words.number(sum.calls())),
-        tag("td", Words.tokens(sum.inputTokens(), sum)),
-        tag("td", Words.tokens(sum.outputTokens(), sum)),
-        tag("td", Words.cost(sum)),
+        tag("td", Formats.number(sum.calls())),
+        tag("td", Formats.tokens(sum.inputTokens(), sum)),
+        tag("td", Formats.tokens(sum.outputTokens(), sum)),
+        tag("td", Formats.cost(sum)),
         share);
   }
 }

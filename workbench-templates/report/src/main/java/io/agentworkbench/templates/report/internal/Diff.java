@@ -33,7 +33,7 @@ final class Diff {
   Optional<String> size() {
     return obstacle.isPresent()
         ? Optional.empty()
-        : Optional.of(Words.count(changes.size(), "file"));
+        : Optional.of(Formats.count(changes.size(), "file"));
   }
 
   Html section() {
@@ -54,7 +54,7 @@ final class Diff {
         Html.fold(
             List.of(
                 Html.path(change.path()),
-                tag("small", Words.of(change.kind()) + (change.binary() ? ", binary" : "")),
+                tag("small", Formats.of(change.kind()) + (change.binary() ? ", binary" : "")),
                 tag("small.added", change.additions() == 0 ? "" : "+" + change.additions()),
                 tag("small.removed", change.deletions() == 0 ? "" : "−" + change.deletions())));
     List<String> lines =
@@ -69,7 +69,7 @@ final class Diff {
     boolean inHunks = false;
     for (String line : lines.subList(0, Math.min(limit, lines.size()))) {
       Matcher hunk = HUNK.matcher(line);
-      String text = line.substring(0, Words.edge(line, LINE_LENGTH));
+      String text = line.substring(0, Formats.edge(line, LINE_LENGTH));
       text += text.length() < line.length() ? " […]" : "";
       if (hunk.lookingAt()) {
         inHunks = true;
@@ -93,7 +93,7 @@ final class Diff {
       linesShown++;
     }
     if (lines.size() > limit) {
-      patch.add(tag("div.hunk", Words.count(lines.size() - limit, "more line") + " left out"));
+      patch.add(tag("div.hunk", Formats.count(lines.size() - limit, "more line") + " left out"));
     }
     return fold.add(patch).flag("open", linesShown <= UNFOLDED_LINES);
   }

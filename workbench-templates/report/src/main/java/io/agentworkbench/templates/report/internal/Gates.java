@@ -27,7 +27,7 @@ record Gates(RunResult<?> run, Values values) {
                   List.of(
                       tag("b", StepPaths.display(gate.step())),
                       gate.open() ? Html.pill(Tone.GOOD, "open") : Html.pill(Tone.WARN, "closed"),
-                      tag("small", passed + " of " + Words.count(gate.rules().size(), "rule"))
+                      tag("small", passed + " of " + Formats.count(gate.rules().size(), "rule"))
                           .add(" passed")),
                   rules(gate))
               .flag("open", folds.size() < UNFOLDED));

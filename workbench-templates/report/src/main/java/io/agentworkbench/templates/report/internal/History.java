@@ -44,7 +44,7 @@ final class History {
   private Duration clock = Duration.ZERO;
   private long sequence;
 
-  History(Subject subject) {
+  History(PageData subject) {
     RunResult<?> run = subject.run();
     List<RunEvent> events = subject.events();
     int known = events.size();

@@ -21,9 +21,9 @@ final class Lists {
     List<Html> paged = new ArrayList<>(entries.subList(0, first));
     for (int from = first; from < entries.size(); from += GROUP) {
       int to = Math.min(from + GROUP, entries.size());
-      String range = Words.number(from + 1L) + " to " + Words.number(to);
+      String range = Formats.number(from + 1L) + " to " + Formats.number(to);
       paged.add(
-          Html.fold(range + " of " + Words.number(entries.size()), entries.subList(from, to)));
+          Html.fold(range + " of " + Formats.number(entries.size()), entries.subList(from, to)));
     }
     return paged;
   }

@@ -73,13 +73,13 @@ record Questions(RunResult<?> run, History history, Values values) {
   private Html closed(Question question) {
     Event.QuestionClosed.Cause cause =
         history.closed.getOrDefault(question.id(), Event.QuestionClosed.Cause.WITHDRAWN);
-    return Html.pill(Tone.IDLE, Words.of(cause) + " without a reply");
+    return Html.pill(Tone.IDLE, Formats.of(cause) + " without a reply");
   }
 
   private static Html verdict(RunResult.Replied replied) {
     Reply reply = replied.reply();
     boolean value = reply.kind() == Reply.Kind.VALUE;
-    String words = value ? "answered" : Words.of(reply.kind());
+    String words = value ? "answered" : Formats.of(reply.kind());
     if (replied.lapsed()) {
       return Html.pill(Tone.IDLE, "lapsed: was " + words);
     }

@@ -35,18 +35,18 @@ public final class ReportPage {
           + Base64.getEncoder().encodeToString(sha256(SCRIPT.getBytes(UTF_8)))
           + "'";
 
-  private final Subject subject;
+  private final PageData subject;
   private final RunResult<?> run;
   private final History history;
   private final Values values = new Values(ROOM_FOR_TEXT);
 
-  private ReportPage(Subject subject) {
+  private ReportPage(PageData subject) {
     this.subject = subject;
     run = subject.run();
     history = new History(subject);
   }
 
-  public static String write(Subject subject) {
+  public static String write(PageData subject) {
     ReportPage page = new ReportPage(subject);
     return "<!doctype html>\n"
         + tag("html", page.head(), page.body()).with("lang", "en").markup()
@@ -60,7 +60,7 @@ public final class ReportPage {
         tag("meta").with("http-equiv", "Content-Security-Policy").with("content", POLICY),
         tag("meta").with("http-equiv", "x-dns-prefetch-control").with("content", "off"),
         tag("meta").with("name", "viewport").with("content", "width=device-width,initial-scale=1"),
-        tag("title", Status.headline(run) + " · " + run.workflow() + " · " + run.runId()),
+        tag("title", StatusSection.headline(run) + " · " + run.workflow() + " · " + run.runId()),
         tag("link").with("rel", "icon").with("href", "data:,"),
         tag("style", new Html.Raw(STYLE)));
   }
@@ -76,7 +76,7 @@ public final class ReportPage {
             .map(Diff::new);
 
     // The steps come last, as they are what gets cut short if the page runs out of room.
-    Html status = new Status(subject, history, values, questions, gates).section(diff);
+    Html status = new StatusSection(subject, history, values, questions, gates).section(diff);
     Map<String, Optional<Html>> sections = new LinkedHashMap<>();
     sections.put("Timeline", Optional.empty());
     sections.put("Gates", gates.section());
@@ -143,7 +143,7 @@ public final class ReportPage {
   private Html session(RunEvent entry) {
     String what =
         switch (entry.event()) {
-          case Event.RunStopped stop -> Words.of(stop.status());
+          case Event.RunStopped stop -> Formats.of(stop.status());
           case Event.RunResumed resume ->
               "resumed" + (resume.changesAccepted() ? ", accepting the workspace's changes" : "");
           default -> "started";

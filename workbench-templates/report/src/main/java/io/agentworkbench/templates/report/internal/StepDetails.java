@@ -28,7 +28,7 @@ record StepDetails(Values values, Gates gates, Map<String, String> artifactIds) 
         tag(
             "p.quiet",
             tag("code", StepPaths.display(step.path)),
-            " · " + Words.of(step.kind) + " · " + Words.of(step.status)));
+            " · " + Formats.of(step.kind) + " · " + Formats.of(step.status)));
     step.failures.forEach(failure -> body.add(failure(failure)));
     int number = 0;
     for (Attempt attempt : step.attempts) {
@@ -47,7 +47,7 @@ record StepDetails(Values values, Gates gates, Map<String, String> artifactIds) 
                     .add(
                         Html.link(
                             Questions.id(asked.question()),
-                            Words.gist(asked.question().text(), 200))));
+                            Formats.gist(asked.question().text(), 200))));
         case Event.ArtifactSaved(Artifact artifact) when files.add(artifact.path()) ->
             body.add(
                 tag(
@@ -65,8 +65,8 @@ record StepDetails(Values values, Gates gates, Map<String, String> artifactIds) 
 
   private Html failure(Failure failure) {
     return tag(
-        "div.notice." + Status.tone(failure).css(),
-        tag("b", Status.cause(failure)),
+        "div.notice." + StatusSection.tone(failure).css(),
+        tag("b", StatusSection.cause(failure)),
         values.text(failure.message()),
         folded("Detail", failure.detail()));
   }
@@ -113,7 +113,7 @@ record StepDetails(Values values, Gates gates, Map<String, String> artifactIds) 
   }
 
   private static List<String> facts(Attempt attempt) {
-    List<String> facts = new ArrayList<>(List.of(Words.time(attempt.span.length())));
+    List<String> facts = new ArrayList<>(List.of(Formats.time(attempt.span.length())));
     if (attempt.isAgent()) {
       JsonNode request = attempt.start.request();
       Spend spend = attempt.spend();
@@ -123,9 +123,9 @@ record StepDetails(Values values, Gates gates, Map<String, String> artifactIds) 
       facts.add(
           "tokens %s in, %s out"
               .formatted(
-                  Words.tokens(spend.inputTokens(), spend),
-                  Words.tokens(spend.outputTokens(), spend)));
-      facts.add("cost " + Words.cost(spend));
+                  Formats.tokens(spend.inputTokens(), spend),
+                  Formats.tokens(spend.outputTokens(), spend)));
+      facts.add("cost " + Formats.cost(spend));
       if (request.path("readOnly").asBoolean()) {
         facts.add("read-only");
       }

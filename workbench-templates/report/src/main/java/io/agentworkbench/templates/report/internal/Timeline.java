@@ -64,7 +64,7 @@ final class Timeline {
     List<Html> groups = new ArrayList<>();
     for (int from = 0; from < steps.size(); from += GROUP) {
       List<Step> part = steps.subList(from, Math.min(from + GROUP, steps.size()));
-      String range = Words.number(from + 1L) + " to " + Words.number((long) from + part.size());
+      String range = Formats.number(from + 1L) + " to " + Formats.number((long) from + part.size());
       groups.add(group("group", range, part).add(part.stream().map(this::row)));
     }
     return groups;
@@ -88,11 +88,11 @@ final class Timeline {
                 tag(
                     "small",
                     kind.equals("phase")
-                        ? Words.count(steps.size(), "step")
+                        ? Formats.count(steps.size(), "step")
                         : "from " + steps.getFirst().title()),
                 worst),
             tag("span.track", axis.cover("bar", work.stream()), axis.cover("bar.hot", critical)),
-            tag("span.took", work.isEmpty() ? "" : Words.time(Axis.covered(work.stream())))));
+            tag("span.took", work.isEmpty() ? "" : Formats.time(Axis.covered(work.stream())))));
   }
 
   private static Optional<Html> tally(List<Step> steps, RunStatus status) {
@@ -102,11 +102,11 @@ final class Timeline {
             .count();
     return count == 0
         ? Optional.empty()
-        : Optional.of(Html.pill(Tone.of(status), Words.number(count) + " " + Words.of(status)));
+        : Optional.of(Html.pill(Tone.of(status), Formats.number(count) + " " + Formats.of(status)));
   }
 
   private Html row(Step step) {
-    String kind = Words.of(step.kind);
+    String kind = Formats.of(step.kind);
     Html who =
         tag("span.who." + Tone.of(step.status).css())
             .with("title", StepPaths.display(step.path))
@@ -130,14 +130,14 @@ final class Timeline {
     return step.kind == StepKind.NOTIFY
             && !step.notes.isEmpty()
             && step.notes.getLast().event() instanceof Event.MessagePosted posted
-        ? Optional.of(Words.gist(posted.text(), 100))
+        ? Optional.of(Formats.gist(posted.text(), 100))
         : Optional.empty();
   }
 
   private static Html took(Step step) {
     // The clock stands still while a person is asked, so that time would mislead.
     boolean asks = step.kind == StepKind.ASK || step.kind == StepKind.APPROVAL;
-    return tag("span.took", asks || step.work().isEmpty() ? "" : Words.time(step.worked()));
+    return tag("span.took", asks || step.work().isEmpty() ? "" : Formats.time(step.worked()));
   }
 
   /** What a reader should know of a step without opening it. */
@@ -147,7 +147,7 @@ final class Timeline {
       return Optional.of(
           step.isQueued()
               ? Html.pill(Tone.IDLE, "queued")
-              : Html.pill(Tone.of(step.status), Words.of(step.status)));
+              : Html.pill(Tone.of(step.status), Formats.of(step.status)));
     }
     long discarded = step.attempts.stream().filter(it -> it.rejection.isPresent()).count();
     if (discarded > 0) {
@@ -193,11 +193,11 @@ final class Timeline {
     if (longest.isEmpty()) {
       return Optional.empty();
     }
-    Html line = tag("p.quiet", "The critical path has " + Words.count(path.size(), "step") + ".");
+    Html line = tag("p.quiet", "The critical path has " + Formats.count(path.size(), "step") + ".");
     String joiner = " Longest: ";
     for (Step step : longest) {
       long percent = Math.round(100.0 * step.held() / history.worked());
-      line.add(joiner, step.link(), " " + Words.time(step.held()) + " (" + percent + "%)");
+      line.add(joiner, step.link(), " " + Formats.time(step.held()) + " (" + percent + "%)");
       joiner = ", ";
     }
     return Optional.of(line.add("."));

@@ -23,6 +23,6 @@ enum Tone {
   }
 
   String css() {
-    return Words.of(this);
+    return Formats.of(this);
   }
 }

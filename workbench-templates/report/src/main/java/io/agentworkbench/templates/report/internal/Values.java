@@ -40,11 +40,11 @@ final class Values {
     if (text.length() <= limit) {
       return block.add(text.stripTrailing());
     }
-    int head = Words.edge(text, limit / 2);
-    int tail = Words.edge(text, text.length() - limit / 2);
+    int head = Formats.edge(text, limit / 2);
+    int tail = Formats.edge(text, text.length() - limit / 2);
     return block.add(
         text.substring(0, head),
-        tag("mark", Words.count(tail - head, "character") + " left out; the journal has them"),
+        tag("mark", Formats.count(tail - head, "character") + " left out; the journal has them"),
         text.substring(tail));
   }
 

@@ -25,7 +25,7 @@ import java.util.function.Function;
 public record IntentFile(
     String name,
     String description,
-    List<Example> ways,
+    List<IntentExample> ways,
     Map<String, Slot> slots,
     Optional<Workflow<?, ?>> workflow,
     Map<String, JsonNode> fixed)
@@ -45,8 +45,8 @@ public record IntentFile(
     Map<String, Slot> slots = new LinkedHashMap<>();
     root.get("slots").entries().forEach((slot, node) -> slots.put(slot, slot(node)));
     YamlNode examples = root.require("examples");
-    List<Example> ways =
-        examples.items().stream().map(node -> Example.read(node, slots.keySet())).toList();
+    List<IntentExample> ways =
+        examples.items().stream().map(node -> IntentExample.read(node, slots.keySet())).toList();
     if (examples.isList() && ways.isEmpty()) {
       examples.problem("the intent has no examples. Add a message that means it.");
     }
@@ -102,7 +102,7 @@ public record IntentFile(
 
   @Override
   public List<String> examples() {
-    return ways.stream().map(Example::text).toList();
+    return ways.stream().map(IntentExample::text).toList();
   }
 
   /** The input of the bound workflow. One that takes a text gets the only value there is. */

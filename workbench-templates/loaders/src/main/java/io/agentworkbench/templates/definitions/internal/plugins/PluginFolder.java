@@ -11,9 +11,9 @@ import io.agentworkbench.agent.Skill;
 import io.agentworkbench.templates.definitions.Intent;
 import io.agentworkbench.templates.definitions.WorkflowPlugin;
 import io.agentworkbench.templates.definitions.internal.scripts.ScriptFile;
-import io.agentworkbench.templates.definitions.internal.yaml.Folder;
-import io.agentworkbench.templates.definitions.internal.yaml.Host;
+import io.agentworkbench.templates.definitions.internal.yaml.ConfinedFolder;
 import io.agentworkbench.templates.definitions.internal.yaml.Loader;
+import io.agentworkbench.templates.definitions.internal.yaml.LoaderSettings;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import io.agentworkbench.templates.skills.RoleFile;
@@ -44,21 +44,21 @@ public record PluginFolder(
    *
    * @throws WorkbenchException with the problems of all its files, if there are any
    */
-  public static WorkflowPlugin read(Path folder, Host host) {
-    return new Reading(new Folder(folder)).plugin(host);
+  public static WorkflowPlugin read(Path folder, LoaderSettings host) {
+    return new Reading(new ConfinedFolder(folder)).plugin(host);
   }
 
   private static final class Reading {
-    private final Folder folder;
+    private final ConfinedFolder folder;
     private final YamlNode manifest;
     private final Set<String> problems = new LinkedHashSet<>();
 
-    Reading(Folder folder) {
+    Reading(ConfinedFolder folder) {
       this.folder = folder;
       this.manifest = Yaml.read(folder.resolve(MANIFEST));
     }
 
-    WorkflowPlugin plugin(Host host) {
+    WorkflowPlugin plugin(LoaderSettings host) {
       manifest.allowKeys(
           "name", "description", "version", "workflows", "intents", "roles", "skills", "scripts");
       String name = manifest.require("name").text().orElse(folder.root().toString());

@@ -14,7 +14,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.run.Failure;
-import io.agentworkbench.templates.internal.yaml.Nearest;
+import io.agentworkbench.templates.internal.yaml.Spelling;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -41,14 +41,14 @@ final class Callbacks {
     if (form == null) {
       throw new WorkbenchException(
           "The script's \"call\" cannot be '%s'. %s"
-              .formatted(call, Nearest.hint(call, FORMS.keySet())));
+              .formatted(call, Spelling.hint(call, FORMS.keySet())));
     }
     List<String> known =
         Stream.of(List.of("call"), form.required(), form.optional()).flatMap(List::stream).toList();
     request.forEachEntry(
         (field, value) -> {
           if (!known.contains(field)) {
-            throw mistake(call, "has no field '" + field + "'. " + Nearest.hint(field, known));
+            throw mistake(call, "has no field '" + field + "'. " + Spelling.hint(field, known));
           }
           checkType(call, field, value);
         });

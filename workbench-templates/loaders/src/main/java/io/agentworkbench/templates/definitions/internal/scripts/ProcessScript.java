@@ -107,7 +107,7 @@ public final class ProcessScript implements Script<JsonNode, JsonNode> {
         file.isPresent() ? file.get().launch(context) : Program.fromJson(request.path("program"));
     try (ScriptProcess process =
         ScriptProcess.start(program, request.path("input"), context.host())) {
-      Optional<JsonNode> result = new Conversation(process, context, settings.roles()).result();
+      Optional<JsonNode> result = new CallbackServer(process, context, settings.roles()).result();
       if (result.isEmpty() && output().schema().filter(schema -> !schema.isEmpty()).isPresent()) {
         throw new WorkbenchException(
             "The step has an 'output', but the script gave no result: what it prints is only its log. Make the call 'result', in Python workbench.result(value).");

@@ -25,11 +25,11 @@ final class AgentSteps {
     void apply(AgentStep<?> step, Bindings bindings);
   }
 
-  static Step agent(Site site) {
+  static Step agent(StepSource site) {
     ValueType type = site.output(ValueType.STRING);
     List<Setting> settings = new ArrayList<>();
     settings.add(request(site));
-    Surroundings surroundings = site.surroundings();
+    WorkflowResources surroundings = site.surroundings();
     site.get("role")
         .lookUp(surroundings::role)
         .ifPresent(role -> settings.add((step, bindings) -> step.role(role)));
@@ -63,7 +63,7 @@ final class AgentSteps {
   }
 
   /** A reference in the prompt becomes a label, so that no value is ever read as an instruction. */
-  private static Setting request(Site site) {
+  private static Setting request(StepSource site) {
     Template template = Template.of(site.main());
     Map<String, Value> data = Template.labelled(site.get("with"), site.names());
     for (String reference : template.references()) {
@@ -79,7 +79,7 @@ final class AgentSteps {
     };
   }
 
-  private static Setting writes(Site site) {
+  private static Setting writes(StepSource site) {
     boolean readOnly = site.flag("readOnly");
     boolean limited = site.get("mayWrite").isPresent();
     boolean produces = site.get("produces").isPresent();
@@ -101,7 +101,7 @@ final class AgentSteps {
     };
   }
 
-  private static Setting critic(YamlNode node, Site site, ValueType answer) {
+  private static Setting critic(YamlNode node, StepSource site, ValueType answer) {
     List<String> kinds = CRITICS.stream().filter(node::has).toList();
     if (kinds.size() != 1) {
       if (node.isMapping()) {
@@ -116,14 +116,14 @@ final class AgentSteps {
       case "command" -> {
         site.surroundings().refusal("command").ifPresent(node.get("command")::problem);
         Expression<List<String>> arguments =
-            Arguments.read(node.allowKeys("command").require("command"), site.names());
+            CommandArguments.read(node.allowKeys("command").require("command"), site.names());
         yield (step, bindings) -> step.critic(Critic.command(arguments.in(bindings)));
       }
       default -> agentCritic(node.allowKeys("agent", "role"), site);
     };
   }
 
-  private static Setting checkCritic(YamlNode node, Site site, ValueType answer) {
+  private static Setting checkCritic(YamlNode node, StepSource site, ValueType answer) {
     if (!site.id().matches(Names.NAME)) {
       node.problem("a check refers to the answer by its step's id. Give the step an id.");
     }
@@ -145,7 +145,7 @@ final class AgentSteps {
                 (value, judge) -> judge.apply(Shape.toJson(value))));
   }
 
-  private static Setting agentCritic(YamlNode node, Site site) {
+  private static Setting agentCritic(YamlNode node, StepSource site) {
     Template criteria = Template.of(node.require("agent"));
     if (!criteria.references().isEmpty()) {
       node.get("agent")

@@ -13,7 +13,7 @@ import java.util.Optional;
 final class CallSteps {
   private CallSteps() {}
 
-  static Step call(Site site) {
+  static Step call(StepSource site) {
     Value input = WorkSteps.input(site);
     Optional<Workflow<?, ?>> found = site.main().lookUp(site.surroundings()::workflow);
     if (found.isEmpty()) {
@@ -26,7 +26,7 @@ final class CallSteps {
         (flow, bindings) -> Inputs.call(flow, site.id(), workflow, input.in(bindings)));
   }
 
-  static Step script(Site site) {
+  static Step script(StepSource site) {
     Value input = WorkSteps.input(site);
     ValueType type = site.output(ValueType.ANY);
     Duration timeout = site.timeout().orElse(ProcessScript.DEFAULT_TIMEOUT);
@@ -54,7 +54,7 @@ final class CallSteps {
         .orElse(Step.UNKNOWN);
   }
 
-  private static Step.Layout inline(Site site, ProcessScript.Settings settings, Value input) {
+  private static Step.Layout inline(StepSource site, ProcessScript.Settings settings, Value input) {
     YamlNode node = site.main().allowKeys("language", "text");
     String language = node.require("language").oneOf(Program.languages()).orElse("sh");
     Template template = Template.of(node.require("text"));

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.internal.yaml.Nearest;
+import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.util.List;
 import java.util.Locale;
@@ -131,7 +131,7 @@ final class Conditions {
     }
     if (!like.choices().isEmpty() && !like.choices().contains(word)) {
       node.problem(
-          "'" + word + "' is not among the choices. " + Nearest.hint(word, like.choices()));
+          "'" + word + "' is not among the choices. " + Spelling.hint(word, like.choices()));
     }
     JsonNode literal =
         isQuoted || like.kind().equals("string")

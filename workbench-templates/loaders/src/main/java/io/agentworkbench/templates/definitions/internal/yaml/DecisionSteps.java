@@ -30,7 +30,7 @@ final class DecisionSteps {
 
   private DecisionSteps() {}
 
-  static Step ask(Site site) {
+  static Step ask(StepSource site) {
     Expression<String> question = Template.text(site.main(), site.names());
     ValueType type = site.output(ValueType.STRING);
     Map<String, Value> shown = shown(site);
@@ -46,7 +46,7 @@ final class DecisionSteps {
         });
   }
 
-  static Step approval(Site site) {
+  static Step approval(StepSource site) {
     Expression<String> question = Template.text(site.main(), site.names());
     Map<String, Value> shown = shown(site);
     boolean mayRefuse = site.flag("mayRefuse");
@@ -70,14 +70,14 @@ final class DecisionSteps {
         Map.of("approved", reply.approved(), "comment", reply.text(), "by", reply.by()));
   }
 
-  private static Map<String, Value> shown(Site site) {
+  private static Map<String, Value> shown(StepSource site) {
     YamlNode show = site.get("show");
     return show.isScalar() || show.isList()
         ? Map.of("subject", Template.value(show, site.names()))
         : Template.labelled(show, site.names());
   }
 
-  static Step gate(Site site) {
+  static Step gate(StepSource site) {
     Map<String, Expression<Judgement>> rules = new LinkedHashMap<>();
     YamlNode main = site.main();
     if (main.isMapping()) {

@@ -8,7 +8,7 @@ import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
-import io.agentworkbench.templates.internal.yaml.Nearest;
+import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -57,7 +57,7 @@ public final class Inputs {
           if (wanted.isClosed() && !inputs.containsKey(name)) {
             at.problem(
                 "%s has no input '%s'. %s"
-                    .formatted(callee, name, Nearest.hint(name, inputs.keySet())));
+                    .formatted(callee, name, Spelling.hint(name, inputs.keySet())));
           } else if (!type.fits(input)) {
             at.problem(
                 "the input '%s' of %s is of type %s, not %s.".formatted(name, callee, input, type));

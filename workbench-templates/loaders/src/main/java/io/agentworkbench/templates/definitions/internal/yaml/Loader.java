@@ -7,7 +7,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
-import io.agentworkbench.templates.internal.yaml.Nearest;
+import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.skills.SkillFile;
 import java.nio.file.Files;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 public final class Loader {
   private static final int MAX_CALL_DEPTH = 16;
 
-  private final Host host;
+  private final LoaderSettings host;
   private final Optional<Bundle> bundle;
   private final Map<Path, Workflow<JsonNode, JsonNode>> loaded = new HashMap<>();
   private final Map<Path, WorkbenchException> refused = new HashMap<>();
@@ -32,13 +32,13 @@ public final class Loader {
 
   /** What a plugin registers, which its workflows use in place of the files beside them. */
   public record Bundle(
-      Folder folder,
+      ConfinedFolder folder,
       Map<String, Path> workflows,
       Set<Path> scripts,
       Map<String, Role> roles,
       Map<String, Skill> skills) {}
 
-  public Loader(Host host, Optional<Bundle> bundle) {
+  public Loader(LoaderSettings host, Optional<Bundle> bundle) {
     this.host = host;
     this.bundle = bundle;
   }
@@ -67,7 +67,7 @@ public final class Loader {
     loading.add(key);
     try {
       Workflow<JsonNode, JsonNode> workflow =
-          WorkflowFile.compile(Yaml.read(file), new Around(Optional.of(Folder.of(file))));
+          WorkflowFile.compile(Yaml.read(file), new Around(Optional.of(ConfinedFolder.of(file))));
       loaded.put(key, workflow);
       return workflow;
     } catch (WorkbenchException e) {
@@ -99,23 +99,23 @@ public final class Loader {
                         .formatted(
                             name,
                             bundle.isPresent()
-                                ? Nearest.hint(name, own.keySet())
+                                ? Spelling.hint(name, own.keySet())
                                 : "Put "
                                     + name
                                     + ".yaml beside this file, or name one that the host has.")));
   }
 
-  private final class Around implements Surroundings {
-    private final Optional<Folder> beside;
+  private final class Around implements WorkflowResources {
+    private final Optional<ConfinedFolder> beside;
 
-    Around(Optional<Folder> beside) {
+    Around(Optional<ConfinedFolder> beside) {
       this.beside = beside;
     }
 
     @Override
     public Workflow<?, ?> workflow(String name) {
       if (bundle.isEmpty() && beside.isPresent()) {
-        Folder folder = beside.get();
+        ConfinedFolder folder = beside.get();
         if (name.matches("(?i).*\\.ya?ml")) {
           return load(folder.resolve(name));
         }
@@ -172,7 +172,7 @@ public final class Loader {
                             host.skills().all().stream().map(SkillFile::name))
                         .toList();
                 return new WorkbenchException(
-                    "there is no skill '" + name + "'. " + Nearest.hint(name, known));
+                    "there is no skill '" + name + "'. " + Spelling.hint(name, known));
               });
     }
   }

@@ -2,7 +2,7 @@ package io.agentworkbench.templates.definitions.internal.yaml;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.internal.yaml.Nearest;
+import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.util.HashMap;
 import java.util.List;
@@ -101,7 +101,7 @@ record Names(Map<String, ValueType> types, Map<String, YamlNode> steps) {
     }
     if (step == null) {
       return "is no input or earlier step. "
-          + (types.isEmpty() ? "Declare it under 'inputs'." : Nearest.hint(name, types.keySet()))
+          + (types.isEmpty() ? "Declare it under 'inputs'." : Spelling.hint(name, types.keySet()))
           + " For a literal ${ write $${.";
     }
     return step.line() > node.line()
@@ -123,7 +123,7 @@ record Names(Map<String, ValueType> types, Map<String, YamlNode> steps) {
     if (!type.mayBe("object") || type.isClosed()) {
       String remedy =
           switch (type.kind()) {
-            case "object" -> Nearest.hint(field, type.fields().keySet());
+            case "object" -> Spelling.hint(field, type.fields().keySet());
             case "array" -> "It is a list: take an item by its number, from 0, or use a pipeline.";
             default -> "It is of type " + type + ": declare its fields, under 'output' for a step.";
           };

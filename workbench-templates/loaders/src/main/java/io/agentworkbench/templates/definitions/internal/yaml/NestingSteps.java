@@ -9,7 +9,7 @@ import io.agentworkbench.Parallel;
 import io.agentworkbench.PipelineStep;
 import io.agentworkbench.Ref;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.internal.yaml.Nearest;
+import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,12 +22,12 @@ import java.util.Set;
 final class NestingSteps {
   private NestingSteps() {}
 
-  static Step group(Site site) {
+  static Step group(StepSource site) {
     Step body = site.steps().block(site.main(), site.get("output"), site.names());
     return new Step(body.type(), (flow, bindings) -> flow.group(site.id(), body.body(bindings)));
   }
 
-  static Step parallel(Site site) {
+  static Step parallel(StepSource site) {
     Map<String, Step> forks = new LinkedHashMap<>();
     Map<String, Value> values = new LinkedHashMap<>();
     for (YamlNode node : Steps.items(site.main())) {
@@ -52,7 +52,7 @@ final class NestingSteps {
         });
   }
 
-  static Step pipeline(Site site) {
+  static Step pipeline(StepSource site) {
     YamlNode over = site.node().require("over");
     Value list = over.isPresent() ? Template.value(over, site.names()) : Value.UNKNOWN;
     if (!list.type().mayBe("array")) {
@@ -96,7 +96,7 @@ final class NestingSteps {
     return list.valueStream().toList();
   }
 
-  static Step branch(Site site) {
+  static Step branch(StepSource site) {
     Map<String, Step> cases = new LinkedHashMap<>();
     Expression<String> choice;
     if (site.node().has("cases")) {
@@ -120,7 +120,7 @@ final class NestingSteps {
   }
 
   /** Reads the cases into the map, and gives the name of the one to take. */
-  private static Expression<String> cases(Site site, Map<String, Step> cases) {
+  private static Expression<String> cases(StepSource site, Map<String, Step> cases) {
     Value subject = Template.value(site.main(), site.names());
     if (!site.main().text().orElse("").strip().matches(Template.REFERENCE)) {
       site.main().problem("with 'cases', 'branch' is one reference, such as ${review.verdict}.");
@@ -138,7 +138,7 @@ final class NestingSteps {
               if (name.equals("else")) {
                 steps.problem("'else' goes beside 'cases', not inside it.");
               } else if (!choices.isEmpty() && !choices.contains(name)) {
-                steps.problem("the value is never '" + name + "'. " + Nearest.hint(name, choices));
+                steps.problem("the value is never '" + name + "'. " + Spelling.hint(name, choices));
               } else if (!type.mayBe("string") && type.parse(name).isEmpty()) {
                 steps.problem("the value is of type " + type + ", so it is never '" + name + "'.");
               }
@@ -153,7 +153,7 @@ final class NestingSteps {
     return subject.text().map(name -> otherwise && !known.contains(name) ? "else" : name);
   }
 
-  private static Step caseBody(Site site, YamlNode steps) {
+  private static Step caseBody(StepSource site, YamlNode steps) {
     Steps.Sequence sequence = site.steps().sequence(steps, site.names());
     return sequence.giving(sequence.last());
   }
@@ -161,7 +161,7 @@ final class NestingSteps {
   /** What one round hands to the next. */
   private record Round(JsonNode value, boolean done) {}
 
-  static Step loop(Site site) {
+  static Step loop(StepSource site) {
     String id = site.id();
     boolean carries = site.get("start").isPresent();
     Value start = carries ? Template.value(site.get("start"), site.names()) : Value.NOTHING;

@@ -3,7 +3,7 @@ package io.agentworkbench.templates.definitions.internal.yaml;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.Flow;
-import io.agentworkbench.templates.internal.yaml.Nearest;
+import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,10 +15,10 @@ import java.util.stream.Stream;
 final class Steps {
   static final int MAX_STEPS = 1_000;
 
-  private final Surroundings surroundings;
+  private final WorkflowResources surroundings;
   private int count;
 
-  Steps(Surroundings surroundings) {
+  Steps(WorkflowResources surroundings) {
     this.surroundings = surroundings;
   }
 
@@ -66,7 +66,7 @@ final class Steps {
     }
   }
 
-  Surroundings surroundings() {
+  WorkflowResources surroundings() {
     return surroundings;
   }
 
@@ -109,12 +109,12 @@ final class Steps {
       node.problem("a step is keys with values, such as '- agent: Review the change.'");
       return new Named("", Step.UNKNOWN);
     }
-    Optional<Kind> found = kind(node);
+    Optional<StepKeyword> found = kind(node);
     Optional<String> given = node.get("id").text();
     if (found.isEmpty()) {
       return new Named(given.orElse(""), Step.UNKNOWN);
     }
-    Kind kind = found.get();
+    StepKeyword kind = found.get();
     String id = given.orElseGet(() -> names.unnamed(kind.key(), beside));
     given.ifPresent(name -> names.checkNew(name, node.get("id")));
     checkKeys(node, kind);
@@ -128,7 +128,7 @@ final class Steps {
       main.problem("'" + kind.key() + "' is blank. Give it a text.");
       return new Named(id, Step.UNKNOWN);
     }
-    Step step = kind.read(new Site(id, node, main, names, this));
+    Step step = kind.read(new StepSource(id, node, main, names, this));
     return new Named(
         id,
         new Step(
@@ -140,22 +140,24 @@ final class Steps {
             }));
   }
 
-  private static Optional<Kind> kind(YamlNode node) {
-    List<Kind> kinds = Stream.of(Kind.values()).filter(kind -> node.has(kind.key())).toList();
+  private static Optional<StepKeyword> kind(YamlNode node) {
+    List<StepKeyword> kinds =
+        Stream.of(StepKeyword.values()).filter(kind -> node.has(kind.key())).toList();
     if (kinds.size() == 1) {
       return Optional.of(kinds.getFirst());
     }
     if (kinds.isEmpty()) {
-      List<String> known = Stream.of(Kind.values()).flatMap(kind -> kind.keys().stream()).toList();
+      List<String> known =
+          Stream.of(StepKeyword.values()).flatMap(kind -> kind.keys().stream()).toList();
       // A key that is near no other says nothing that the message below does not.
       node.allowKeys(
           Stream.concat(
                   known.stream(),
-                  node.entries().keySet().stream().filter(key -> Nearest.to(key, known).isEmpty()))
+                  node.entries().keySet().stream().filter(key -> Spelling.to(key, known).isEmpty()))
               .toList());
       node.problem(
-          Stream.of(Kind.values())
-              .map(Kind::key)
+          Stream.of(StepKeyword.values())
+              .map(StepKeyword::key)
               .collect(
                   joining(
                       ", ",
@@ -170,15 +172,15 @@ final class Steps {
     return Optional.empty();
   }
 
-  private static void checkKeys(YamlNode node, Kind kind) {
+  private static void checkKeys(YamlNode node, StepKeyword kind) {
     List<String> allowed = new ArrayList<>(kind.keys());
-    if (kind != Kind.AGENT && node.has("critic")) {
+    if (kind != StepKeyword.AGENT && node.has("critic")) {
       node.get("critic")
           .problem(
               "only an agent can act on a critic's reason. Check this step with a gate, or repeat it in a loop with 'until'.");
       allowed.addAll(List.of("critic", "retries"));
     }
-    if (kind == Kind.AGENT && node.has("prompt")) {
+    if (kind == StepKeyword.AGENT && node.has("prompt")) {
       node.get("prompt")
           .problem("the prompt is the value of 'agent'. To name who answers it, use 'role'.");
       allowed.add("prompt");

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.Shape;
-import io.agentworkbench.templates.internal.yaml.Nearest;
+import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.math.BigDecimal;
@@ -56,7 +56,7 @@ public record ValueType(JsonNode schema) {
     if (!WORDS.containsKey(word)) {
       node.problem(
           "'%s' is not a type. %s A list is [string], a choice a | b, an object {field: string}."
-              .formatted(word, Nearest.hint(word, WORDS.keySet())));
+              .formatted(word, Spelling.hint(word, WORDS.keySet())));
     }
     return WORDS.getOrDefault(word, ANY);
   }

@@ -37,8 +37,8 @@ final class WorkSteps {
 
   private WorkSteps() {}
 
-  static Step command(Site site) {
-    Expression<List<String>> arguments = Arguments.read(site.main(), site.names());
+  static Step command(StepSource site) {
+    Expression<List<String>> arguments = CommandArguments.read(site.main(), site.names());
     boolean mayFail = site.flag("mayFail");
     boolean check = site.flag("check");
     boolean repeatable = site.flag("repeatable");
@@ -97,7 +97,7 @@ final class WorkSteps {
     return paths;
   }
 
-  static Step tool(Site site) {
+  static Step tool(StepSource site) {
     String name = site.main().text().orElse("");
     site.surroundings().toolRefusal(name).ifPresent(site.main()::problem);
     Value input = input(site);
@@ -118,12 +118,12 @@ final class WorkSteps {
   }
 
   /** What a step hands over under {@code with}: any value, and an empty object by default. */
-  static Value input(Site site) {
+  static Value input(StepSource site) {
     YamlNode with = site.get("with");
     return with.isPresent() ? Template.value(with, site.names()) : Template.object(Map.of());
   }
 
-  static Step artifact(Site site) {
+  static Step artifact(StepSource site) {
     Expression<String> path = Template.text(site.main(), site.names());
     Value content = Template.value(site.node().require("content"), site.names());
     boolean inWorkspace = site.flag("inWorkspace");
@@ -139,7 +139,7 @@ final class WorkSteps {
         });
   }
 
-  static Step message(Site site) {
+  static Step message(StepSource site) {
     Expression<String> text = Template.text(site.main(), site.names());
     return new Step(
         ValueType.NOTHING,

@@ -21,7 +21,7 @@ final class WorkflowFile {
    *
    * @throws DefinitionException with the problems of the file
    */
-  static Workflow<JsonNode, JsonNode> compile(YamlNode root, Surroundings surroundings) {
+  static Workflow<JsonNode, JsonNode> compile(YamlNode root, WorkflowResources surroundings) {
     if (root.isMapping() && root.has("examples") && !root.has("steps")) {
       root.problem(
           "this is an intent, not a workflow. List it in a plugin, and validate the plugin's folder.");

@@ -3,8 +3,8 @@ package io.agentworkbench.templates.markdown.internal.outline;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
-import io.agentworkbench.templates.internal.markdown.Lines;
-import io.agentworkbench.templates.internal.markdown.Words;
+import io.agentworkbench.templates.internal.markdown.MarkdownLines;
+import io.agentworkbench.templates.internal.markdown.Prose;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -55,7 +55,7 @@ final class Blocks {
       Pattern.compile("\\h{0,3}<(/?)([A-Za-z][\\w-]*+)(\\h[^>]*+)?>");
   private static final Pattern NAME = Pattern.compile("\\bname=\"([^\"]*)\"");
 
-  private final Lines lines;
+  private final MarkdownLines lines;
 
   /** How many lines that start with # there are of each kind. */
   private final Map<Titles.Label, Long> headings;
@@ -69,7 +69,7 @@ final class Blocks {
 
   private int margin;
 
-  private Blocks(Lines lines) {
+  private Blocks(MarkdownLines lines) {
     this.lines = lines;
     headings =
         IntStream.range(0, lines.size())
@@ -79,7 +79,7 @@ final class Blocks {
             .collect(groupingBy(label -> label, counting()));
   }
 
-  static List<Block> of(Lines lines) {
+  static List<Block> of(MarkdownLines lines) {
     return new Blocks(lines).parse();
   }
 
@@ -87,7 +87,7 @@ final class Blocks {
     for (int line = 0; line < lines.size(); line++) {
       copy.add(unindent(respell(line)));
     }
-    for (Lines.Fence fence : lines.fences()) {
+    for (MarkdownLines.Fence fence : lines.fences()) {
       String before = lines.raw(fence.start()).substring(0, fence.indent());
       kinds.put(fence.start(), before.matches("\\h*\\d.*") ? Block.Kind.ITEM : Block.Kind.CODE);
       copy.set(fence.start(), before.replaceFirst("\\H.*", "- ") + "___");
@@ -193,7 +193,7 @@ final class Blocks {
       text = tag.group(2) + (name.find() ? " " + name.group(1) : "");
     }
     String title =
-        Words.plain(text.replaceAll("^(?:#+|[-*+•]\\h+(?:\\[.\\])?)|\\h#+$|//\\h*turbo\\b.*", ""));
+        Prose.plain(text.replaceAll("^(?:#+|[-*+•]\\h+(?:\\[.\\])?)|\\h#+$|//\\h*turbo\\b.*", ""));
     boolean marked =
         kind == Block.Kind.ITEM || kind == Block.Kind.HEADING || kind == Block.Kind.BULLET;
     return new Block(

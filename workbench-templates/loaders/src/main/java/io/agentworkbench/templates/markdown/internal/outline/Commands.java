@@ -2,7 +2,7 @@ package io.agentworkbench.templates.markdown.internal.outline;
 
 import static java.util.stream.Collectors.joining;
 
-import io.agentworkbench.templates.internal.markdown.Lines;
+import io.agentworkbench.templates.internal.markdown.MarkdownLines;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -42,21 +42,21 @@ public final class Commands {
   }
 
   /** Whether {@code // turbo-all} stands on a line of its own. */
-  public static boolean allUnasked(Lines lines) {
+  public static boolean allUnasked(MarkdownLines lines) {
     return IntStream.range(0, lines.size())
         .mapToObj(lines::prose)
         .anyMatch(TURBO_ALL.asMatchPredicate());
   }
 
   /** Whether a step carries the marker {@code // turbo}. */
-  public static boolean unasked(Lines lines, Outline.Range step) {
+  public static boolean unasked(MarkdownLines lines, Outline.Range step) {
     return step.lines().mapToObj(lines::prose).anyMatch(TURBO.asMatchPredicate());
   }
 
   /**
    * The commands in a step's code, as prefixes: each ends before its first placeholder or quote.
    */
-  public static List<String> in(Lines lines, Outline.Range step) {
+  public static List<String> in(MarkdownLines lines, Outline.Range step) {
     List<String> written = new ArrayList<>();
     for (int line = step.start(); line < step.end(); line++) {
       INLINE
@@ -69,7 +69,7 @@ public final class Commands {
         written.add(lines.prose(line));
       }
     }
-    for (Lines.Fence fence : lines.fences()) {
+    for (MarkdownLines.Fence fence : lines.fences()) {
       if (step.contains(fence.start())
           && (fence.language().isEmpty() || isShell(fence.language()))) {
         written.add(

@@ -2,7 +2,7 @@ package io.agentworkbench.templates.markdown.internal.outline;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.agentworkbench.templates.internal.markdown.Lines;
+import io.agentworkbench.templates.internal.markdown.MarkdownLines;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class Outline {
   public record Step(
       String title, int line, Range text, Range core, Optional<String> phase, Range scope) {}
 
-  private final Lines lines;
+  private final MarkdownLines lines;
   private final Section root;
   private final Optional<Section> title;
   private final List<Step> steps;
@@ -53,14 +53,14 @@ public final class Outline {
   private final Section[] audience;
 
   /** Reads the body of a file, whose name without its extension is {@code stem}. */
-  public Outline(Lines lines, String stem, boolean hasFrontMatter) {
+  public Outline(MarkdownLines lines, String stem, boolean hasFrontMatter) {
     this.lines = lines;
     root = Section.root(lines);
     title =
         root.children.stream()
             .findFirst()
             .filter(first -> first.heading.level() == 1 && first.label == Titles.Label.NONE);
-    List<Finder.Found> found = Finder.steps(root, lines);
+    List<StepFinder.Found> found = StepFinder.steps(root, lines);
     boolean manual =
         NOT_A_WORKFLOW.matcher(stem).matches()
             || (!hasFrontMatter && title().filter(Titles::isManual).isPresent());
@@ -79,7 +79,7 @@ public final class Outline {
     title.ifPresent(section -> Collections.replaceAll(Arrays.asList(audience), section, root));
   }
 
-  private static boolean isCalledAStep(Finder.Found step) {
+  private static boolean isCalledAStep(StepFinder.Found step) {
     return Titles.label(step.first().title()) == Titles.Label.STEP
         || step.path().stream()
             .anyMatch(
@@ -92,8 +92,8 @@ public final class Outline {
    * Whether the only list is a small part of a document that gives its orders in prose. Running
    * that list would leave the real work to nobody.
    */
-  private boolean isAnAside(List<Finder.Found> found) {
-    List<List<Section>> paths = found.stream().map(Finder.Found::path).distinct().toList();
+  private boolean isAnAside(List<StepFinder.Found> found) {
+    List<List<Section>> paths = found.stream().map(StepFinder.Found::path).distinct().toList();
     if (paths.size() != 1 || found.getFirst().first().kind() != Block.Kind.ITEM) {
       return false;
     }
@@ -123,7 +123,7 @@ public final class Outline {
     return onlyAnAside;
   }
 
-  private Step step(Finder.Found found) {
+  private Step step(StepFinder.Found found) {
     List<Section> inward = found.path().reversed();
     Optional<Section> phase =
         Stream.of(

@@ -1,6 +1,6 @@
 package io.agentworkbench.templates.markdown.internal.outline;
 
-import io.agentworkbench.templates.internal.markdown.Lines;
+import io.agentworkbench.templates.internal.markdown.MarkdownLines;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -33,7 +33,7 @@ final class Section {
   }
 
   /** The whole document, as a section without a title. */
-  static Section root(Lines lines) {
+  static Section root(MarkdownLines lines) {
     List<Block> blocks = Blocks.of(lines);
     Set<String> closed =
         blocks.stream()

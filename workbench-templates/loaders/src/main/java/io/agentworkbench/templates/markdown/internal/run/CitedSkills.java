@@ -3,7 +3,7 @@ package io.agentworkbench.templates.markdown.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.agent.Skill;
-import io.agentworkbench.templates.internal.markdown.Lines;
+import io.agentworkbench.templates.internal.markdown.MarkdownLines;
 import io.agentworkbench.templates.internal.markdown.SkillMention;
 import io.agentworkbench.templates.markdown.internal.outline.Outline;
 import io.agentworkbench.templates.skills.SkillFile;
@@ -26,7 +26,7 @@ final class CitedSkills {
               + SkillMention.NOUN
               + "|\\b(?:the|and|then)\\b|を(?:使用する|使う)|[和与]|[^\\p{L}\\p{N}]");
 
-  private final Lines lines;
+  private final MarkdownLines lines;
   private final Skills skills;
   private final String workflow;
   private final Map<String, String> neighbours;
@@ -36,7 +36,7 @@ final class CitedSkills {
   private final Map<SkillFile, Skills.Nested> nested = new HashMap<>();
 
   /** The {@code neighbours} are the paths of the project's workflows, by name. */
-  CitedSkills(Lines lines, Skills skills, String workflow, Map<String, String> neighbours) {
+  CitedSkills(MarkdownLines lines, Skills skills, String workflow, Map<String, String> neighbours) {
     this.neighbours = neighbours;
     this.workflow = workflow;
     this.lines = lines;

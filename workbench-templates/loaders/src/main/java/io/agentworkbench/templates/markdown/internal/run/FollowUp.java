@@ -28,7 +28,7 @@ public final class FollowUp {
           "settled", Start.class, State.class, (flow, start) -> start.map(Start::state));
 
   /** The first answer, and how the promised files were before it. */
-  public record Start(State state, Delivery.Before before) {}
+  public record Start(State state, WrittenFiles.Before before) {}
 
   /**
    * A step so far.
@@ -74,11 +74,11 @@ public final class FollowUp {
         .retries(0);
   }
 
-  static boolean isNeeded(Call call, Answer answer) {
+  static boolean isNeeded(StepCall call, Answer answer) {
     return answer.waits() || !call.promised().isEmpty();
   }
 
-  static Workflow<Start, State> of(Call call, Role role) {
+  static Workflow<Start, State> of(StepCall call, Role role) {
     return Workflow.define(
         "follow-up",
         Start.class,
@@ -89,21 +89,22 @@ public final class FollowUp {
           if (call.promised().isEmpty()) {
             return settled;
           }
-          Ref<Delivery> delivery =
+          Ref<WrittenFiles> delivery =
               settled.zip(
                   start,
                   (state, first) ->
-                      new Delivery(
+                      new WrittenFiles(
                           state.answer().done() ? call.promised() : List.of(),
                           state.answer().files(),
                           first.before()));
-          Ref<List<String>> missing = flow.task("files", Delivery.MISSING, delivery).repeatable();
+          Ref<List<String>> missing =
+              flow.task("files", WrittenFiles.MISSING, delivery).repeatable();
           return flow.call("missing", missing.map(files -> reminder(call, role, files)), settled);
         });
   }
 
   /** From here on the engine holds the agent to the files, by their paths as the step has them. */
-  private static Workflow<State, State> reminder(Call call, Role role, List<String> missing) {
+  private static Workflow<State, State> reminder(StepCall call, Role role, List<String> missing) {
     return Workflow.define(
         "reminder",
         State.class,

@@ -4,7 +4,7 @@ import io.agentworkbench.AgentStep;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Workflow;
-import io.agentworkbench.templates.internal.markdown.Words;
+import io.agentworkbench.templates.internal.markdown.Prose;
 import io.agentworkbench.templates.markdown.MarkdownReport;
 import io.agentworkbench.templates.skills.ProjectRules;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ public final class Layout {
               Ref<ProjectRules> rules =
                   flow.task("project_rules", ProjectRules.FIND, Ref.of("")).repeatable();
               List<Ref<MarkdownReport.Step>> results = new ArrayList<>();
-              for (Call call : file.calls) {
+              for (StepCall call : file.calls) {
                 results.add(
                     step(flow, file, call, arguments, rules, Ref.all(List.copyOf(results))));
               }
@@ -39,17 +39,18 @@ public final class Layout {
   private static Ref<MarkdownReport.Step> step(
       Flow flow,
       WorkflowFile file,
-      Call call,
+      StepCall call,
       Ref<String> arguments,
       Ref<ProjectRules> rules,
       Ref<List<MarkdownReport.Step>> earlier) {
     call.phase().ifPresent(flow::phase);
     flow.source(call.source());
-    Ref<Delivery.Before> before =
+    Ref<WrittenFiles.Before> before =
         call.promised().isEmpty()
-            ? Ref.of(Delivery.Before.NONE)
-            : flow.task(call.id() + ".before", Delivery.NOTE, Ref.of(call.promised())).repeatable();
-    Arguments places = file.arguments;
+            ? Ref.of(WrittenFiles.Before.NONE)
+            : flow.task(call.id() + ".before", WrittenFiles.NOTE, Ref.of(call.promised()))
+                .repeatable();
+    ArgumentPlaces places = file.arguments;
     AgentStep<Answer> agent =
         FollowUp.agent(flow, call.id(), file.role)
             .prompt(call.prompt())
@@ -79,10 +80,10 @@ public final class Layout {
   }
 
   private static List<String> touched(
-      Call call, List<MarkdownReport.Step> earlier, String arguments) {
+      StepCall call, List<MarkdownReport.Step> earlier, String arguments) {
     return Stream.of(
             call.paths().stream(),
-            Words.paths(arguments).stream().map(Words.Cited::path),
+            Prose.paths(arguments).stream().map(Prose.Cited::path),
             earlier.stream().flatMap(step -> step.files().stream()))
         .flatMap(paths -> paths)
         .toList();

@@ -2,7 +2,7 @@ package io.agentworkbench.templates.markdown.internal.run;
 
 import static java.util.stream.Collectors.joining;
 
-import io.agentworkbench.templates.internal.markdown.Lines;
+import io.agentworkbench.templates.internal.markdown.MarkdownLines;
 import io.agentworkbench.templates.internal.text.Document;
 import io.agentworkbench.templates.internal.text.Texts;
 import io.agentworkbench.templates.markdown.internal.outline.Outline;
@@ -19,7 +19,7 @@ final class Prompts {
   private final BitSet inSteps = new BitSet();
   private final String location;
   private final String header;
-  private final Lines lines;
+  private final MarkdownLines lines;
   private final Outline outline;
   private final CitedSkills skills;
   private final List<Outline.Step> steps;
@@ -29,7 +29,7 @@ final class Prompts {
   Prompts(
       String location,
       String header,
-      Lines lines,
+      MarkdownLines lines,
       Outline outline,
       CitedSkills skills,
       List<Outline.Step> steps,

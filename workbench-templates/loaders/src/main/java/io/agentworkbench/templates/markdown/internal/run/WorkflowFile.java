@@ -4,17 +4,17 @@ import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Role;
-import io.agentworkbench.templates.internal.markdown.Lines;
 import io.agentworkbench.templates.internal.markdown.MarkdownFile;
-import io.agentworkbench.templates.internal.markdown.Models;
+import io.agentworkbench.templates.internal.markdown.MarkdownLines;
+import io.agentworkbench.templates.internal.markdown.PreferredModel;
+import io.agentworkbench.templates.internal.markdown.Prose;
 import io.agentworkbench.templates.internal.markdown.ToolList;
-import io.agentworkbench.templates.internal.markdown.Words;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import io.agentworkbench.templates.markdown.MarkdownWorkflow;
 import io.agentworkbench.templates.markdown.internal.outline.Commands;
 import io.agentworkbench.templates.markdown.internal.outline.Outline;
-import io.agentworkbench.templates.markdown.internal.outline.Promises;
+import io.agentworkbench.templates.markdown.internal.outline.PromisedFiles;
 import io.agentworkbench.templates.skills.Skills;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,12 +44,12 @@ public final class WorkflowFile {
   final String name;
   final String description;
   final Role role;
-  final List<Call> calls = new ArrayList<>();
+  final List<StepCall> calls = new ArrayList<>();
   final List<String> missingSkills;
-  final Arguments arguments;
+  final ArgumentPlaces arguments;
 
   private final MarkdownFile file;
-  private final Lines lines;
+  private final MarkdownLines lines;
   private final Outline outline;
   private final CitedSkills skills;
   private final Map<String, Integer> ids = new HashMap<>();
@@ -59,11 +59,11 @@ public final class WorkflowFile {
   public WorkflowFile(Path path, Skills installed) {
     file = MarkdownFile.read(path);
     name = MarkdownFile.stem(path);
-    lines = new Lines(file.body());
+    lines = new MarkdownLines(file.body());
     requireWithinLimits();
     outline = new Outline(lines, name, file.bodyOffset() > 0);
     skills = new CitedSkills(lines, installed, name, neighbours(path));
-    arguments = Arguments.of(file.body());
+    arguments = ArgumentPlaces.of(file.body());
     missingSkills = skills.missing(IntStream.range(0, lines.size()));
 
     YamlNode header = header();
@@ -75,7 +75,7 @@ public final class WorkflowFile {
         Role.named(MarkdownWorkflow.ROLE)
             .commands(tools.commands())
             .tools(tools.tools())
-            .routes(Models.routes(header))
+            .routes(PreferredModel.routes(header))
             .build();
     headerWarnings.addAll(header.problems());
 
@@ -190,7 +190,7 @@ public final class WorkflowFile {
     long characters = 0;
     for (Outline.Step step : calling) {
       String text = prompts.text(step.text().lines());
-      List<String> promised = Promises.in(lines, step.core());
+      List<String> promised = PromisedFiles.in(lines, step.core());
       String prompt = prompts.of(step, promised);
       characters += prompt.length();
       if (characters > MAX_PROMPT_CHARACTERS) {
@@ -199,7 +199,7 @@ public final class WorkflowFile {
                 + ": its prompts come to more than 20,000,000 characters. Shorten the text that all steps share, or split it up.");
       }
       calls.add(
-          new Call(
+          new StepCall(
               id(step),
               where(step.line()),
               // A phase lasts until the next, so a step that follows one is its own.
@@ -211,14 +211,14 @@ public final class WorkflowFile {
                   ? Commands.in(lines, step.core())
                   : List.of(),
               promised,
-              Words.paths(text).stream().map(Words.Cited::path).toList(),
+              Prose.paths(text).stream().map(Prose.Cited::path).toList(),
               text));
     }
   }
 
   /** Numbers repeat and restart, so an id has the first words too. */
   private String id(Outline.Step step) {
-    String slug = Words.slug(step.title());
+    String slug = Prose.slug(step.title());
     String id = slug.isEmpty() ? "step" : slug;
     int use = ids.merge(id, 1, Integer::sum);
     return use == 1 ? id : id + "~" + use;

@@ -33,7 +33,7 @@ class LanguageTest {
     assertThat(SCHEMA.path("properties").fieldNames())
         .toIterable()
         .containsExactlyElementsOf(WorkflowFile.KEYS);
-    for (Kind kind : Kind.values()) {
+    for (StepKeyword kind : StepKeyword.values()) {
       assertThat(step.at("/dependentSchemas/" + kind.key() + "/propertyNames/enum"))
           .extracting(JsonNode::asText)
           .isEqualTo(kind.keys());
@@ -129,6 +129,6 @@ class LanguageTest {
             Map.of(
                 "steps",
                 List.of(Map.of("agent", text, "with", Map.of(text, List.of(text, 1, true))))));
-    assertThat(Yaml.parse(Plan.yaml(draft), "plan").json()).isEqualTo(draft);
+    assertThat(Yaml.parse(PlanLanguage.yaml(draft), "plan").json()).isEqualTo(draft);
   }
 }

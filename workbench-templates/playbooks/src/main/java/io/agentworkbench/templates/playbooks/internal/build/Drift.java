@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.internal.files.AtomicFiles;
 import io.agentworkbench.internal.files.ConfinedPaths;
-import io.agentworkbench.templates.internal.markdown.Words;
+import io.agentworkbench.templates.internal.markdown.Prose;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.playbooks.internal.Digests;
 import io.agentworkbench.templates.playbooks.internal.spec.Requirements;
@@ -26,7 +26,7 @@ final class Drift {
 
   Drift(Path root, String list) {
     this.root = root;
-    path = Workspace.DOCUMENTS + "/build/" + Words.slug(list) + "-" + Digests.of(list) + ".txt";
+    path = Workspace.DOCUMENTS + "/build/" + Prose.slug(list) + "-" + Digests.of(list) + ".txt";
   }
 
   static String digest(Requirements requirements, TaskList list, Task task) {

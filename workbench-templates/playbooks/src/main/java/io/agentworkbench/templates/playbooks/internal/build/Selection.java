@@ -3,7 +3,7 @@ package io.agentworkbench.templates.playbooks.internal.build;
 import static java.util.stream.Collectors.toSet;
 
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.internal.yaml.Nearest;
+import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.playbooks.BuildRequest;
 import io.agentworkbench.templates.tasks.Task;
 import io.agentworkbench.templates.tasks.TaskList;
@@ -36,7 +36,7 @@ final class Selection {
       if (list.find(id).isEmpty()) {
         List<String> ids = list.tasks().stream().map(Task::id).toList();
         throw new WorkbenchException(
-            "There is no task '%s'. %s".formatted(id, Nearest.hint(id, ids)));
+            "There is no task '%s'. %s".formatted(id, Spelling.hint(id, ids)));
       }
     }
     List<Task> open =

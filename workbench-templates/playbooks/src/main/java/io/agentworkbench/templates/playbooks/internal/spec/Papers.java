@@ -7,8 +7,8 @@ import io.agentworkbench.ActionContext;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.files.AtomicFiles;
 import io.agentworkbench.internal.files.ConfinedPaths;
-import io.agentworkbench.templates.internal.markdown.Lines;
-import io.agentworkbench.templates.internal.markdown.Words;
+import io.agentworkbench.templates.internal.markdown.MarkdownLines;
+import io.agentworkbench.templates.internal.markdown.Prose;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.playbooks.internal.Digests;
 import java.io.IOException;
@@ -51,13 +51,13 @@ public record Papers(Map<String, String> texts) {
 
   /** The plan's "## Feature: name" sections by name, in order. */
   Map<String, String> features() {
-    Lines lines = new Lines(text(Paper.PLAN));
+    MarkdownLines lines = new MarkdownLines(text(Paper.PLAN));
     Map<String, String> sections = new LinkedHashMap<>();
     Optional<String> name = Optional.empty();
     for (int at = 0; at < lines.size(); at++) {
       Matcher feature = FEATURE.matcher(lines.prose(at));
       if (feature.matches()) {
-        name = Optional.of(Words.plain(feature.group(1)));
+        name = Optional.of(Prose.plain(feature.group(1)));
       } else if (SECTION.matcher(lines.prose(at)).matches()) {
         name = Optional.empty();
       }

@@ -2,8 +2,8 @@ package io.agentworkbench.templates.playbooks.internal.spec;
 
 import static java.util.stream.Collectors.joining;
 
-import io.agentworkbench.templates.internal.markdown.Lines;
-import io.agentworkbench.templates.internal.markdown.Words;
+import io.agentworkbench.templates.internal.markdown.MarkdownLines;
+import io.agentworkbench.templates.internal.markdown.Prose;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -35,7 +35,7 @@ public record Requirements(String text, List<Requirement> all, List<Criterion> c
   }
 
   public static Requirements read(String text) {
-    Lines lines = new Lines(text);
+    MarkdownLines lines = new MarkdownLines(text);
     List<Requirement> all = new ArrayList<>();
     List<Criterion> criteria = new ArrayList<>();
     int level = 0;
@@ -57,18 +57,18 @@ public record Requirements(String text, List<Requirement> all, List<Criterion> c
         criteria.add(
             new Criterion(
                 all.getLast().id() + "." + numbered.group(1),
-                Words.plain(numbered.group(2)),
+                Prose.plain(numbered.group(2)),
                 at + 1));
         continued = true;
       } else if (named.matches()) {
-        criteria.add(new Criterion(named.group(1), Words.plain(named.group(2)), at + 1));
+        criteria.add(new Criterion(named.group(1), Prose.plain(named.group(2)), at + 1));
         continued = true;
       } else if (line.isBlank()) {
         continued = false;
       } else if (continued) {
         Criterion start = criteria.removeLast();
         criteria.add(
-            new Criterion(start.id(), start.text() + " " + Words.plain(line), start.line()));
+            new Criterion(start.id(), start.text() + " " + Prose.plain(line), start.line()));
       }
     }
     return new Requirements(text, all, criteria);

@@ -1,0 +1,52 @@
+package io.agentworkbench.agents.internal;
+
+import io.agentworkbench.spi.AgentContext;
+import java.io.IOException;
+import java.util.function.UnaryOperator;
+
+/** A call's context that keeps the program's keys out of everything that is recorded. */
+final class MaskedContext implements AgentContext {
+
+  private final AgentContext context;
+  private final UnaryOperator<String> mask;
+
+  MaskedContext(AgentContext context, UnaryOperator<String> mask) {
+    this.context = context;
+    this.mask = mask;
+  }
+
+  @Override
+  public String runId() {
+    return context.runId();
+  }
+
+  @Override
+  public String step() {
+    return context.step();
+  }
+
+  @Override
+  public String idempotencyKey() {
+    return context.idempotencyKey();
+  }
+
+  @Override
+  public void activity(String text) {
+    context.activity(mask.apply(text));
+  }
+
+  @Override
+  public void stderr(String text) {
+    context.stderr(mask.apply(text));
+  }
+
+  @Override
+  public Process launch(ProcessBuilder process) throws IOException {
+    return context.launch(process);
+  }
+
+  @Override
+  public String ask(String question) throws InterruptedException {
+    return context.ask(mask.apply(question));
+  }
+}

@@ -1,0 +1,47 @@
+package io.agentworkbench.agents.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.agent.Usage;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.stream.Stream;
+
+/** Adds up the usage of a call's model requests. Until something is reported, it is unknown. */
+final class UsageTotal {
+  // Programs add prices in floating point, which leaves noise in the last digits.
+  private static final int COST_DIGITS = 10;
+
+  private long input;
+  private long output;
+  private BigDecimal cost = BigDecimal.ZERO;
+  private boolean unpriced;
+
+  static long sum(JsonNode counters, String... keys) {
+    return Stream.of(keys).mapToLong(key -> counters.path(key).asLong()).sum();
+  }
+
+  void add(long inputTokens, long outputTokens, JsonNode costUsd) {
+    input += inputTokens;
+    output += outputTokens;
+    cost = cost.add(costUsd.decimalValue());
+    // A program that has no price for a model says that its tokens cost nothing.
+    unpriced |= inputTokens + outputTokens > 0 && costUsd.decimalValue().signum() == 0;
+  }
+
+  void clear() {
+    input = 0;
+    output = 0;
+    cost = BigDecimal.ZERO;
+    unpriced = false;
+  }
+
+  Usage usage() {
+    if (input + output == 0) {
+      return Usage.unknown();
+    }
+    Usage tokens = Usage.tokens(input, output);
+    return unpriced
+        ? tokens
+        : tokens.withCost(cost.setScale(COST_DIGITS, RoundingMode.HALF_UP).stripTrailingZeros());
+  }
+}

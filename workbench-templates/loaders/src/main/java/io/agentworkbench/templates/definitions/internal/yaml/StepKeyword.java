@@ -1,0 +1,57 @@
+package io.agentworkbench.templates.definitions.internal.yaml;
+
+import java.util.List;
+import java.util.Locale;
+
+/** The kinds of step, each with the keys that it takes besides its own, id and phase. */
+enum StepKeyword {
+  AGENT("with output role skills readOnly mayWrite produces critic retries timeout"),
+  TOOL("with output repeatable timeout"),
+  COMMAND("mayFail check repeatable mayWrite produces timeout"),
+  ASK("output show timeout"),
+  APPROVAL("show mayRefuse boundToWorkspace timeout"),
+  GATE(""),
+  ARTIFACT("content inWorkspace"),
+  NOTIFY(""),
+  GROUP("output"),
+  PARALLEL("failFast"),
+  PIPELINE("over as key output concurrency failFast"),
+  BRANCH("then else cases"),
+  LOOP("maxRounds until start output"),
+  CALL("with"),
+  SCRIPT("with output timeout");
+
+  private final String options;
+
+  StepKeyword(String options) {
+    this.options = options;
+  }
+
+  String key() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  List<String> keys() {
+    return List.of(("id phase " + key() + " " + options).strip().split(" "));
+  }
+
+  Step read(StepSource site) {
+    return switch (this) {
+      case AGENT -> AgentSteps.agent(site);
+      case TOOL -> WorkSteps.tool(site);
+      case COMMAND -> WorkSteps.command(site);
+      case ASK -> DecisionSteps.ask(site);
+      case APPROVAL -> DecisionSteps.approval(site);
+      case GATE -> DecisionSteps.gate(site);
+      case ARTIFACT -> WorkSteps.artifact(site);
+      case NOTIFY -> WorkSteps.message(site);
+      case GROUP -> NestingSteps.group(site);
+      case PARALLEL -> NestingSteps.parallel(site);
+      case PIPELINE -> NestingSteps.pipeline(site);
+      case BRANCH -> NestingSteps.branch(site);
+      case LOOP -> NestingSteps.loop(site);
+      case CALL -> CallSteps.call(site);
+      case SCRIPT -> CallSteps.script(site);
+    };
+  }
+}
