@@ -96,8 +96,8 @@ class ProcessTest {
         """);
 
     cli.write("../home/.claude/skills/tidy/SKILL.md", "---\nname: tidy\n---\nSweep.");
-    cli.write(".agents/skills/odd/SKILL.md", "---\nname: odd\ndescription: Use: now\n---\nText.");
-    cli.write(".claude/agents/bad.md", "---\ndescription: Use: now\n---\nText.");
+    cli.write(".agents/skills/odd/SKILL.md", "---\nname: odd\nmetadata: use: now\n---\nText.");
+    cli.write(".claude/agents/bad.md", "---\ntools: Read: all\n---\nText.");
     cli.write(".claude/agents/good.md", "---\nname: good\n---\nText.");
     cli.write(".git", "junk");
 
