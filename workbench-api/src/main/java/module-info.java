@@ -23,6 +23,8 @@ module io.agentworkbench.api {
       io.agentworkbench.templates.loaders,
       io.agentworkbench.templates.playbooks,
       io.agentworkbench.templates.project;
+  exports io.agentworkbench.internal.process to
+      io.agentworkbench.engine;
   exports io.agentworkbench.internal.json to
       io.agentworkbench.agents,
       io.agentworkbench.browser,

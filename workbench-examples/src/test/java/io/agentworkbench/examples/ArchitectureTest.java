@@ -10,7 +10,9 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -119,5 +121,21 @@ class ArchitectureTest {
           case "workbench-adapters/cli", "workbench-examples" -> true;
           default -> owner.equals(module) || !owner.startsWith("workbench-adapters");
         };
+  }
+
+  @Test
+  void everyProcessStartsThroughTheLauncher() throws IOException {
+    Pattern start =
+        Pattern.compile(
+            "(?s)ProcessBuilder.*(\\.|::)start(\\(\\)|[,)]|Pipeline)|getRuntime\\(\\)\\s*\\.exec\\(|Detached(\\.|::)start");
+    List<String> starters = new ArrayList<>();
+    for (Path file : Project.files(".java")) {
+      if (file.toString().contains("/src/main/") && start.matcher(Files.readString(file)).find()) {
+        starters.add(file.getFileName().toString());
+      }
+    }
+    assertThat(starters)
+        .as("use CallContext.launch, or else Launcher.here")
+        .containsExactlyInAnyOrder("Launcher.java", "Detached.java");
   }
 }

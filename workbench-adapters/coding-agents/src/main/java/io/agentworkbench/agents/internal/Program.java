@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.CallContext;
+import io.agentworkbench.spi.Launcher;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -125,7 +126,7 @@ final class Program {
   /** Runs a short command that belongs to no call, or that must run after one was cancelled. */
   Output probe(String... arguments) throws InterruptedException {
     try {
-      Process process = in(Path.of("").toAbsolutePath(), List.of(arguments)).start();
+      Process process = Launcher.here(in(Path.of("").toAbsolutePath(), List.of(arguments)));
       try (AgentProcess child = new AgentProcess(process, line -> {})) {
         child.endInput();
         if (!child.awaitEnd(PROBE_LIMIT)) {

@@ -10,7 +10,7 @@ import io.agentworkbench.agent.Route;
 import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.engine.internal.ledger.Texts;
-import io.agentworkbench.engine.internal.process.Detached;
+import io.agentworkbench.engine.internal.process.JvmExit;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunResult;
@@ -248,10 +248,10 @@ public final class Delivery implements AgentContext, ActionContext {
    * code then says nothing about the tree, and must not be recorded.
    */
   private void giveUpIfStopping(int exitCode) throws InterruptedException {
-    if (SIGNALLED.contains(exitCode) && !Detached.exiting()) {
+    if (SIGNALLED.contains(exitCode) && !JvmExit.begun()) {
       Thread.sleep(SIGNAL_DELAY);
     }
-    if (Detached.exiting()) {
+    if (JvmExit.begun()) {
       abort();
       throw new InterruptedException();
     }

@@ -3,6 +3,7 @@ package io.agentworkbench.engine.internal.process;
 import com.google.common.io.MoreFiles;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.spi.Launcher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,12 +36,22 @@ public final class ProcessGroup implements AutoCloseable {
     this.runFolder = runFolder;
   }
 
+  /** Starts the process that a builder describes. */
+  public interface Start {
+    Process apply(ProcessBuilder builder) throws IOException;
+  }
+
+  /** Starts an unconfined process of this call. */
+  public Process launch(ProcessBuilder builder) throws IOException {
+    return launch(builder, Launcher::here);
+  }
+
   /**
    * Starts a process that is marked as belonging to this call.
    *
    * @throws IOException if it cannot be started, or the group is closed
    */
-  public Process launch(ProcessBuilder builder) throws IOException {
+  public Process launch(ProcessBuilder builder, Start start) throws IOException {
     lock.lock();
     try {
       if (closed) {
@@ -51,7 +62,8 @@ public final class ProcessGroup implements AutoCloseable {
         note.begin(key);
       }
       note.marker(key).addTo(builder.environment());
-      Process process = Detached.startWatched(builder);
+      Process process = start.apply(builder);
+      JvmExit.watch(process);
       ProcessId id = ProcessId.of(process.toHandle());
       launched.put(process, id);
       Ancestry.addTag(id);
@@ -79,7 +91,7 @@ public final class ProcessGroup implements AutoCloseable {
       LOG.warn("Could not remove {}", note, e);
     } finally {
       launched.keySet().forEach(ProcessGroup::awaitExitCode);
-      launched.keySet().forEach(Detached::forget);
+      launched.keySet().forEach(JvmExit::forget);
       launched.clear();
       lock.unlock();
     }

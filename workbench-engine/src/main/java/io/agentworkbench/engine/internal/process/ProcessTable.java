@@ -7,6 +7,7 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.agentworkbench.spi.Launcher;
 import java.io.BufferedReader;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -106,7 +107,7 @@ sealed interface ProcessTable {
               .redirectError(ProcessBuilder.Redirect.DISCARD);
       ps.environment().clear();
       Map<String, List<String>> rows = new HashMap<>();
-      try (BufferedReader lines = Detached.start(ps).inputReader(UTF_8)) {
+      try (BufferedReader lines = Launcher.here(ps).inputReader(UTF_8)) {
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {
           List<String> row = Splitter.on(' ').omitEmptyStrings().limit(4).splitToList(line);
           if (row.size() == 4) {

@@ -2,7 +2,7 @@ package io.agentworkbench.engine.internal.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.agentworkbench.engine.internal.process.Detached;
+import io.agentworkbench.spi.Launcher;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -197,7 +197,7 @@ final class Git {
     builder.environment().keySet().removeIf(name -> name.startsWith("GIT_") && !inherits(name));
     builder.environment().putAll(environment);
     try {
-      return Detached.start(builder);
+      return Launcher.here(builder);
     } catch (IOException e) {
       throw Files.isDirectory(folder)
           ? new IOException("git did not start; is it on the PATH? " + e.getMessage(), e)

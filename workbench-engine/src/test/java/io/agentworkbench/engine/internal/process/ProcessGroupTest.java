@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.agentworkbench.spi.Launcher;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -113,7 +114,7 @@ class ProcessGroupTest {
 
   @Test
   void aSignalToTheJvmsJobReachesAChildOnlyOnceTheJvmIsGone() throws Exception {
-    Process jvm = Detached.start(Processes.java(Host.class, folder.toString()));
+    Process jvm = Launcher.here(Processes.java(Host.class, folder.toString()));
     long child = awaitPid(folder.resolve("child"));
     shell("kill -s TERM -- -" + jvm.pid()).start().waitFor();
     assertThat(jvm.inputReader(UTF_8).readLine()).isEqualTo("child alive: true");

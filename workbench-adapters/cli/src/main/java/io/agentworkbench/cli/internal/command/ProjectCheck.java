@@ -6,6 +6,7 @@ import com.google.auto.service.AutoService;
 import com.google.common.collect.Lists;
 import io.agentworkbench.cli.internal.DoctorCheck;
 import io.agentworkbench.cli.internal.Setup;
+import io.agentworkbench.spi.Launcher;
 import io.agentworkbench.templates.config.ProjectConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -104,7 +105,7 @@ public final class ProjectCheck implements DoctorCheck {
             .redirectErrorStream(true);
     builder.environment().put("LC_ALL", "C");
     try {
-      Process git = builder.start();
+      Process git = Launcher.here(builder);
       String output = new String(git.getInputStream().readAllBytes(), UTF_8).strip();
       return new Answer(git.onExit().join().exitValue() == 0, output);
     } catch (IOException missing) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.spi.Launcher;
 import io.agentworkbench.templates.config.ProjectConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,7 +60,7 @@ final class SampleRepository {
     git.environment().putAll(Map.of("GIT_CONFIG_GLOBAL", "/dev/null", "GIT_CONFIG_NOSYSTEM", "1"));
     Process process;
     try {
-      process = git.directory(root.toFile()).redirectErrorStream(true).start();
+      process = Launcher.here(git.directory(root.toFile()).redirectErrorStream(true));
     } catch (IOException e) {
       throw new WorkbenchException("The demo needs git. Install it, or put it on the PATH.", e);
     }

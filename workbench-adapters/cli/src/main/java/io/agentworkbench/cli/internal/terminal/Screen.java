@@ -2,6 +2,7 @@ package io.agentworkbench.cli.internal.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.agentworkbench.spi.Launcher;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -17,10 +18,10 @@ public record Screen(int rows, int columns, boolean keyboard) {
   static Optional<Screen> ofProcess() {
     try {
       Process probe =
-          new ProcessBuilder("/bin/sh", "-c", "stty size <&2 2>/dev/null && test -t 0")
-              .inheritIO()
-              .redirectOutput(ProcessBuilder.Redirect.PIPE)
-              .start();
+          Launcher.here(
+              new ProcessBuilder("/bin/sh", "-c", "stty size <&2 2>/dev/null && test -t 0")
+                  .inheritIO()
+                  .redirectOutput(ProcessBuilder.Redirect.PIPE));
       Matcher size =
           Pattern.compile("(\\d+) (\\d+)")
               .matcher(new String(probe.getInputStream().readAllBytes(), UTF_8));
