@@ -18,5 +18,9 @@
       <groupId>io.agentworkbench</groupId>
       <artifactId>workbench-project</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
   </dependencies>
 </project>

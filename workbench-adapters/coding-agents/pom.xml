@@ -19,6 +19,10 @@
       <artifactId>workbench-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.agentworkbench</groupId>
       <artifactId>workbench-engine</artifactId>
       <scope>test</scope>

@@ -19,6 +19,10 @@
       <artifactId>workbench-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.roastedroot</groupId>
       <artifactId>quickjs4j</artifactId>
       <version>0.1.0</version>

@@ -36,6 +36,14 @@ module io.agentworkbench.api {
       io.agentworkbench.templates.playbooks,
       io.agentworkbench.templates.project,
       io.agentworkbench.templates.report;
+  exports io.agentworkbench.internal.text to
+      io.agentworkbench.engine,
+      io.agentworkbench.mcp,
+      io.agentworkbench.opentelemetry,
+      io.agentworkbench.templates.loaders,
+      io.agentworkbench.templates.playbooks,
+      io.agentworkbench.templates.project,
+      io.agentworkbench.templates.report;
 
   opens io.agentworkbench.agent to
       com.fasterxml.jackson.databind;

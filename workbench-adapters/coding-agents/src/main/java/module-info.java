@@ -4,6 +4,7 @@ import io.agentworkbench.spi.AgentRuntime;
 /** Runtimes that drive coding-agent programs. */
 module io.agentworkbench.agents {
   requires transitive io.agentworkbench.api;
+  requires com.google.common;
 
   exports io.agentworkbench.agents;
 

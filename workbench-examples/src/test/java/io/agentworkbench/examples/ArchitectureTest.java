@@ -109,7 +109,7 @@ class ArchitectureTest {
     // Only the engine reads the graph. A cluster reaches the engine through Backend.
     boolean insider =
         module.equals(owner)
-            || used.matches("io\\.agentworkbench\\.internal\\.(files|json)")
+            || used.matches("io\\.agentworkbench\\.internal\\.(files|json|text)")
             || (owner.equals(PROJECT) && module.matches("workbench-templates/.*|.*/browser"))
             || module.equals("workbench-engine");
     return (insider || !used.contains(".internal"))

@@ -40,7 +40,7 @@ class QuestionsTest extends Served {
       String id = client.start("ship");
       Client.Form form = client.form();
       assertThat(form.request().message())
-          .startsWith("Ship it?\n\ndraft:\n| The draft.\n| Ship it?\uFFFD[2J\uFFFD\n")
+          .startsWith("Ship it?\n\ndraft:\n| The draft.\n| Ship it?\\u001b[2J\\u202e\n")
           .contains(id);
       assertThat(form.request().requestedSchema().toString()).doesNotContain("default");
 

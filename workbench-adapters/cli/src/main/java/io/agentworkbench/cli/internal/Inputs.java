@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.Shape;
@@ -36,7 +35,7 @@ public final class Inputs {
   public static JsonNode of(Workflow<?, ?> workflow, Setup setup) {
     Optional<JsonNode> input = given(setup);
     Optional<String> goal = setup.goal();
-    JsonNode schema = workflow.input().schema().orElseGet(JsonNodeFactory.instance::objectNode);
+    JsonNode schema = workflow.input().schema().orElseGet(Json::object);
     boolean text = workflow.input().type().hasRawClass(String.class) || isText(schema);
     if (goal.isEmpty()) {
       if (input.isEmpty() && (text || required(schema).equals(List.of("goal")))) {
@@ -48,7 +47,7 @@ public final class Inputs {
             "Workflow '%s' needs input. Add --input JSON, with the fields: %s."
                 .formatted(workflow.name(), String.join(", ", required(schema))));
       }
-      return input.orElseGet(JsonNodeFactory.instance::objectNode);
+      return input.orElseGet(Json::object);
     }
     if (goal.get().isBlank()) {
       throw new WorkbenchException("--goal is empty. Say what the workflow is to achieve.");
@@ -58,7 +57,7 @@ public final class Inputs {
       return TextNode.valueOf(goal.get());
     }
     if (text
-        || !(input.orElseGet(JsonNodeFactory.instance::objectNode) instanceof ObjectNode fields)
+        || !(input.orElseGet(Json::object) instanceof ObjectNode fields)
         || fields.has("goal")) {
       throw new WorkbenchException("--goal and --input both give the goal. Keep one of them.");
     }

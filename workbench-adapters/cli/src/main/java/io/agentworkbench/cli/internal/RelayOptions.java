@@ -2,7 +2,6 @@ package io.agentworkbench.cli.internal;
 
 import com.google.auto.service.AutoService;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.cli.internal.terminal.Screen;
 import io.agentworkbench.run.RunResult;
 import picocli.CommandLine.Option;
 
@@ -16,8 +15,7 @@ public final class RelayOptions implements OptionGroup {
 
   /** An agent's shell tool has no terminal, and its user has one. */
   public static void requireTerminal(Setup setup, RunResult<?> run, String... command) {
-    if (setup.resuming(run).options(RelayOptions::new).relayed
-        && setup.shell().screen().filter(Screen::keyboard).isEmpty()) {
+    if (setup.resuming(run).options(RelayOptions::new).relayed && !setup.shell().hasKeyboard()) {
       throw new WorkbenchException(
           "An agent relays run %s, so only its user can do this, in a terminal of their own: %s"
               .formatted(run.runId(), setup.command(command)));

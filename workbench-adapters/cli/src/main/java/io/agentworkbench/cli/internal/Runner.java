@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
-import io.agentworkbench.cli.internal.cluster.ClusterRuns;
 import io.agentworkbench.cli.internal.terminal.Progress;
 import io.agentworkbench.cli.internal.terminal.Prompter;
 import io.agentworkbench.cli.internal.terminal.Screen;

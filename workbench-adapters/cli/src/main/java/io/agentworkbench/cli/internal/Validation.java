@@ -1,7 +1,6 @@
 package io.agentworkbench.cli.internal;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.DefinitionException;
 import io.agentworkbench.StepKind;
@@ -9,6 +8,8 @@ import io.agentworkbench.StepView;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.cli.internal.terminal.Text;
+import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.StepPaths;
 import java.util.List;
 import java.util.StringJoiner;
@@ -26,7 +27,7 @@ public record Validation(
 
   /** A workflow that can run, with its steps at every depth in the order written. */
   public static Validation of(Workflow<?, ?> workflow, List<String> notes) {
-    ObjectNode json = JsonNodeFactory.instance.objectNode().put("workflow", workflow.name());
+    ObjectNode json = Json.object().put("workflow", workflow.name());
     StringJoiner outline = new StringJoiner("\n");
     describe(workflow.steps(), "", 0, json.putArray("steps"), outline);
     return new Validation(List.of(), notes, json, outline.toString());
@@ -38,14 +39,14 @@ public record Validation(
         refusal instanceof DefinitionException definition
             ? definition.problems().stream().map(DefinitionException.Problem::toString).toList()
             : String.valueOf(refusal.getMessage()).lines().toList();
-    return new Validation(problems, List.of(), JsonNodeFactory.instance.objectNode(), "");
+    return new Validation(problems, List.of(), Json.object(), "");
   }
 
   private static void describe(
       List<StepView> steps, String parent, int depth, ArrayNode json, StringJoiner outline) {
     for (StepView step : steps) {
       String path = parent + StepPaths.escape(step.id());
-      String kind = Text.words(step.kind());
+      String kind = PlainText.words(step.kind());
       ObjectNode entry =
           json.addObject()
               .put("id", step.id())

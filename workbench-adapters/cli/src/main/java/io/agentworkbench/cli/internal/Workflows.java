@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds what a user means by a name or a path. */
@@ -60,7 +61,15 @@ public final class Workflows {
     if (looksLikePath(name) && existing(name, setup).isPresent()) {
       return Optional.empty();
     }
-    return catalogs().stream().flatMap(catalog -> catalog.find(name, setup).stream()).findFirst();
+    return among(any -> true, name, setup);
+  }
+
+  /** The workflow of this name in the first of the wanted catalogs that has one. */
+  public static Optional<Launchable> among(Predicate<Catalog> wanted, String name, Setup setup) {
+    return catalogs().stream()
+        .filter(wanted)
+        .flatMap(catalog -> catalog.find(name, setup).stream())
+        .findFirst();
   }
 
   private static Path file(String typed, Setup setup) {

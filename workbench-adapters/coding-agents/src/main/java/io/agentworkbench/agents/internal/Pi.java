@@ -1,10 +1,10 @@
 package io.agentworkbench.agents.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.Resources;
 import io.agentworkbench.Shape;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
@@ -15,7 +15,6 @@ import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
 import io.agentworkbench.spi.Capability;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -188,8 +187,9 @@ public final class Pi extends ProgramRuntime {
                 "needed",
                 Shape.toJson(
                     extensions(rules).stream().filter(name -> !name.contains("*")).toList()));
-    try (InputStream source = requireNonNull(Pi.class.getResourceAsStream("pi-gate.js"))) {
-      return "const policy = " + policy + ";\n" + new String(source.readAllBytes(), UTF_8);
-    }
+    return "const policy = "
+        + policy
+        + ";\n"
+        + Resources.toString(Resources.getResource(Pi.class, "pi-gate.js"), UTF_8);
   }
 }

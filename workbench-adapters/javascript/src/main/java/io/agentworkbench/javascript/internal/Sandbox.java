@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.io.Resources;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.json.Json;
 import io.roastedroot.quickjs4j.core.Builtins;
@@ -16,7 +17,6 @@ import io.roastedroot.quickjs4j.core.Engine;
 import io.roastedroot.quickjs4j.core.HostFunction;
 import io.roastedroot.quickjs4j.core.ScriptCache;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
@@ -93,8 +93,8 @@ final class Sandbox implements AutoCloseable {
   }
 
   static String resource(String name) {
-    try (InputStream in = requireNonNull(Sandbox.class.getResourceAsStream(name))) {
-      return new String(in.readAllBytes(), UTF_8);
+    try {
+      return Resources.toString(Resources.getResource(Sandbox.class, name), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

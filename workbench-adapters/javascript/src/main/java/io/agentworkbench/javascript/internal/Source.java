@@ -2,6 +2,7 @@ package io.agentworkbench.javascript.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import io.agentworkbench.DefinitionException;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.javascript.ScriptMeta;
@@ -10,9 +11,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
@@ -71,11 +69,6 @@ public record Source(String file, Optional<Path> path, ScriptMeta meta, String b
   }
 
   static String digest(String text) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("Every JDK has SHA-256.", e);
-    }
+    return Hashing.sha256().hashString(text, UTF_8).toString();
   }
 }

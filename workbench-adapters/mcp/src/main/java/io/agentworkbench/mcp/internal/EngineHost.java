@@ -1,7 +1,6 @@
 package io.agentworkbench.mcp.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Maps;
@@ -10,6 +9,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.engine.view.JsonSchemas;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.mcp.WorkflowHost;
 import io.agentworkbench.run.RunResult;
 import java.util.List;
@@ -50,7 +50,7 @@ public record EngineHost(WorkbenchClient workbench, Map<String, Workflow<?, ?>> 
   @Override
   public RunHandle<?> start(String name, Optional<String> goal, Optional<JsonNode> input) {
     Workflow<?, ?> workflow = workflow(name);
-    JsonNode given = input.orElseGet(JsonNodeFactory.instance::objectNode);
+    JsonNode given = input.orElseGet(Json::object);
     if (goal.isEmpty()) {
       return start(workflow, given);
     }

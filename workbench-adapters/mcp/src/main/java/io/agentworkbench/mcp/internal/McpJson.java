@@ -3,6 +3,7 @@ package io.agentworkbench.mcp.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.internal.text.PlainText;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.json.schema.jackson2.DefaultJsonSchemaValidator;
@@ -22,16 +23,8 @@ final class McpJson {
     return result.valid() ? Optional.empty() : Optional.of(result.errorMessage());
   }
 
-  /** Where to cut the text at or just before {@code end}, so that no character is split. */
-  static int boundary(String text, int end) {
-    if (end >= text.length()) {
-      return text.length();
-    }
-    return end > 0 && Character.isLowSurrogate(text.charAt(end)) ? end - 1 : end;
-  }
-
   static String clip(String text, int length) {
-    int end = boundary(text, length);
+    int end = PlainText.boundary(text, length);
     return end == text.length()
         ? text
         : text.substring(0, end) + "[... " + (text.length() - end) + " more characters]";

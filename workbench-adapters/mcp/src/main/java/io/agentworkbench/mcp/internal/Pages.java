@@ -10,6 +10,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.RunResult;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.ImageContent;
@@ -65,8 +66,8 @@ final class Pages {
       throw new WorkbenchException(
           "The offset " + offset + " is past the end, which is at " + text.length() + ".");
     }
-    int start = McpJson.boundary(text, offset);
-    int end = McpJson.boundary(text, start + PAGE);
+    int start = PlainText.boundary(text, offset);
+    int end = PlainText.boundary(text, start + PAGE);
     about.put("length", text.length());
     if (end < text.length()) {
       about.put("nextOffset", end);

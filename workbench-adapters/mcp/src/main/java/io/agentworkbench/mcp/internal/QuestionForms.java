@@ -8,13 +8,13 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.Reply;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.StepPaths;
 import io.modelcontextprotocol.spec.McpSchema.ElicitFormRequest;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -31,10 +31,6 @@ final class QuestionForms {
   private static final String ALLOW = "Allow";
   private static final int MAX_SHOWN = 20_000;
   private static final Set<String> FIELD_TYPES = Set.of("string", "boolean", "integer", "number");
-
-  /** Escapes and direction marks, with which an agent's text could redraw the dialog. */
-  private static final Pattern UNSAFE =
-      Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\\n\\t]]");
 
   private QuestionForms() {}
 
@@ -148,7 +144,7 @@ final class QuestionForms {
   private static ElicitFormRequest form(String message, ObjectNode fields) {
     ObjectNode schema = Json.object().put("type", "object").set("properties", fields);
     schema.putArray("required").add(fields.fieldNames().next());
-    String safe = UNSAFE.matcher(message.replace("\r\n", "\n")).replaceAll("\uFFFD");
-    return ElicitFormRequest.builder(safe, Json.map(schema)).build();
+    // With escapes and direction marks, an agent's text could redraw the dialog.
+    return ElicitFormRequest.builder(PlainText.visible(message), Json.map(schema)).build();
   }
 }

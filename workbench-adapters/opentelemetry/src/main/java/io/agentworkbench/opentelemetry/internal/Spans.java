@@ -3,6 +3,7 @@ package io.agentworkbench.opentelemetry.internal;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.run.StepPaths;
@@ -76,7 +77,7 @@ public record Spans(Tracer tracer, String runId, boolean content) {
     if (text.length() <= MAX_TEXT) {
       return text;
     }
-    int end = Character.isLowSurrogate(text.charAt(MAX_TEXT)) ? MAX_TEXT - 1 : MAX_TEXT;
+    int end = PlainText.boundary(text, MAX_TEXT);
     return text.substring(0, end) + "[" + (text.length() - end) + " more characters]";
   }
 }

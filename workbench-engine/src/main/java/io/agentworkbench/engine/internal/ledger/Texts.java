@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Failure;
 import java.time.Duration;
 import java.util.List;
@@ -21,8 +22,8 @@ public final class Texts {
     if (text.length() <= limit) {
       return text;
     }
-    int head = boundary(text, limit / 2);
-    int tail = boundary(text, text.length() - limit / 2);
+    int head = PlainText.boundary(text, limit / 2);
+    int tail = PlainText.boundary(text, text.length() - limit / 2);
     return text.substring(0, head)
         + "\n[... "
         + (tail - head)
@@ -46,10 +47,6 @@ public final class Texts {
         cause instanceof WorkbenchException ? String.valueOf(cause.getMessage()) : prefix + cause;
     return new Failure(
         step, kind, detail(message), detail(Throwables.getStackTraceAsString(cause)), false);
-  }
-
-  private static int boundary(String text, int index) {
-    return Character.isLowSurrogate(text.charAt(index)) ? index - 1 : index;
   }
 
   /** A duration as people write it, such as "1h30m". */

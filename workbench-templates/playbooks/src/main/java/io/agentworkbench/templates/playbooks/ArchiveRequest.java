@@ -16,11 +16,6 @@ public record ArchiveRequest(
     return new ArchiveRequest(Optional.empty(), false);
   }
 
-  /** A copy that says what the session was about. */
-  public ArchiveRequest withGoal(String text) {
-    return new ArchiveRequest(Optional.of(text), commit);
-  }
-
   /** A copy that offers a commit. */
   public ArchiveRequest withCommit() {
     return new ArchiveRequest(goal, true);

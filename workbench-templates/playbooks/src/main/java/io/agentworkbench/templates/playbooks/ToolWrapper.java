@@ -13,7 +13,6 @@ import io.agentworkbench.agent.Skill;
 import io.agentworkbench.templates.skills.SearchPath;
 import io.agentworkbench.templates.skills.SkillFile;
 import io.agentworkbench.templates.skills.Skills;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -26,17 +25,15 @@ import java.util.stream.Stream;
 public final class ToolWrapper {
   private final String skill;
   private final List<String> triggers;
-  private final SearchPath elsewhere;
 
-  private ToolWrapper(String skill, List<String> triggers, SearchPath elsewhere) {
+  private ToolWrapper(String skill, List<String> triggers) {
     this.skill = skill;
     this.triggers = triggers;
-    this.elsewhere = elsewhere;
   }
 
   /** The workspace's skill of this name, for a task that mentions the name. */
   public static ToolWrapper of(String skill) {
-    return new ToolWrapper(skill, List.of(), SearchPath.empty()).triggeredBy(skill);
+    return new ToolWrapper(skill, List.of()).triggeredBy(skill);
   }
 
   /** The words, in any case, that make a task need it. They replace the name. */
@@ -45,12 +42,7 @@ public final class ToolWrapper {
       throw new WorkbenchException(
           "The skill '" + skill + "' needs a trigger, and none may be empty.");
     }
-    return new ToolWrapper(skill, List.of(words), elsewhere);
-  }
-
-  /** Where the skill is looked for after the workspace. */
-  public ToolWrapper withSkillPath(SearchPath places) {
-    return new ToolWrapper(skill, triggers, places);
+    return new ToolWrapper(skill, List.of(words));
   }
 
   /**
@@ -74,21 +66,16 @@ public final class ToolWrapper {
   }
 
   private List<Skill> read(String name, ActionContext context) {
-    List<String> problems = new ArrayList<>();
-    for (SearchPath places :
-        List.of(SearchPath.empty().withProject(context.workspace().root()), elsewhere)) {
-      Skills skills = Skills.load(places);
-      Optional<SkillFile> found = skills.find(name);
-      if (found.isPresent()) {
-        return Stream.concat(found.stream(), skills.nested(found.get()).installed().stream())
-            .map(SkillFile::load)
-            .toList();
-      }
-      problems.addAll(skills.problems());
+    Skills skills = Skills.load(SearchPath.empty().withProject(context.workspace().root()));
+    Optional<SkillFile> found = skills.find(name);
+    if (found.isPresent()) {
+      return Stream.concat(found.stream(), skills.nested(found.get()).installed().stream())
+          .map(SkillFile::load)
+          .toList();
     }
     throw new WorkbenchException(
         "The task needs the skill '%s', which is not installed. Add .agents/skills/%1$s/SKILL.md. %s"
-            .formatted(name, String.join(" ", problems))
+            .formatted(name, String.join(" ", skills.problems()))
             .strip());
   }
 }

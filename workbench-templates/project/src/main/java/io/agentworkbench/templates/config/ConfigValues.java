@@ -1,6 +1,5 @@
 package io.agentworkbench.templates.config;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
@@ -127,7 +126,7 @@ final class ConfigValues {
 
   private static RuntimeConfig runtime(String name, YamlNode node) {
     node.allowKeys("provider", "settings", "concurrency");
-    ObjectNode settings = JsonNodeFactory.instance.objectNode();
+    ObjectNode settings = Json.object();
     node.get("settings")
         .entries()
         .forEach(

@@ -10,9 +10,6 @@ import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.tasks.internal.Cycles;
 import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -63,19 +60,8 @@ public final class TaskList {
    * @throws WorkbenchException if it cannot be read
    */
   public static TaskList read(Path file) {
-    try {
-      if (Files.size(file) > Yaml.MAX_BYTES) {
-        throw new WorkbenchException(file + ": larger than 1,000,000 bytes. Split it up.");
-      }
-      // Strictly UTF-8, and with any byte order mark, so that the text is written back as it was.
-      return new TaskList(file.toString(), Files.readString(file));
-    } catch (CharacterCodingException e) {
-      throw new WorkbenchException(file + ": this is not UTF-8 text. Save the file as UTF-8.", e);
-    } catch (NoSuchFileException e) {
-      throw new WorkbenchException(file + ": there is no such file.", e);
-    } catch (IOException e) {
-      throw new WorkbenchException(file + ": cannot be read: " + e.getMessage(), e);
-    }
+    // Strictly UTF-8, and with any byte order mark, so that the text is written back as it was.
+    return new TaskList(file.toString(), Yaml.exactText(file));
   }
 
   /** Reads a text, which messages call {@code name}. */

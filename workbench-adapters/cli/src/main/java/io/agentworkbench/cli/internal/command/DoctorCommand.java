@@ -15,6 +15,7 @@ import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.internal.text.PlainText;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -49,7 +50,7 @@ public final class DoctorCommand implements Subcommand {
     String verdict =
         broken == 0
             ? "Nothing that this project needs is broken. No model was called, so no key was tried."
-            : Text.count(broken, "thing") + " to mend.";
+            : PlainText.count(broken, "thing") + " to mend.";
     setup.print(json, report(findings) + "\n\n" + verdict);
     return broken == 0 ? Exit.OK : Exit.FAILED;
   }
@@ -59,7 +60,8 @@ public final class DoctorCommand implements Subcommand {
     return findings.stream()
         .map(
             it -> {
-              String health = it.health() == Health.BROKEN ? "BROKEN" : Text.words(it.health());
+              String health =
+                  it.health() == Health.BROKEN ? "BROKEN" : PlainText.words(it.health());
               String start = ("%-13s%-" + (width + 2) + "s").formatted(health, subject(it));
               return start + Text.indent(it.detail(), start.length()).stripLeading();
             })

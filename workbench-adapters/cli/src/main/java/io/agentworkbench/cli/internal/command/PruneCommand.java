@@ -8,6 +8,7 @@ import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.internal.text.PlainText;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -32,7 +33,7 @@ public final class PruneCommand implements Subcommand {
       List<String> pruned = store.prune(age, setup::covers);
       setup.print(
           Json.object().set("pruned", Shape.toJson(pruned)),
-          "Removed " + Text.count(pruned.size(), "run") + Text.list(pruned));
+          "Removed " + PlainText.count(pruned.size(), "run") + Text.list(pruned));
       return Exit.OK;
     }
   }

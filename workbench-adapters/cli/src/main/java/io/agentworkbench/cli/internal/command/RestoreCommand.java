@@ -9,6 +9,7 @@ import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.WorkbenchClient;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.RunResult;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -54,7 +55,7 @@ public final class RestoreCommand implements Subcommand {
       setup.print(
           RunJson.of(run).set("restored", Shape.toJson(restored)),
           "Restored "
-              + Text.count(restored.size(), "file")
+              + PlainText.count(restored.size(), "file")
               + " in "
               + workspace
               + Text.list(restored)

@@ -10,7 +10,7 @@ import io.agentworkbench.agent.Route;
 import io.agentworkbench.cli.internal.DoctorCheck;
 import io.agentworkbench.cli.internal.Engines;
 import io.agentworkbench.cli.internal.Setup;
-import io.agentworkbench.cli.internal.terminal.Text;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.templates.config.ProjectConfig;
 import java.util.ArrayList;
@@ -71,7 +71,8 @@ public final class RuntimeCheck implements DoctorCheck {
   private static Finding runtime(
       String name, AgentRuntime runtime, boolean standard, List<String> problems) {
     if (problems.isEmpty()) {
-      String can = runtime.capabilities().stream().sorted().map(Text::words).collect(joining(", "));
+      String can =
+          runtime.capabilities().stream().sorted().map(PlainText::words).collect(joining(", "));
       String detail =
           (standard ? "the default; " : "") + (can.isEmpty() ? "text only" : "supports " + can);
       return new Finding(

@@ -16,6 +16,7 @@ import io.agentworkbench.cli.internal.terminal.EventLines;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.Message;
 import io.agentworkbench.run.RunResult;
@@ -74,7 +75,7 @@ public final class ShowCommand implements Subcommand {
             section(
                 "Artifacts",
                 run.artifacts(),
-                it -> Text.line(it.path(), 300) + " (" + Text.count(it.size(), "byte") + ")"),
+                it -> Text.line(it.path(), 300) + " (" + PlainText.count(it.size(), "byte") + ")"),
             section("Messages", run.messages(), Message::text),
             section("Output", json.path("output").isNull() ? "" : Json.text(json.path("output"))),
             own.summary().orElse(""),
@@ -120,7 +121,7 @@ public final class ShowCommand implements Subcommand {
     Judgement judgement = rule.judgement();
     String evidence =
         judgement.evidence().isBlank() ? "" : "\n" + Text.indent(judgement.evidence(), 2);
-    return Text.words(judgement.status()) + ": " + rule.name() + evidence;
+    return PlainText.words(judgement.status()) + ": " + rule.name() + evidence;
   }
 
   private static String reply(RunResult.Replied replied) {

@@ -10,6 +10,7 @@ import io.agentworkbench.cli.internal.Validation;
 import io.agentworkbench.cli.internal.Workflows;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.internal.text.PlainText;
 import java.util.StringJoiner;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -41,7 +42,7 @@ public final class ValidateCommand implements Subcommand {
         file
             + (valid
                 ? " is valid."
-                : " has " + Text.count(found.problems().size(), "problem") + ":"));
+                : " has " + PlainText.count(found.problems().size(), "problem") + ":"));
     found.problems().forEach(problem -> text.add(Text.indent(problem, 2)));
     if (valid && !found.outline().isEmpty()) {
       text.add(found.outline());

@@ -4,10 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
-import io.agentworkbench.cli.internal.Catalog;
 import io.agentworkbench.cli.internal.Launchable;
-import io.agentworkbench.cli.internal.Services;
 import io.agentworkbench.cli.internal.Setup;
+import io.agentworkbench.cli.internal.Workflows;
 import io.agentworkbench.cli.internal.markdown.SearchPaths;
 import io.agentworkbench.templates.definitions.Intent;
 import io.agentworkbench.templates.definitions.WorkflowPlugin;
@@ -18,7 +17,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -108,11 +106,10 @@ final class Definitions {
   }
 
   private Optional<Workflow<?, ?>> notYaml(String name) {
-    return Services.all(Catalog.class).stream()
-        .filter(catalog -> !catalog.getClass().getPackage().equals(getClass().getPackage()))
-        .sorted(Comparator.comparingInt(Catalog::priority).reversed())
-        .flatMap(catalog -> catalog.find(name, setup).stream())
-        .findFirst()
+    return Workflows.among(
+            catalog -> !catalog.getClass().getPackage().equals(getClass().getPackage()),
+            name,
+            setup)
         .map(Launchable::workflow);
   }
 

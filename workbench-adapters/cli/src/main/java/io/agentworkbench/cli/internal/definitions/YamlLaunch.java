@@ -6,7 +6,6 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.cli.internal.Confirmations;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Setup;
-import io.agentworkbench.cli.internal.terminal.Screen;
 import io.agentworkbench.run.RunResult;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +21,7 @@ record YamlLaunch(Workflow<?, ?> workflow, Setup setup) implements Launchable {
       return List.of("Its script steps run only with --allow-scripts.");
     }
     // The run does not come to rest, which is when the command that replies is otherwise given.
-    return setup.shell().screen().filter(Screen::keyboard).isPresent()
+    return setup.shell().hasKeyboard()
         ? List.of()
         : List.of(
             "If a script asks, this command waits. Reply from elsewhere with: "

@@ -5,7 +5,6 @@ import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Setup;
-import io.agentworkbench.cli.internal.terminal.Screen;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.WorkbenchBuilder;
 import io.agentworkbench.run.Question;
@@ -56,7 +55,7 @@ final class DemoLaunch extends DevelopLaunch {
         scripted
             ? "The agents are scripted, and no model is called. The git repository, the checks and the rules are real."
             : "Real agents play every role, which costs money. The reviewer may be of the implementer's family.",
-        atTerminal()
+        setup.shell().hasKeyboard()
             ? "You will be asked for your decisions.\n"
             : "There is no terminal, so your replies are scripted too.\n");
   }
@@ -66,7 +65,7 @@ final class DemoLaunch extends DevelopLaunch {
     if (scripted) {
       engine.runtime(new ScriptedAgents()).defaultRuntime(ScriptedAgents.NAME);
     }
-    if (!atTerminal()) {
+    if (!setup.shell().hasKeyboard()) {
       engine.questions(question -> Optional.of(reply(question)));
     }
   }
@@ -81,10 +80,6 @@ final class DemoLaunch extends DevelopLaunch {
                         Text.quoted(setup.dir().toString()),
                         setup.command("report", run.runId()),
                         summary));
-  }
-
-  private boolean atTerminal() {
-    return setup.shell().screen().filter(Screen::keyboard).isPresent();
   }
 
   private static Reply reply(Question question) {

@@ -10,7 +10,7 @@ import io.agentworkbench.cli.internal.Catalog;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.spec.Summary;
-import io.agentworkbench.cli.internal.terminal.Text;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.templates.playbooks.Everyday;
 import io.agentworkbench.templates.playbooks.FeatureRequest;
@@ -73,7 +73,7 @@ public final class EverydayCatalog implements Catalog {
     return new Summary()
         .line(
             "The test failed first and passes now, after "
-                + Text.count(change.repairs(), "repair")
+                + PlainText.count(change.repairs(), "repair")
                 + ".")
         .line("Review: " + change.review())
         .list("Changed, and not committed", change.changedFiles());

@@ -16,6 +16,7 @@ import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.templates.playbooks.Goal;
 import io.agentworkbench.templates.playbooks.GoalResult;
@@ -200,10 +201,7 @@ final class StopHook implements Subcommand {
   }
 
   private static String cut(String text) {
-    return text.codePointCount(0, text.length()) <= MAX_DETAIL
-        ? text
-        : text.substring(0, text.offsetByCodePoints(0, MAX_DETAIL))
-            + "\n[The rest is in: workbench goal status]";
+    return PlainText.head(text, MAX_DETAIL, "\n[The rest is in: workbench goal status]");
   }
 
   /** A patch names the blobs on both sides, so it differs for binary and very large files too. */

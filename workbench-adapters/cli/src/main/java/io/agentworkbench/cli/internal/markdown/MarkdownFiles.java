@@ -1,7 +1,6 @@
 package io.agentworkbench.cli.internal.markdown;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.auto.service.AutoService;
 import io.agentworkbench.Shape;
@@ -11,6 +10,7 @@ import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Validation;
 import io.agentworkbench.cli.internal.terminal.Text;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.markdown.MarkdownKind;
 import io.agentworkbench.templates.skills.RoleFile;
 import io.agentworkbench.templates.skills.SkillFile;
@@ -58,7 +58,7 @@ public final class MarkdownFiles implements FileKind {
 
   private static Validation tasks(Path file) {
     TaskList list = TaskList.read(file);
-    ObjectNode json = JsonNodeFactory.instance.objectNode();
+    ObjectNode json = Json.object();
     ArrayNode tasks = json.putArray("tasks");
     StringJoiner outline = new StringJoiner("\n");
     for (Task task : list.tasks()) {

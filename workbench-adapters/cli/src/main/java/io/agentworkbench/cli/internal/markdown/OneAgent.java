@@ -1,6 +1,5 @@
 package io.agentworkbench.cli.internal.markdown;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.AgentStep;
 import io.agentworkbench.Ref;
@@ -10,6 +9,7 @@ import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Validation;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.skills.RoleFile;
 import io.agentworkbench.templates.skills.SkillFile;
 import java.util.List;
@@ -21,7 +21,7 @@ record OneAgent(Workflow<String, String> workflow, List<Role> roles, ObjectNode 
   private static final String PROMPT = "Work on the goal below.";
 
   static OneAgent of(RoleFile file) {
-    ObjectNode facts = JsonNodeFactory.instance.objectNode();
+    ObjectNode facts = Json.object();
     facts.set(
         "role", ((ObjectNode) Shape.toJson(file.role())).put("description", file.description()));
     return new OneAgent(
@@ -30,7 +30,7 @@ record OneAgent(Workflow<String, String> workflow, List<Role> roles, ObjectNode 
 
   static OneAgent of(SkillFile file) {
     Skill skill = file.load();
-    ObjectNode facts = JsonNodeFactory.instance.objectNode();
+    ObjectNode facts = Json.object();
     facts
         .putObject("skill")
         .put("name", file.name())

@@ -3,17 +3,15 @@ package io.agentworkbench.cli.internal.scripts;
 import com.google.common.base.Suppliers;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.agent.Route;
-import io.agentworkbench.cli.internal.Catalog;
 import io.agentworkbench.cli.internal.Engines;
 import io.agentworkbench.cli.internal.Launchable;
-import io.agentworkbench.cli.internal.Services;
 import io.agentworkbench.cli.internal.Setup;
+import io.agentworkbench.cli.internal.Workflows;
 import io.agentworkbench.javascript.Scripts;
 import io.agentworkbench.templates.skills.RoleFile;
 import io.agentworkbench.templates.skills.Roles;
 import io.agentworkbench.templates.skills.SearchPath;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -84,11 +82,7 @@ final class ScriptHost {
   }
 
   private static Optional<Workflow<?, ?>> workflow(String name, Setup setup) {
-    return Services.all(Catalog.class).stream()
-        .filter(catalog -> !(catalog instanceof ScriptCatalog))
-        .sorted(Comparator.comparingInt(Catalog::priority).reversed())
-        .flatMap(catalog -> catalog.find(name, setup).stream())
-        .findFirst()
+    return Workflows.among(catalog -> !(catalog instanceof ScriptCatalog), name, setup)
         .map(Launchable::workflow);
   }
 }

@@ -10,6 +10,7 @@ import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.RunText.Advice;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.terminal.Text;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.templates.playbooks.Build;
 import io.agentworkbench.templates.playbooks.BuildRequest;
@@ -132,7 +133,8 @@ final class BuildLaunch implements Launchable {
                 .map(
                     task ->
                         Text.line(
-                            task.id() + " " + Text.words(task.status()) + ": " + task.title(), 150))
+                            task.id() + " " + PlainText.words(task.status()) + ": " + task.title(),
+                            150))
                 .toList())
         .list("Changed, and not committed", result.changedFiles())
         .list("Documentation", result.docUpdates())
@@ -146,7 +148,7 @@ final class BuildLaunch implements Launchable {
                 : "%d of %s done in %s.%s"
                     .formatted(
                         done,
-                        Text.count(result.tasks().size(), "task"),
+                        PlainText.count(result.tasks().size(), "task"),
                         result.list(),
                         qaFailed ? " QA did not pass." : ""));
   }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.agentworkbench.Reply;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.RunEvent;
@@ -104,7 +105,7 @@ public final class EventLines {
 
   /** What a person did, as in "approved by Ada". */
   public static String verb(Reply reply) {
-    return reply.kind() == Reply.Kind.VALUE ? "answered" : Text.words(reply.kind());
+    return reply.kind() == Reply.Kind.VALUE ? "answered" : PlainText.words(reply.kind());
   }
 
   static boolean isWork(StepKind kind) {
@@ -191,7 +192,10 @@ public final class EventLines {
             .map(GateResult.Rule::name)
             .collect(joining("; "));
     return gate.open()
-        ? line(Tone.GOOD, gate.step(), "open, " + Text.count(gate.rules().size(), "rule") + " met")
+        ? line(
+            Tone.GOOD,
+            gate.step(),
+            "open, " + PlainText.count(gate.rules().size(), "rule") + " met")
         : line(Tone.BAD, gate.step(), "closed, not met: " + unmet);
   }
 

@@ -1,5 +1,6 @@
 package io.agentworkbench.cli.internal.terminal;
 
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunEvent;
@@ -86,7 +87,7 @@ public final class Progress implements RunListener, AutoCloseable {
 
   /** Shows a line among the progress. */
   public void note(String text) {
-    change(() -> add(new EventLines.Line(EventLines.Tone.NOTICE, Text.safe(text))));
+    change(() -> add(new EventLines.Line(EventLines.Tone.NOTICE, PlainText.visible(text))));
   }
 
   /** Clears the board, and holds further lines back until {@link #proceed}. */

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Question;
 import java.util.List;
 import java.util.Locale;
@@ -35,7 +36,8 @@ public final class Questions {
               text.add("  " + Text.line(label, 100) + ":");
               lines.stream().limit(maxLines).forEach(line -> text.add("  | " + line));
               if (lines.size() > maxLines) {
-                text.add("  ... and " + Text.count(lines.size() - (long) maxLines, "more line"));
+                text.add(
+                    "  ... and " + PlainText.count(lines.size() - (long) maxLines, "more line"));
               }
             });
     text.add(Text.indent(question.text(), 2));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Suppliers;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.spi.CallContext;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -20,7 +21,8 @@ import java.util.function.Supplier;
 
 /**
  * What the command sees of its process. Commands use this and never {@code System}, so that tests
- * can run them in process. Whatever is printed here is UTF-8, and {@linkplain Text#safe safe}.
+ * can run them in process. Whatever is printed here is UTF-8, and {@linkplain PlainText#visible
+ * safe}.
  */
 public final class Shell {
   private final Path folder;
@@ -100,6 +102,11 @@ public final class Shell {
     return variable(CallContext.CALL_VARIABLE).isPresent() || startedByRun.get();
   }
 
+  /** Whether a person is at a terminal, and can be asked. */
+  public boolean hasKeyboard() {
+    return screen().filter(Screen::keyboard).isPresent();
+  }
+
   public Optional<Screen> screen() {
     return screen.get();
   }
@@ -112,7 +119,7 @@ public final class Shell {
    */
   public boolean print(String text) {
     try {
-      out.write((Text.safe(text) + "\n").getBytes(UTF_8));
+      out.write((PlainText.visible(text) + "\n").getBytes(UTF_8));
       return true;
     } catch (IOException e) {
       // Java has no other sign of a closed pipe.
@@ -125,7 +132,7 @@ public final class Shell {
 
   /** Prints progress or advice, and a line break, on standard error. */
   public void note(String text) {
-    err.print(Text.safe(text) + "\n");
+    err.print(PlainText.visible(text) + "\n");
   }
 
   public InputStream in() {

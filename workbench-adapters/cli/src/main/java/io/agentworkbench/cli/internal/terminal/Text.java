@@ -2,6 +2,7 @@ package io.agentworkbench.cli.internal.terminal;
 
 import static java.util.stream.Collectors.joining;
 
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Spend;
 import io.agentworkbench.run.StepPaths;
 import java.math.BigDecimal;
@@ -20,13 +21,6 @@ import java.util.regex.Pattern;
 
 /** Makes text fit for a terminal, and says numbers the way people read them. */
 public final class Text {
-  /**
-   * Controls, halves of a character, and the marks that reorder what follows them. Tabs and line
-   * feeds are harmless.
-   */
-  private static final Pattern UNSAFE =
-      Pattern.compile("[\\p{Cc}\\p{Cs}\\u202A-\\u202E\\u2066-\\u2069&&[^\\t\\n]]");
-
   private static final Pattern SPACE = Pattern.compile("\\s+");
   private static final Pattern PLAIN_WORD = Pattern.compile("[\\p{L}\\p{N}_./:=@%+,-]+");
   private static final Pattern WIDE =
@@ -36,17 +30,9 @@ public final class Text {
 
   private Text() {}
 
-  /** The text with whatever a terminal would obey spelt out, in a form that is also valid JSON. */
-  public static String safe(String text) {
-    return UNSAFE
-        .matcher(text.replace("\r\n", "\n"))
-        .replaceAll(control -> "\\\\u%04x".formatted((int) control.group().charAt(0)));
-  }
-
   /** Safe text on one line of at most {@code columns}, so that it cannot pose as a line of ours. */
   public static String line(String text, int columns) {
-    String line = safe(SPACE.matcher(text).replaceAll(" ").strip());
-    return cut(line, columns);
+    return cut(PlainText.visible(SPACE.matcher(text).replaceAll(" ").strip()), columns);
   }
 
   /** A step's path as people know it. */
@@ -64,15 +50,6 @@ public final class Text {
     return PLAIN_WORD.matcher(argument).matches()
         ? argument
         : "'" + argument.replace("'", "'\\''") + "'";
-  }
-
-  /** A constant's name in words: {@code OUT_OF_ROUNDS} is "out of rounds". */
-  public static String words(Enum<?> constant) {
-    return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-  }
-
-  public static String count(long count, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
   }
 
   /** What ends a sentence about these items: a full stop, or a colon and a line for each. */
@@ -125,7 +102,7 @@ public final class Text {
 
   /** Calls, tokens and cost in a phrase. */
   public static String spend(Spend spend) {
-    String calls = count(spend.calls(), "agent call");
+    String calls = PlainText.count(spend.calls(), "agent call");
     return spend.calls() == 0
         ? calls
         : calls + ", tokens " + tokens(spend) + ", cost " + cost(spend);

@@ -16,7 +16,7 @@ import java.util.Optional;
 /** Asks the developer where that is required, and accepts only the tree that was verified. */
 public final class DeveloperReview {
   /** The id of the approval step, by which a waiting run's verdict is told. */
-  public static final String STEP = "developer-review";
+  public static final String STEP = Page.REVIEW_STEP;
 
   private DeveloperReview() {}
 

@@ -1,11 +1,11 @@
 package io.agentworkbench.templates.internal.files;
 
+import com.google.common.base.Splitter;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Looks for programs, without starting them. */
@@ -18,8 +18,8 @@ public final class Programs {
     return Stream.of(names)
         .flatMap(
             name ->
-                Pattern.compile(File.pathSeparator)
-                    .splitAsStream(path)
+                Splitter.on(File.pathSeparator)
+                    .splitToStream(path)
                     .map(folder -> Path.of(folder, name)))
         .filter(
             program ->

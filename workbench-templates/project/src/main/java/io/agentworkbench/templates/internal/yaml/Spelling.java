@@ -2,6 +2,7 @@ package io.agentworkbench.templates.internal.yaml;
 
 import static java.util.stream.Collectors.joining;
 
+import io.agentworkbench.internal.text.PlainText;
 import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Comparator;
@@ -47,10 +48,7 @@ public final class Spelling {
   /** The start of a text in quotes, short enough for a message. */
   public static String quote(String text) {
     String line = text.strip().lines().findFirst().orElse("");
-    boolean cut = line.codePointCount(0, line.length()) > MAX_LENGTH;
-    return "'"
-        + (cut ? line.substring(0, line.offsetByCodePoints(0, MAX_LENGTH)) + "..." : line)
-        + "'";
+    return "'" + PlainText.head(line, MAX_LENGTH, "...") + "'";
   }
 
   /** Edits between two words, where swapping neighbours is one edit. */

@@ -6,12 +6,12 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
+import com.google.common.io.CharStreams;
 import io.agentworkbench.WorkbenchException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.Reader;
-import java.io.StringWriter;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -61,16 +61,26 @@ public final class Yaml {
 
   /** The text of a file of at most {@link #MAX_BYTES}, without a byte order mark. */
   public static String text(Path file) {
+    return decode(
+        file, bytes -> CharStreams.toString(new UnicodeReader(new ByteArrayInputStream(bytes))));
+  }
+
+  /** Like {@link #text}, but only UTF-8 and with any byte order mark, for writing it back. */
+  public static String exactText(Path file) {
+    return decode(file, bytes -> UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
+  }
+
+  private interface Decoder {
+    String decode(byte[] bytes) throws IOException;
+  }
+
+  private static String decode(Path file, Decoder decoder) {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(MAX_BYTES + 1);
       if (bytes.length > MAX_BYTES) {
         throw tooLarge(file.toString());
       }
-      try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
-        StringWriter text = new StringWriter();
-        reader.transferTo(text);
-        return text.toString();
-      }
+      return decoder.decode(bytes);
     } catch (CharacterCodingException e) {
       throw new WorkbenchException(file + ": this is not UTF-8 text. Save the file as UTF-8.", e);
     } catch (NoSuchFileException e) {

@@ -3,12 +3,13 @@ package io.agentworkbench.templates.report.internal;
 import static io.agentworkbench.templates.report.internal.Html.tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Artifact;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -54,7 +55,7 @@ final class Artifacts {
           tag(
               "summary",
               Html.path(artifact.path()),
-              tag("small", Formats.count(artifact.size(), "byte")));
+              tag("small", PlainText.count(artifact.size(), "byte")));
       Html content = content(artifact, summary);
       Html origin =
           tag("p.quiet", "From the step ", history.mention(artifact.step()))
@@ -89,7 +90,7 @@ final class Artifacts {
       summary.add(Html.pill(Tone.BAD, "cannot be read"));
       return tag("p", String.valueOf(e.getMessage()));
     }
-    if (!HexFormat.of().formatHex(ReportPage.sha256(bytes)).equals(artifact.digest())) {
+    if (!Hashing.sha256().hashBytes(bytes).toString().equals(artifact.digest())) {
       summary.add(Html.pill(Tone.WARN, "changed since the run wrote it"));
     }
     if (bytes.length > LARGEST) {

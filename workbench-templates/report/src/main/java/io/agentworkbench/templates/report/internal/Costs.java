@@ -3,6 +3,7 @@ package io.agentworkbench.templates.report.internal;
 import static io.agentworkbench.templates.report.internal.Html.tag;
 
 import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Spend;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -37,13 +38,13 @@ record Costs(History history) {
               .formatted(
                   Formats.number(total.calls() - total.callsWithoutTokens()),
                   Formats.number(total.calls() - total.callsWithoutCost()),
-                  Formats.count(total.calls(), "call")));
+                  PlainText.count(total.calls(), "call")));
     }
     if (wasted.calls() > 0) {
       notes.add(
           "The sums include %s (tokens %s, cost %s)."
               .formatted(
-                  Formats.count(wasted.calls(), "discarded attempt"),
+                  PlainText.count(wasted.calls(), "discarded attempt"),
                   Formats.tokens(wasted.tokens(), wasted),
                   Formats.cost(wasted)));
     }

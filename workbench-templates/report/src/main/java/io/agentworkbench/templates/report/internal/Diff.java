@@ -3,6 +3,7 @@ package io.agentworkbench.templates.report.internal;
 import static io.agentworkbench.templates.report.internal.Html.tag;
 
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.workspace.FileChange;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +34,7 @@ final class Diff {
   Optional<String> size() {
     return obstacle.isPresent()
         ? Optional.empty()
-        : Optional.of(Formats.count(changes.size(), "file"));
+        : Optional.of(PlainText.count(changes.size(), "file"));
   }
 
   Html section() {
@@ -54,7 +55,7 @@ final class Diff {
         Html.fold(
             List.of(
                 Html.path(change.path()),
-                tag("small", Formats.of(change.kind()) + (change.binary() ? ", binary" : "")),
+                tag("small", PlainText.words(change.kind()) + (change.binary() ? ", binary" : "")),
                 tag("small.added", change.additions() == 0 ? "" : "+" + change.additions()),
                 tag("small.removed", change.deletions() == 0 ? "" : "−" + change.deletions())));
     List<String> lines =
@@ -69,8 +70,7 @@ final class Diff {
     boolean inHunks = false;
     for (String line : lines.subList(0, Math.min(limit, lines.size()))) {
       Matcher hunk = HUNK.matcher(line);
-      String text = line.substring(0, Formats.edge(line, LINE_LENGTH));
-      text += text.length() < line.length() ? " […]" : "";
+      String text = PlainText.head(line, LINE_LENGTH, " […]");
       if (hunk.lookingAt()) {
         inHunks = true;
         before = Integer.parseInt(hunk.group(1));
@@ -93,7 +93,7 @@ final class Diff {
       linesShown++;
     }
     if (lines.size() > limit) {
-      patch.add(tag("div.hunk", Formats.count(lines.size() - limit, "more line") + " left out"));
+      patch.add(tag("div.hunk", PlainText.count(lines.size() - limit, "more line") + " left out"));
     }
     return fold.add(patch).flag("open", linesShown <= UNFOLDED_LINES);
   }

@@ -1,5 +1,6 @@
 package io.agentworkbench.templates.report.internal;
 
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Spend;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -10,20 +11,12 @@ import java.util.Locale;
 final class Formats {
   private Formats() {}
 
-  static String of(Enum<?> constant) {
-    return constant.name().replace('_', ' ').toLowerCase(Locale.ROOT);
-  }
-
   static String capital(String words) {
     return words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1);
   }
 
   static String number(long number) {
     return NumberFormat.getIntegerInstance(Locale.US).format(number);
-  }
-
-  static String count(long number, String noun) {
-    return number(number) + " " + noun + (number == 1 ? "" : "s");
   }
 
   /** A length of time in its two largest units. */
@@ -69,15 +62,10 @@ final class Formats {
 
   /** The start of a text, on one line. */
   static String gist(String text, int length) {
-    String line = text.substring(0, edge(text, length * 4)).strip().replaceAll("\\s+", " ");
-    return line.length() <= length ? line : line.substring(0, edge(line, length)) + "…";
-  }
-
-  /** The nearest place up to {@code index} where the text can be cut between characters. */
-  static int edge(String text, int index) {
-    if (index >= text.length()) {
-      return text.length();
-    }
-    return index > 0 && Character.isLowSurrogate(text.charAt(index)) ? index - 1 : index;
+    String line =
+        text.substring(0, PlainText.boundary(text, length * 4)).strip().replaceAll("\\s+", " ");
+    return line.length() <= length
+        ? line
+        : line.substring(0, PlainText.boundary(line, length)) + "…";
   }
 }

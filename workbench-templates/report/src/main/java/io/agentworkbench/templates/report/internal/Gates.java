@@ -2,6 +2,7 @@ package io.agentworkbench.templates.report.internal;
 
 import static io.agentworkbench.templates.report.internal.Html.tag;
 
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.RunResult;
@@ -27,7 +28,7 @@ record Gates(RunResult<?> run, Values values) {
                   List.of(
                       tag("b", StepPaths.display(gate.step())),
                       gate.open() ? Html.pill(Tone.GOOD, "open") : Html.pill(Tone.WARN, "closed"),
-                      tag("small", passed + " of " + Formats.count(gate.rules().size(), "rule"))
+                      tag("small", passed + " of " + PlainText.count(gate.rules().size(), "rule"))
                           .add(" passed")),
                   rules(gate))
               .flag("open", folds.size() < UNFOLDED));

@@ -1,25 +1,20 @@
 package io.agentworkbench.templates.report.internal;
 
+import io.agentworkbench.internal.text.PlainText;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.commonmark.renderer.html.HtmlWriter;
 
 /** An element. A string that is put into one is always text, whoever wrote it. */
 final class Html {
-  /** Controls, the marks that reorder what follows them, and halves of a character. */
-  private static final Pattern UNSEEN =
-      Pattern.compile("[\\p{Cc}\\p{Cs}\\u202A-\\u202E\\u2066-\\u2069&&[^\\t\\n]]");
-
   private static final Set<String> VOID = Set.of("img", "input", "link", "meta");
 
   /** Markup that is written as it stands. */
@@ -108,7 +103,7 @@ final class Html {
   }
 
   private void write(HtmlWriter out) {
-    attributes.replaceAll((attribute, value) -> visible(value));
+    attributes.replaceAll((attribute, value) -> PlainText.visible(value));
     out.tag(name, attributes);
     if (name.equals("pre")) {
       // A browser drops the first line break, which must not be the text's own.
@@ -117,20 +112,12 @@ final class Html {
     for (Object child : children) {
       switch (child) {
         case Html element -> element.write(out);
-        case Raw raw -> out.raw(visible(raw.markup));
-        default -> out.text(visible(child.toString()));
+        case Raw raw -> out.raw(PlainText.visible(raw.markup));
+        default -> out.text(PlainText.visible(child.toString()));
       }
     }
     if (!VOID.contains(name)) {
       out.tag("/" + name);
     }
-  }
-
-  private static String visible(String text) {
-    return text.chars().allMatch(c -> (c >= ' ' && c <= '~') || c == '\n')
-        ? text
-        : UNSEEN
-            .matcher(text.replace("\r\n", "\n"))
-            .replaceAll(unseen -> "\\\\u" + HexFormat.of().toHexDigits(unseen.group().charAt(0)));
   }
 }

@@ -3,6 +3,7 @@ package io.agentworkbench.templates.report.internal;
 import static io.agentworkbench.templates.report.internal.Html.tag;
 
 import io.agentworkbench.Reply;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
@@ -73,13 +74,13 @@ record Questions(RunResult<?> run, History history, Values values) {
   private Html closed(Question question) {
     Event.QuestionClosed.Cause cause =
         history.closed.getOrDefault(question.id(), Event.QuestionClosed.Cause.WITHDRAWN);
-    return Html.pill(Tone.IDLE, Formats.of(cause) + " without a reply");
+    return Html.pill(Tone.IDLE, PlainText.words(cause) + " without a reply");
   }
 
   private static Html verdict(RunResult.Replied replied) {
     Reply reply = replied.reply();
     boolean value = reply.kind() == Reply.Kind.VALUE;
-    String words = value ? "answered" : Formats.of(reply.kind());
+    String words = value ? "answered" : PlainText.words(reply.kind());
     if (replied.lapsed()) {
       return Html.pill(Tone.IDLE, "lapsed: was " + words);
     }

@@ -4,7 +4,9 @@ import static io.agentworkbench.templates.report.internal.Html.tag;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.hash.Hashing;
 import io.agentworkbench.Shape;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
@@ -12,8 +14,6 @@ import io.agentworkbench.run.RunStatus;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -32,7 +32,7 @@ public final class ReportPage {
   private static final String POLICY =
       "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none';"
           + " form-action 'none'; script-src 'sha256-"
-          + Base64.getEncoder().encodeToString(sha256(SCRIPT.getBytes(UTF_8)))
+          + Base64.getEncoder().encodeToString(Hashing.sha256().hashString(SCRIPT, UTF_8).asBytes())
           + "'";
 
   private final PageData subject;
@@ -143,20 +143,12 @@ public final class ReportPage {
   private Html session(RunEvent entry) {
     String what =
         switch (entry.event()) {
-          case Event.RunStopped stop -> Formats.of(stop.status());
+          case Event.RunStopped stop -> PlainText.words(stop.status());
           case Event.RunResumed resume ->
               "resumed" + (resume.changesAccepted() ? ", accepting the workspace's changes" : "");
           default -> "started";
         };
     return tag("div", Html.time(entry.time()), " " + what);
-  }
-
-  static byte[] sha256(byte[] bytes) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(bytes);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java platform has SHA-256.", e);
-    }
   }
 
   /** With the line ends that a browser hashes, however git checked the file out. */

@@ -3,6 +3,7 @@ package io.agentworkbench.templates.report.internal;
 import static io.agentworkbench.templates.report.internal.Html.tag;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.GateResult;
@@ -28,7 +29,7 @@ record StatusSection(
   }
 
   static String headline(RunResult<?> run) {
-    String status = Formats.of(run.status());
+    String status = PlainText.words(run.status());
     if (run.status() == RunStatus.COMPLETED && !run.succeeded()) {
       status += ", with failures";
     }
@@ -48,7 +49,7 @@ record StatusSection(
           case AGENT -> "The agent failed";
           case TRANSIENT, OUTAGE -> "The agent's service was unavailable";
           case REJECTED -> "Rejected by a critic";
-          case COMMAND, TASK -> "The " + Formats.of(failure.kind()) + " failed";
+          case COMMAND, TASK -> "The " + PlainText.words(failure.kind()) + " failed";
           case ARTIFACT -> "A file was not delivered";
           case DEFINITION -> "A fault in the workflow";
           case ITEMS -> "Items failed";
@@ -57,7 +58,7 @@ record StatusSection(
           case BREACH -> "A write outside the grant";
           case FATAL -> "A fatal error";
           case LIMIT -> "A limit is spent";
-          default -> Formats.capital(Formats.of(failure.kind()));
+          default -> Formats.capital(PlainText.words(failure.kind()));
         };
     return cause + (failure.tolerated() ? " (tolerated)" : "");
   }
@@ -125,7 +126,7 @@ record StatusSection(
     next.add(Lists.paged(atWork(), FIRST));
     for (Worktree worktree : run.worktrees()) {
       next.add(
-          tag("p", Formats.count(worktree.changed().size(), "changed file"))
+          tag("p", PlainText.count(worktree.changed().size(), "changed file"))
               .add(", not integrated, in ", tag("code", worktree.folder())));
     }
     return next.add(
@@ -134,7 +135,7 @@ record StatusSection(
 
   private String advice() {
     RunResult<?> run = subject.run();
-    String reply = "Reply to " + Formats.count(run.questions().size(), "question");
+    String reply = "Reply to " + PlainText.count(run.questions().size(), "question");
     boolean asks = !run.questions().isEmpty();
     return switch (run.status()) {
       case RUNNING ->

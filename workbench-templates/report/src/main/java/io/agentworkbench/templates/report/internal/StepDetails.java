@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Artifact;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
@@ -28,7 +29,7 @@ record StepDetails(Values values, Gates gates, Map<String, String> artifactIds) 
         tag(
             "p.quiet",
             tag("code", StepPaths.display(step.path)),
-            " · " + Formats.of(step.kind) + " · " + Formats.of(step.status)));
+            " · " + PlainText.words(step.kind) + " · " + PlainText.words(step.status)));
     step.failures.forEach(failure -> body.add(failure(failure)));
     int number = 0;
     for (Attempt attempt : step.attempts) {

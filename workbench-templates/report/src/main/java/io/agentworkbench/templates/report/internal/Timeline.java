@@ -3,6 +3,7 @@ package io.agentworkbench.templates.report.internal;
 import static io.agentworkbench.templates.report.internal.Html.tag;
 
 import io.agentworkbench.StepKind;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.run.StepPaths;
@@ -88,7 +89,7 @@ final class Timeline {
                 tag(
                     "small",
                     kind.equals("phase")
-                        ? Formats.count(steps.size(), "step")
+                        ? PlainText.count(steps.size(), "step")
                         : "from " + steps.getFirst().title()),
                 worst),
             tag("span.track", axis.cover("bar", work.stream()), axis.cover("bar.hot", critical)),
@@ -102,11 +103,12 @@ final class Timeline {
             .count();
     return count == 0
         ? Optional.empty()
-        : Optional.of(Html.pill(Tone.of(status), Formats.number(count) + " " + Formats.of(status)));
+        : Optional.of(
+            Html.pill(Tone.of(status), Formats.number(count) + " " + PlainText.words(status)));
   }
 
   private Html row(Step step) {
-    String kind = Formats.of(step.kind);
+    String kind = PlainText.words(step.kind);
     Html who =
         tag("span.who." + Tone.of(step.status).css())
             .with("title", StepPaths.display(step.path))
@@ -147,7 +149,7 @@ final class Timeline {
       return Optional.of(
           step.isQueued()
               ? Html.pill(Tone.IDLE, "queued")
-              : Html.pill(Tone.of(step.status), Formats.of(step.status)));
+              : Html.pill(Tone.of(step.status), PlainText.words(step.status)));
     }
     long discarded = step.attempts.stream().filter(it -> it.rejection.isPresent()).count();
     if (discarded > 0) {
@@ -193,7 +195,8 @@ final class Timeline {
     if (longest.isEmpty()) {
       return Optional.empty();
     }
-    Html line = tag("p.quiet", "The critical path has " + Formats.count(path.size(), "step") + ".");
+    Html line =
+        tag("p.quiet", "The critical path has " + PlainText.count(path.size(), "step") + ".");
     String joiner = " Longest: ";
     for (Step step : longest) {
       long percent = Math.round(100.0 * step.held() / history.worked());

@@ -1,5 +1,6 @@
 package io.agentworkbench.templates.report.internal;
 
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.RunStatus;
 
 /** What a state means to the reader. Each has a colour and a sign in the style sheet. */
@@ -23,6 +24,6 @@ enum Tone {
   }
 
   String css() {
-    return Formats.of(this);
+    return PlainText.words(this);
   }
 }

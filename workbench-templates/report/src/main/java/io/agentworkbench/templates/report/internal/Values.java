@@ -3,6 +3,7 @@ package io.agentworkbench.templates.report.internal;
 import static io.agentworkbench.templates.report.internal.Html.tag;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.internal.text.PlainText;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -40,11 +41,11 @@ final class Values {
     if (text.length() <= limit) {
       return block.add(text.stripTrailing());
     }
-    int head = Formats.edge(text, limit / 2);
-    int tail = Formats.edge(text, text.length() - limit / 2);
+    int head = PlainText.boundary(text, limit / 2);
+    int tail = PlainText.boundary(text, text.length() - limit / 2);
     return block.add(
         text.substring(0, head),
-        tag("mark", Formats.count(tail - head, "character") + " left out; the journal has them"),
+        tag("mark", PlainText.count(tail - head, "character") + " left out; the journal has them"),
         text.substring(tail));
   }
 

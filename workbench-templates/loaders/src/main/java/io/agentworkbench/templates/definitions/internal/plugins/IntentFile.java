@@ -1,10 +1,10 @@
 package io.agentworkbench.templates.definitions.internal.plugins;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.definitions.Intent;
 import io.agentworkbench.templates.definitions.internal.yaml.Inputs;
 import io.agentworkbench.templates.definitions.internal.yaml.ValueType;
@@ -107,7 +107,7 @@ public record IntentFile(
 
   /** The input of the bound workflow. One that takes a text gets the only value there is. */
   JsonNode input(Map<String, JsonNode> values) {
-    ObjectNode input = JsonNodeFactory.instance.objectNode().setAll(values);
+    ObjectNode input = Json.object().setAll(values);
     input.setAll(fixed);
     return takesOneText(workflow.orElseThrow(), input.size())
         ? TextNode.valueOf(input.elements().next().asText())

@@ -3,7 +3,6 @@ package io.agentworkbench.templates.definitions.internal.scripts;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.AgentStep;
 import io.agentworkbench.Body;
@@ -13,6 +12,7 @@ import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Role;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.templates.internal.yaml.Spelling;
 import java.util.List;
@@ -83,10 +83,7 @@ final class Callbacks {
               flow.tool(
                   call,
                   request.path("name").asText(),
-                  Ref.of(
-                      request.has("input")
-                          ? request.get("input")
-                          : JsonNodeFactory.instance.objectNode()),
+                  Ref.of(request.has("input") ? request.get("input") : Json.object()),
                   Shape.json());
           case "agent" -> agent(flow, request, roles).map(Shape::toJson);
           case "ask" ->

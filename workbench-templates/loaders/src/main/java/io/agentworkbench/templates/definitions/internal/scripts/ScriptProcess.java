@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.text.PlainText;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -156,12 +157,11 @@ final class ScriptProcess implements AutoCloseable {
         !Arrays.equals(line, END);
         line = line(in, MAX_LINE_BYTES)) {
       // Masked before it is cut, or a part of a secret would be left.
-      String text = log.mask(new String(line, UTF_8)).stripTrailing();
-      if (text.codePointCount(0, text.length()) > LONGEST_LOG_LINE) {
-        text =
-            text.substring(0, text.offsetByCodePoints(0, LONGEST_LOG_LINE))
-                + " [the rest of the line is left out]";
-      }
+      String text =
+          PlainText.head(
+              log.mask(new String(line, UTF_8)).stripTrailing(),
+              LONGEST_LOG_LINE,
+              " [the rest of the line is left out]");
       while (line.length == MAX_LINE_BYTES) {
         line = line(in, MAX_LINE_BYTES);
       }

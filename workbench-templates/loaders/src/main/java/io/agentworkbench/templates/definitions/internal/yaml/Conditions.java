@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.util.List;
@@ -158,9 +159,7 @@ final class Conditions {
   }
 
   private static String shortened(String text) {
-    return text.codePointCount(0, text.length()) <= MAX_EVIDENCE
-        ? text
-        : text.substring(0, text.offsetByCodePoints(0, MAX_EVIDENCE)) + "...";
+    return PlainText.head(text, MAX_EVIDENCE, "...");
   }
 
   /** One side of a condition. */

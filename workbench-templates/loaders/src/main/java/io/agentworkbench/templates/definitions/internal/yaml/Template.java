@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -104,7 +105,7 @@ public record Template(List<String> literals, List<String> references) {
         Expression.all(fields.values().stream().map(Value::expression).toList())
             .map(
                 values -> {
-                  ObjectNode object = JsonNodeFactory.instance.objectNode();
+                  ObjectNode object = Json.object();
                   for (int i = 0; i < order.size(); i++) {
                     object.set(order.get(i), values.get(i));
                   }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.Shape;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 
 /** The type of a value, as the JSON Schema that it is known to satisfy. */
 public record ValueType(JsonNode schema) {
-  public static final ValueType ANY = new ValueType(JsonNodeFactory.instance.objectNode());
+  public static final ValueType ANY = new ValueType(Json.object());
   public static final ValueType STRING = named("string");
   static final ValueType INTEGER = named("integer");
   static final ValueType NUMBER = named("number");
@@ -289,6 +290,6 @@ public record ValueType(JsonNode schema) {
   }
 
   private static ObjectNode schema(String type) {
-    return JsonNodeFactory.instance.objectNode().put("type", type);
+    return Json.object().put("type", type);
   }
 }

@@ -1,13 +1,13 @@
 package io.agentworkbench.templates.definitions.internal.yaml;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.ArtifactStep;
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.CommandStep;
 import io.agentworkbench.Shape;
 import io.agentworkbench.TaskStep;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.time.Duration;
 import java.util.List;
@@ -70,7 +70,7 @@ final class WorkSteps {
   }
 
   private static JsonNode json(CommandResult result, boolean withExit) {
-    ObjectNode json = JsonNodeFactory.instance.objectNode().put("output", output(result));
+    ObjectNode json = Json.object().put("output", output(result));
     return withExit
         ? json.put("succeeded", result.succeeded()).put("exitCode", result.exitCode())
         : json;

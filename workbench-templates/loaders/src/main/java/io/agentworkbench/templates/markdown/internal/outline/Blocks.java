@@ -3,6 +3,7 @@ package io.agentworkbench.templates.markdown.internal.outline;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.templates.internal.markdown.MarkdownLines;
 import io.agentworkbench.templates.internal.markdown.Prose;
 import java.text.Normalizer;
@@ -183,10 +184,7 @@ final class Blocks {
     int line = node.getSourceSpans().getFirst().getLineIndex();
     Block.Kind kind = kinds.getOrDefault(line, parsed);
     String text = MARKER.matcher(lines.prose(line)).replaceFirst("").strip();
-    text =
-        text.substring(
-            0,
-            text.offsetByCodePoints(0, Math.min(MAX_TITLE, text.codePointCount(0, text.length()))));
+    text = PlainText.head(text, MAX_TITLE, "");
     Matcher tag = TAG.matcher(text);
     if (tag.matches()) {
       Matcher name = NAME.matcher(text);

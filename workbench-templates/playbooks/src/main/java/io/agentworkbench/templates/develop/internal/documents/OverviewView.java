@@ -10,7 +10,6 @@ import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.run.StepPaths;
 import io.agentworkbench.templates.blocks.internal.Diff;
 import io.agentworkbench.templates.develop.Verdict;
-import io.agentworkbench.templates.develop.internal.DeveloperReview;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
 import io.agentworkbench.templates.develop.internal.policy.ReviewRequirement;
 import io.agentworkbench.templates.develop.internal.policy.Rule;
@@ -169,7 +168,7 @@ final class OverviewView {
   private static List<View> developerReplies(RunResult<?> run, Task task) {
     List<RunResult.Replied> replies =
         run.replies().stream()
-            .filter(replied -> StepPaths.matches(replied.question().step(), DeveloperReview.STEP))
+            .filter(replied -> StepPaths.matches(replied.question().step(), Page.REVIEW_STEP))
             .toList();
     return replies.stream()
         .map(

@@ -82,4 +82,7 @@ public enum Page {
               .put("spend", run.spend());
     };
   }
+
+  /** The id of the approval whose replies the overview shows. */
+  public static final String REVIEW_STEP = "developer-review";
 }

@@ -1,6 +1,8 @@
 package io.agentworkbench.templates.playbooks.internal.spec;
 
+import io.agentworkbench.templates.playbooks.internal.Requirements;
 import io.agentworkbench.templates.playbooks.internal.Scope;
+import io.agentworkbench.templates.playbooks.internal.Trace;
 import io.agentworkbench.templates.playbooks.internal.build.Item;
 import io.agentworkbench.templates.tasks.Task;
 import io.agentworkbench.templates.tasks.TaskList;

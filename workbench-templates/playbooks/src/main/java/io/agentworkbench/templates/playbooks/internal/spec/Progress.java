@@ -4,6 +4,8 @@ import io.agentworkbench.Judgement;
 import io.agentworkbench.Reply;
 import io.agentworkbench.templates.playbooks.SpecResult;
 import io.agentworkbench.templates.playbooks.internal.Digests;
+import io.agentworkbench.templates.playbooks.internal.Requirements;
+import io.agentworkbench.templates.playbooks.internal.Trace;
 import io.agentworkbench.templates.tasks.TaskList;
 import java.util.ArrayList;
 import java.util.HashMap;

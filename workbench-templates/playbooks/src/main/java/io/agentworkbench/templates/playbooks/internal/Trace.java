@@ -1,4 +1,4 @@
-package io.agentworkbench.templates.playbooks.internal.spec;
+package io.agentworkbench.templates.playbooks.internal;
 
 import io.agentworkbench.templates.tasks.Task;
 import io.agentworkbench.templates.tasks.TaskList;
@@ -21,7 +21,7 @@ public final class Trace {
   }
 
   /** The tasks of each criterion. An optional task does not count, since it may never be done. */
-  static Map<String, List<String>> of(Requirements requirements, TaskList list) {
+  public static Map<String, List<String>> of(Requirements requirements, TaskList list) {
     List<Task> tasks =
         list.tasks().stream()
             .filter(

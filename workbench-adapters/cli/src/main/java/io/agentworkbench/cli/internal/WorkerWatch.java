@@ -1,9 +1,8 @@
-package io.agentworkbench.cli.internal.cluster;
+package io.agentworkbench.cli.internal;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
-import io.agentworkbench.cli.internal.Runner;
 import io.agentworkbench.engine.WorkbenchClient;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -14,7 +13,7 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Waits for a run's workers, of which there may be none, without leaving the user in the dark. */
-record Patience(Runner runner, WorkbenchClient cluster, String runId, String workflow) {
+record WorkerWatch(Runner runner, WorkbenchClient cluster, String runId, String workflow) {
   private static final Duration QUIET = Duration.ofSeconds(5);
 
   /** The server keeps a submitted run for the next worker, so Ctrl-C must reach it even now. */

@@ -1,4 +1,4 @@
-package io.agentworkbench.cli.internal.cluster;
+package io.agentworkbench.cli.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,10 +10,6 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.StepView;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
-import io.agentworkbench.cli.internal.Engines;
-import io.agentworkbench.cli.internal.Runner;
-import io.agentworkbench.cli.internal.Setup;
-import io.agentworkbench.cli.internal.Workflows;
 import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.WorkbenchClient;
@@ -89,7 +85,7 @@ public final class ClusterRuns {
    * The workflow under a version that covers its files and options. The worker's copy is what runs,
    * so a check that only the client was given must be refused, and not silently left out.
    */
-  static Workflow<?, ?> pinned(Workflows.Found found, Setup setup) throws IOException {
+  public static Workflow<?, ?> pinned(Workflows.Found found, Setup setup) throws IOException {
     Workflow<?, ?> workflow = found.launchable().workflow();
     List<String> source = new ArrayList<>();
     for (String name :
@@ -135,9 +131,9 @@ public final class ClusterRuns {
     TemporalSettings settings = setup.cluster().orElseThrow();
     Engines.concurrency(setup).ifPresent(settings::concurrency);
     try (TemporalWorkbench cluster = TemporalWorkbench.connect(settings)) {
-      Patience patience = new Patience(runner, cluster, id, found.reference());
+      WorkerWatch workers = new WorkerWatch(runner, cluster, id, found.reference());
       try {
-        patience.awaitAcceptance(() -> submit.accept(cluster));
+        workers.awaitAcceptance(() -> submit.accept(cluster));
       } catch (DefinitionException e) {
         // A problem of one step, such as a script, is not mended by another worker.
         if (e.problems().stream().anyMatch(problem -> !problem.step().isEmpty())) {
@@ -158,11 +154,11 @@ public final class ClusterRuns {
           () -> {
             RunResult<JsonNode> run;
             do {
-              run = patience.watching(seen::get, () -> cluster.await(id, seen.get(), progress));
+              run = workers.watching(seen::get, () -> cluster.await(id, seen.get(), progress));
             } while (replied(runner, cluster, run));
             return run;
           },
-          patience::cancel);
+          workers::cancel);
     }
   }
 

@@ -1,4 +1,4 @@
-package io.agentworkbench.templates.playbooks.internal.spec;
+package io.agentworkbench.templates.playbooks.internal;
 
 import static java.util.stream.Collectors.joining;
 

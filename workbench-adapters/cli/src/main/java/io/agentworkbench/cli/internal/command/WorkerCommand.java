@@ -1,7 +1,8 @@
-package io.agentworkbench.cli.internal.cluster;
+package io.agentworkbench.cli.internal.command;
 
 import com.google.auto.service.AutoService;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.cli.internal.ClusterRuns;
 import io.agentworkbench.cli.internal.Engines;
 import io.agentworkbench.cli.internal.Exit;
 import io.agentworkbench.cli.internal.Setup;
