@@ -96,7 +96,7 @@ class MarkdownCommandTest {
   @Test
   void aRoleOrSkillFileIsValidatedAsWhatItIs() {
     cli.write("critic.md", "---\nname: critic\ntools: Read\n---\n1. Doubt everything.");
-    cli.write("broken.md", "---\nname: broken\ndescription: Use: now\ntools: Read\n---\n1. Text.");
+    cli.write("broken.md", "---\nname: broken\nmodel: use: now\ntools: Read\n---\n1. Text.");
     cli.write("tidy/SKILL.md", "---\ndescription: Tidies\n---\n1. Sweep.");
 
     JsonNode role = cli.run("validate", "critic.md", "--json").exits(0).json();
@@ -119,7 +119,7 @@ class MarkdownCommandTest {
     cli.write(
         ".claude/agents/reviewer.md",
         "---\nname: reviewer\nmodel: opus\ntools: Read\n---\nDoubt everything.");
-    cli.write(".claude/agents/bad.md", "---\ndescription: Use: now\n---\nText.");
+    cli.write(".claude/agents/bad.md", "---\ntools: Read: all\n---\nText.");
     cli.write(".agents/workbench.yaml", "roles:\n  reviewer:\n    commands: [git diff]\n");
     cli.gitRepository()
         .define(
