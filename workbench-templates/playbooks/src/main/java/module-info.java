@@ -10,6 +10,8 @@ open module io.agentworkbench.templates.playbooks {
   requires static java.compiler;
   requires static org.immutables.value.annotations;
 
+  exports io.agentworkbench.templates.blocks;
   exports io.agentworkbench.templates.develop;
+  exports io.agentworkbench.templates.develop.answers;
   exports io.agentworkbench.templates.playbooks;
 }

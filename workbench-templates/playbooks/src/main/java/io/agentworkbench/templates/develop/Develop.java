@@ -1,14 +1,17 @@
 package io.agentworkbench.templates.develop;
 
+import com.google.common.collect.ImmutableMap;
+import io.agentworkbench.Judgement;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.run.Artifact;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.templates.develop.internal.Development;
 import io.agentworkbench.templates.develop.internal.Settings;
 import io.agentworkbench.templates.develop.internal.documents.Page;
-import io.agentworkbench.templates.develop.internal.state.Crew;
+import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.internal.text.Texts;
 import io.agentworkbench.templates.skills.SearchPath;
 import io.agentworkbench.workspace.PathPatterns;
@@ -17,8 +20,12 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * The development workflow. Agents supply facts and proposals; code decides the level, the stages,
@@ -64,6 +71,9 @@ public final class Develop {
   public static final class Builder {
     private Texts texts = Texts.bundled();
     private List<String> checks = List.of();
+    private final List<String> addedChecks = new ArrayList<>();
+    private final Map<String, String> addedReviewers = new LinkedHashMap<>();
+    private final Map<String, Function<Evidence, Judgement>> addedRules = new LinkedHashMap<>();
     private boolean allowSameFamilyReview;
     private Duration timeBudget = Duration.ofMinutes(30);
     private Browser browser = Browser.chromium();
@@ -93,6 +103,40 @@ public final class Develop {
     /** Shell lines that must exit with 0. With none, they are proposed from the build file. */
     public Builder checks(String... commands) {
       checks = List.of(commands);
+      return this;
+    }
+
+    /** A shell line that runs after the checks, wherever those come from. */
+    public Builder addCheck(String command) {
+      require(!command.isBlank(), "A check cannot be an empty command");
+      addedChecks.add(command);
+      return this;
+    }
+
+    /**
+     * A further reviewer of every change, whatever its level. Its findings go through the fix
+     * rounds like any others. Its step is named after its role, and it answers with a {@link
+     * ReviewAnswer}.
+     *
+     * @param focus what it is to look for
+     */
+    public Builder addReviewer(String role, String focus) {
+      require(
+          Stream.of(Duty.values()).noneMatch(duty -> duty.id().equals(role))
+              && !role.equals("primary"),
+          "develop uses the name '"
+              + role
+              + "' itself. Give the further reviewer a role of its own");
+      addedReviewers.put(role, focus);
+      return this;
+    }
+
+    /**
+     * A further rule of the gate, for every change. If it fails, its evidence goes to the
+     * implementer in a fix round. The function must be pure.
+     */
+    public Builder addRule(String title, Function<Evidence, Judgement> rule) {
+      addedRules.put(title, rule);
       return this;
     }
 
@@ -147,13 +191,13 @@ public final class Develop {
 
     /** A skill that the role works under. If it is not installed, a run stops before any spend. */
     public Builder requiredSkill(String role, String skill) {
-      skills.add(new Settings.SkillWish(Crew.named(role), skill, true));
+      skills.add(new Settings.SkillWish(Duty.named(role), skill, true));
       return this;
     }
 
     /** A skill that the role works under if it is installed. */
     public Builder optionalSkill(String role, String skill) {
-      skills.add(new Settings.SkillWish(Crew.named(role), skill, false));
+      skills.add(new Settings.SkillWish(Duty.named(role), skill, false));
       return this;
     }
 
@@ -180,6 +224,10 @@ public final class Develop {
           new Settings(
               texts,
               checks,
+              new Settings.Additions(
+                  List.copyOf(addedChecks),
+                  ImmutableMap.copyOf(addedReviewers),
+                  ImmutableMap.copyOf(addedRules)),
               allowSameFamilyReview,
               timeBudget,
               browser,

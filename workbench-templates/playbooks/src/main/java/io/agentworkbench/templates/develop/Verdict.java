@@ -4,8 +4,7 @@ import io.agentworkbench.Judgement;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.StepPaths;
-import io.agentworkbench.templates.develop.internal.DeveloperReview;
-import io.agentworkbench.templates.develop.internal.Gate;
+import io.agentworkbench.templates.develop.internal.policy.Outcomes;
 import java.util.List;
 
 /** Where a run of {@link Develop} stands. It comes from the run's record, never from a document. */
@@ -30,7 +29,8 @@ public enum Verdict {
       case COMPLETED -> accepted(run) ? PASS : INCOMPLETE;
       case WAITING ->
           run.questions().stream()
-                  .anyMatch(question -> StepPaths.matches(question.step(), DeveloperReview.STEP))
+                  .anyMatch(
+                      question -> StepPaths.matches(question.step(), Outcomes.DEVELOPER_REVIEW))
               ? NEEDS_DEVELOPER_REVIEW
               : NEEDS_USER_DECISION;
       case BLOCKED -> onlyUnchecked(run) ? INCOMPLETE : BLOCKED;
@@ -40,7 +40,7 @@ public enum Verdict {
 
   private static boolean accepted(RunResult<?> run) {
     return run.gates().stream()
-        .anyMatch(gate -> gate.open() && StepPaths.matches(gate.step(), Gate.ACCEPTANCE));
+        .anyMatch(gate -> gate.open() && StepPaths.matches(gate.step(), Outcomes.ACCEPTANCE));
   }
 
   private static boolean onlyUnchecked(RunResult<?> run) {

@@ -34,6 +34,9 @@ public record GoalResult(Status status, String detail) {
 
   /** The result of a run of either of {@link Goal}'s workflows, however it stopped. */
   public static GoalResult of(RunResult<?> run) {
+    if (run.dryRun()) {
+      return new GoalResult(Status.NOT_REVIEWED, "This was a dry run.");
+    }
     if (run.status() == RunStatus.COMPLETED) {
       return Shape.of(GoalResult.class).fromJson(Shape.toJson(run.output()));
     }

@@ -9,7 +9,7 @@ import io.agentworkbench.agent.Role;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.templates.config.ProjectConfig;
-import io.agentworkbench.templates.develop.internal.state.Crew;
+import io.agentworkbench.templates.develop.internal.state.Duty;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +54,7 @@ class DevelopDocsTest extends SceneTest {
 
     assertThat(config.roles())
         .extracting(Role::name)
-        .containsExactlyInAnyOrderElementsOf(Stream.of(Crew.values()).map(Crew::id).toList());
+        .containsExactlyInAnyOrderElementsOf(Stream.of(Duty.values()).map(Duty::id).toList());
     assertThat(
             Stream.of("implementer", "reviewer", "secondary-reviewer", "escalation-reviewer")
                 .map(

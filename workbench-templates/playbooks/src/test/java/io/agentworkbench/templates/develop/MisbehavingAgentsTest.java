@@ -212,7 +212,7 @@ class MisbehavingAgentsTest extends SceneTest {
     try (Workbench workbench = scene.workbench()) {
       workbench.run(release, "Greet the user", RunOptions.defaults().withId("run"));
     }
-    assertThat(scene.document("../run-develop/overview.md"))
+    assertThat(scene.read(".agents/workflow/tasks/run-develop/overview.md"))
         .contains("**BLOCKED** ·", "no release freeze")
         .doesNotContain("**PASS**");
   }

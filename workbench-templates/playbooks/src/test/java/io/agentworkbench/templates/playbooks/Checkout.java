@@ -14,9 +14,9 @@ import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.StepPaths;
 import io.agentworkbench.spi.RunStore;
-import io.agentworkbench.templates.blocks.internal.Finding;
-import io.agentworkbench.templates.blocks.internal.Review;
-import io.agentworkbench.templates.blocks.internal.Severity;
+import io.agentworkbench.templates.blocks.Finding;
+import io.agentworkbench.templates.blocks.ReviewAnswer;
+import io.agentworkbench.templates.blocks.Severity;
 import io.agentworkbench.testing.FakeAgentRuntime;
 import io.agentworkbench.testing.FakeRule;
 import java.io.IOException;
@@ -62,7 +62,7 @@ final class Checkout {
             .map(issue -> new Finding("", Severity.P1, "app.txt", 1, issue, "seen", "mend", ""))
             .toList();
     return request ->
-        new Review(
+        new ReviewAnswer(
             "Read it all.",
             Shape.listOf(String.class).fromJson(request.data().get("changed files")),
             findings);

@@ -10,7 +10,7 @@ import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.AgentException;
-import io.agentworkbench.templates.blocks.internal.Review;
+import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.templates.playbooks.GoalResult.Status;
 import io.agentworkbench.testing.FakeRule;
@@ -116,7 +116,7 @@ class GoalIT {
     switch (how) {
       case "junk" -> reviewer.answer("LGTM");
       case "writes" -> reviewer.writing("app.txt", "mine\n").answerWith(review());
-      default -> reviewer.answer(new Review("Fine.", List.of(), List.of()));
+      default -> reviewer.answer(new ReviewAnswer("Fine.", List.of(), List.of()));
     }
 
     RunResult<GoalResult> run = repo.run(goal, "Greet");

@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Shape;
 import io.agentworkbench.cli.CliFixture;
 import io.agentworkbench.spi.CallContext;
-import io.agentworkbench.templates.blocks.internal.Finding;
-import io.agentworkbench.templates.blocks.internal.Review;
-import io.agentworkbench.templates.blocks.internal.Severity;
+import io.agentworkbench.templates.blocks.Finding;
+import io.agentworkbench.templates.blocks.ReviewAnswer;
+import io.agentworkbench.templates.blocks.Severity;
 import io.agentworkbench.templates.config.ProjectConfig;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,8 +28,8 @@ class StopHookTest {
     cli.gitRepository();
   }
 
-  static Review review(String... issues) {
-    return new Review(
+  static ReviewAnswer review(String... issues) {
+    return new ReviewAnswer(
         "Read it.",
         List.of("src/app.txt"),
         Stream.of(issues)

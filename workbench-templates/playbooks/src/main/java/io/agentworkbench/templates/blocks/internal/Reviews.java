@@ -4,6 +4,9 @@ import io.agentworkbench.AgentStep;
 import io.agentworkbench.Critic;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
+import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.ReviewAnswer;
+import io.agentworkbench.templates.blocks.Reviewed;
 import io.agentworkbench.templates.internal.text.Texts;
 
 /**
@@ -17,8 +20,8 @@ public final class Reviews {
   private Reviews() {}
 
   /** A review with the shared prompt. */
-  public static AgentStep<Review> of(Flow flow, String id, Texts texts, Ref<Diff> diff) {
-    return of(flow, id, Review.class, diff).prompt(texts.prompt(PROMPT));
+  public static AgentStep<ReviewAnswer> of(Flow flow, String id, Texts texts, Ref<Diff> diff) {
+    return of(flow, id, ReviewAnswer.class, diff).prompt(texts.prompt(PROMPT));
   }
 
   /** A review with a richer answer. The caller gives the prompt, starting with {@link #PROMPT}. */

@@ -5,69 +5,64 @@ import static java.util.stream.Collectors.joining;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
-import io.agentworkbench.templates.develop.internal.answers.Proposal;
+import io.agentworkbench.Stage;
+import io.agentworkbench.templates.develop.answers.Explanation;
+import io.agentworkbench.templates.develop.answers.Proposal;
 import io.agentworkbench.templates.develop.internal.documents.Page;
-import io.agentworkbench.templates.develop.internal.state.Crew;
+import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Decision;
+import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Exchange;
-import io.agentworkbench.templates.develop.internal.state.Task;
+import io.agentworkbench.templates.develop.internal.state.Lists;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Records the decisions, and holds the task until the user has made each product decision. */
-final class Decisions {
+record Decisions(Team team, Documents documents) implements Stage<Contract, Contract> {
   private static final int MAX_QUESTIONS = 10;
 
-  private Decisions() {}
-
-  static Ref<Task> settle(Flow flow, Kit kit, Ref<Task> task) {
-    return Kit.onlyIf(
-        flow,
-        "deciding",
-        task,
-        known -> !known.decisions().isEmpty(),
-        scope ->
-            scope
-                .<Task>loop(
-                    "product",
-                    kit.publish(scope, task, Page.DECISIONS),
-                    (round, last) -> askAll(round, kit, last))
-                .until(known -> known.decisions().stream().noneMatch(Decision::awaitsUser))
-                .maxRounds(MAX_QUESTIONS));
+  @Override
+  public Ref<Contract> define(Flow flow, Ref<Contract> contract) {
+    return flow.update("decisions", contract, it -> !it.decisions().isEmpty(), this::settle);
   }
 
-  static List<Decision> newlyRejected(Task before, Task after) {
-    return after.decisions(Decision.Status.REJECTED).stream()
-        .filter(decision -> !before.decisions().contains(decision))
-        .toList();
+  private Ref<Contract> settle(Flow flow, Ref<Contract> contract) {
+    return flow.loop(
+            "asking", documents.publishContract(flow, contract, Page.DECISIONS), this::askAll)
+        .until(it -> it.decisions().stream().noneMatch(Decision::awaitsUser))
+        .maxRounds(MAX_QUESTIONS);
   }
 
-  private static Ref<Task> askAll(Flow flow, Kit kit, Ref<Task> task) {
+  private Ref<Contract> askAll(Flow flow, Ref<Contract> contract) {
     Ref<List<Decision>> replied =
         flow.<Decision, Decision>pipeline(
                 "decision",
-                task.map(known -> known.decisions().stream().filter(Decision::awaitsUser).toList()),
-                (each, decision) -> ask(each, explainIfAsked(each, kit, task, decision)))
+                contract.map(it -> it.decisions().stream().filter(Decision::awaitsUser).toList()),
+                (each, decision) ->
+                    ask(
+                        each,
+                        each.update(
+                            "questioned",
+                            decision,
+                            it -> it.status() == Decision.Status.DEFERRED,
+                            (main, it) -> explain(main, contract, it))))
             .key(Decision::id);
-    return kit.publish(flow, task.zip(replied, Decisions::replacing), Page.DECISIONS);
+    return documents.publishContract(
+        flow, contract.zip(replied, Decisions::replacing), Page.DECISIONS);
   }
 
-  private static Ref<Decision> explainIfAsked(
-      Flow flow, Kit kit, Ref<Task> task, Ref<Decision> decision) {
-    return flow.branch(
-        "deferred",
-        decision.map(known -> known.status() == Decision.Status.DEFERRED),
-        yes -> {
-          Ref<String> question =
-              decision.map(
-                  known -> "About " + known.id() + ": " + known.reply().orElseThrow().text());
-          return decision.zip(
-              question,
-              Clarification.explain(yes, kit, task, question),
-              (known, asked, answer) ->
-                  known.explained(new Exchange(asked, answer.explanation(), Crew.MAIN.id())));
-        },
-        no -> decision);
+  private Ref<Decision> explain(Flow flow, Ref<Contract> contract, Ref<Decision> decision) {
+    Ref<String> question =
+        decision.map(it -> "About " + it.id() + ": " + it.reply().orElseThrow().text());
+    Ref<Explanation> answer =
+        team.consult(flow, "explain", Explanation.class, Duty.MAIN, contract)
+            .with("question", question)
+            .with("earlier questions", decision.map(it -> Lists.ifAny(it.explanations())));
+    return decision.zip(
+        question,
+        answer,
+        (it, asked, given) ->
+            it.explained(new Exchange(asked, given.explanation(), Duty.MAIN.id())));
   }
 
   private static Ref<Decision> ask(Flow flow, Ref<Decision> decision) {
@@ -96,9 +91,9 @@ final class Decisions {
         .collect(joining("\n"));
   }
 
-  private static Task replacing(Task task, List<Decision> replied) {
-    return task.withDecisions(
-        task.decisions().stream()
+  private static Contract replacing(Contract contract, List<Decision> replied) {
+    return contract.withDecisions(
+        contract.decisions().stream()
             .map(
                 known ->
                     replied.stream()

@@ -8,74 +8,104 @@ import io.agentworkbench.templates.develop.DevelopResult;
 import io.agentworkbench.templates.develop.Verdict;
 import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
+import io.agentworkbench.templates.develop.internal.policy.ReviewRequirement;
+import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Lists;
-import io.agentworkbench.templates.develop.internal.state.Setup;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import java.util.List;
 import java.util.Optional;
 
-/** The development workflow, stage by stage. A stage that a task does not need passes it on. */
+/**
+ * The development workflow, stage by stage. The first stages settle a {@link Contract}: what is to
+ * be done. The others take the {@link Task} to a version that is verified and accepted. {@link
+ * Needs} says which of them a task goes through.
+ */
 public final class Development implements Stage<DevelopRequest, DevelopResult> {
-  /** Every further round needs a person's reply or edit, so this only has to be generous. */
-  private static final int MAX_DELIVERIES = 50;
+  /** Every further version needs a person's reply or edit, so this only has to be generous. */
+  private static final int MAX_VERSIONS = 50;
 
-  private final Kit kit;
+  private final Team team;
+  private final Documents documents;
 
   public Development(Settings settings) {
-    kit = new Kit(settings);
+    team = new Team(settings);
+    documents = new Documents(settings.texts());
   }
 
   @Override
   public Ref<DevelopResult> define(Flow flow, Ref<DevelopRequest> request) {
     flow.phase("Intake");
-    Ref<Setup> setup = Preparation.run(flow, kit);
-    Ref<Optional<String>> waiver = FamilyWaiver.beforeAnySpend(flow, kit, request, setup);
-    Ref<Task> task = Intake.run(flow, kit, request, setup, waiver);
+    Ref<Contract> contract = new Intake(team, documents).define(flow, request);
 
     flow.phase("Understand");
-    task = BaselineChecks.run(flow, kit, task);
-    task = Research.run(flow, kit, task);
-    task = Debugging.run(flow, kit, task);
-    task = Clarification.run(flow, kit, task);
+    contract =
+        flow.update(
+            "baseline", contract, Needs::baselineChecks, new BaselineChecks(team, documents));
+    contract = flow.update("research", contract, Needs::research, new Research(team, documents));
+    contract = flow.update("debugging", contract, Needs::diagnosis, new Debugging(team, documents));
+    contract =
+        flow.update(
+            "clarification", contract, Clarification::needed, new Clarification(team, documents));
 
-    task =
-        flow.loop("delivery", task, this::deliver)
-            .until(delivered -> delivered.next() == Task.Next.NOTHING)
-            .maxRounds(MAX_DELIVERIES);
+    Ref<Task> task =
+        flow.loop("version", contract.map(Task::of), this::version)
+            .until(last -> last.acceptance().sealed())
+            .maxRounds(MAX_VERSIONS);
 
     flow.phase("Accept");
-    Gate.acceptance(flow, task);
-    task = Knowledge.run(flow, kit, task);
-    task = Retro.run(flow, kit, task);
-    return kit.publish(flow, task.map(done -> done.withFinished(true))).map(Development::result);
+    Ref<Verdict> verdict = new Gate(team, documents).acceptance(flow, task);
+    Knowledge knowledge = new Knowledge(team.settings());
+    task = flow.update("knowledge", task, knowledge::hasLessons, knowledge);
+    task = new Retro(team, documents).define(flow, task);
+    return documents
+        .publish(flow, task.map(done -> done.with(done.closing().finish())))
+        .zip(verdict, Development::result);
   }
 
-  /** One way to the developer. A request for changes, a question or an edit starts another. */
-  private Ref<Task> deliver(Flow flow, Ref<Task> start) {
+  /** One version, up to the developer. A request for changes or an edit by hand starts another. */
+  private Ref<Task> version(Flow flow, Ref<Task> task) {
     flow.phase("Build");
-    Ref<Task> task = Clarification.forDeveloper(flow, kit, start);
-    task = DirectWork.run(flow, kit, task);
-    task = Planning.run(flow, kit, task);
-    task = Implementation.run(flow, kit, task);
-    task = ReportOnly.run(flow, kit, task);
+    task =
+        flow.update(
+            "direct-work",
+            task,
+            it -> Needs.directWork(it.contract()),
+            new DirectWork(team, documents));
+    task = flow.update("planning", task, Needs::newPlan, documents.onContract(team, Planning::new));
+    task =
+        flow.update(
+            "implementation", task, Needs::implementation, new Implementation(team, documents));
+    task =
+        flow.update(
+            "report", task, it -> !Needs.change(it.contract()), new ReportOnly(team, documents));
 
     flow.phase("Verify");
-    task = Verification.run(flow, kit, task);
-    task = FixRounds.run(flow, kit, task);
+    task =
+        flow.update(
+            "verification",
+            task,
+            it -> Needs.implementer(it.contract()),
+            new Repairs(team, documents));
 
     flow.phase("Accept");
-    Gate.quality(flow, kit, task);
-    return DeveloperReview.run(flow, kit, task);
+    new Gate(team, documents).quality(flow, task);
+    DeveloperReview developer = new DeveloperReview(team, documents);
+    task =
+        flow.update(
+            "developer", task, it -> ReviewRequirement.of(it.contract()).required(), developer);
+    return flow.update("seal", task, it -> !it.workIsDue(), developer::seal)
+        .map(it -> it.with(it.results().withEarlierRounds(it.results().rounds())));
   }
 
-  private static DevelopResult result(Task task) {
-    boolean change = Needs.change(task);
+  private static DevelopResult result(Task task, Verdict verdict) {
+    Contract contract = task.contract();
+    boolean change = Needs.change(contract);
     return new DevelopResult(
-        task.setup().dryRun() ? Verdict.INCOMPLETE : Verdict.PASS,
-        task.type().title(),
-        change ? Optional.of(task.level().name()) : Optional.empty(),
+        verdict,
+        contract.type().title(),
+        change ? Optional.of(contract.level().name()) : Optional.empty(),
         task.summary(),
-        change ? Lists.union(task.diff().paths(), task.knowledgeWritten()) : List.of(),
-        task.setup().path(Page.OVERVIEW.file()));
+        change ? Lists.union(task.diff().paths(), task.closing().knowledgeWritten()) : List.of(),
+        contract.setup().path(Page.OVERVIEW.file()));
   }
 }

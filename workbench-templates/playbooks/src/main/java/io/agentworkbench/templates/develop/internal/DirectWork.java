@@ -1,94 +1,91 @@
 package io.agentworkbench.templates.develop.internal;
 
 import io.agentworkbench.AgentStep;
+import io.agentworkbench.Answered;
 import io.agentworkbench.Critic;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
-import io.agentworkbench.templates.develop.internal.answers.DirectChange;
-import io.agentworkbench.templates.develop.internal.documents.Page;
+import io.agentworkbench.Stage;
+import io.agentworkbench.templates.develop.answers.DirectChange;
 import io.agentworkbench.templates.develop.internal.policy.Criteria;
-import io.agentworkbench.templates.develop.internal.policy.Grants;
+import io.agentworkbench.templates.develop.internal.policy.Families;
 import io.agentworkbench.templates.develop.internal.policy.Levels;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
-import io.agentworkbench.templates.develop.internal.state.Crew;
+import io.agentworkbench.templates.develop.internal.state.Contract;
+import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Level;
 import io.agentworkbench.templates.develop.internal.state.Task;
-import java.util.Optional;
+import java.util.List;
 
 /** Main makes an L0 or L1 change itself. The real diff decides whether it may stay one. */
-final class DirectWork {
-  private DirectWork() {}
-
-  static Ref<Task> run(Flow flow, Kit kit, Ref<Task> task) {
-    return Kit.onlyIf(
-        flow,
-        "direct",
-        task,
-        known -> Needs.directWork(known) && known.next() != Task.Next.ACCEPT,
-        scope -> {
-          Ref<Task> written =
-              Kit.onlyIf(
-                  scope,
-                  "work",
-                  task,
-                  known -> known.next() == Task.Next.WORK,
-                  each -> write(each, kit, task));
-          Ref<Task> measured = scope.group("measure", each -> measure(each, kit, written));
-          Ref<Task> checked =
-              Kit.onlyIf(
-                  scope,
-                  "not-prose",
-                  measured,
-                  known ->
-                      known.level() == Level.L1
-                          && known.evidence().orElseThrow().checks().results().isEmpty()
-                          && known.checksWaivedBy().isEmpty(),
-                  each -> measure(each, kit, measured));
-          return Decisions.settle(scope, kit, checked)
-              .map(
-                  known ->
-                      known.withNext(
-                          known.level() == Level.L2 ? Task.Next.WORK : Task.Next.ACCEPT));
-        });
+record DirectWork(Team team, Documents documents) implements Stage<Task, Task> {
+  @Override
+  public Ref<Task> define(Flow flow, Ref<Task> task) {
+    task = flow.update("writing", task, Task::workIsDue, this::write);
+    Ref<Task> written = task;
+    task = flow.group("measure", scope -> measure(scope, written));
+    task = flow.update("not-prose", task, DirectWork::lacksItsChecks, this::measure);
+    task =
+        flow.update(
+            "further",
+            task,
+            it -> Needs.directWork(it.contract()) && Needs.furtherReviews(it),
+            this::review);
+    return documents.onContract(team, Decisions::new).define(flow, task);
   }
 
-  private static Ref<Task> write(Flow flow, Kit kit, Ref<Task> task) {
-    Ref<Task> allowed = Permission.run(flow, kit, task);
-    AgentStep<DirectChange> change =
-        kit.delegate(flow.agent("change", DirectChange.class), Crew.MAIN, allowed, "develop/direct")
-            .mayWrite(allowed.map(Grants::writable))
-            .mayRun(allowed.map(Task::checks))
+  private Ref<Task> write(Flow flow, Ref<Task> before) {
+    Ref<Task> task = documents.onContract(team, Permission::new).define(flow, before);
+    Ref<Contract> contract = task.map(Task::contract);
+    AgentStep<DirectChange> main =
+        team.delegate(
+                flow.agent("change", DirectChange.class), Duty.MAIN, contract, "develop/direct")
             .critic(
-                Critic.<DirectChange, Task>judge(
-                    allowed, (answer, known) -> Criteria.allJudged(known, answer.criteria())));
-    return allowed.zip(
-        change,
-        change.call(),
-        (known, made, call) ->
-            known
-                .withDirect(made)
-                .withDirectAuthor(call)
-                .atStake(made.concerns())
-                .proposing(Crew.MAIN.id(), made.decisions()));
+                Critic.<DirectChange, Contract>judge(
+                    contract, (answer, it) -> Criteria.allJudged(it, answer.criteria())));
+    return task.zip(
+        new Measurement(team, documents).change(contract).author(main).answered(),
+        DirectWork::written);
   }
 
-  private static Ref<Task> measure(Flow flow, Kit kit, Ref<Task> task) {
-    Ref<Task> levelled =
-        Measurement.run(flow, kit, task)
-            .map(
-                known ->
-                    known.diff().files().isEmpty()
-                        ? known.withDirectAuthor(Optional.empty())
-                        : known)
-            .map(
-                known ->
-                    Levels.correction(
-                            known.level(),
-                            known.evidence().orElseThrow(),
-                            known.direct().orElseThrow(),
-                            known.checks())
-                        .map(choice -> known.levelled(choice.level(), choice.reason()))
-                        .orElse(known));
-    return kit.publish(flow, levelled, Page.TEST_REPORT);
+  private static Task written(Task task, Answered<DirectChange> answer) {
+    DirectChange change = answer.value();
+    Contract contract =
+        task.contract().atStake(change.concerns()).proposing(Duty.MAIN, change.decisions());
+    return task.with(
+            contract.withBackground(contract.background().withDirectWork(change.summary())))
+        .with(task.work().withDirect(change).withDirectAuthors(Families.behind(answer)))
+        .worked();
+  }
+
+  private Ref<Task> measure(Flow flow, Ref<Task> task) {
+    return new Measurement(team, documents)
+        .define(flow, task)
+        .map(
+            it ->
+                it.diff().files().isEmpty() ? it.with(it.work().withDirectAuthors(List.of())) : it)
+        .map(DirectWork::levelled);
+  }
+
+  /** An L0 change that turned out to be L1 was measured without them. */
+  private static boolean lacksItsChecks(Task task) {
+    return task.contract().level() == Level.L1
+        && task.results().evidence().orElseThrow().checksOptional()
+        && task.contract().yardsticks().checksWaivedBy().isEmpty();
+  }
+
+  private Ref<Task> review(Flow flow, Ref<Task> task) {
+    return new Examination(team, documents).define(flow, task).map(DirectWork::levelled);
+  }
+
+  /** A change that outgrows direct work keeps its diff, and calls for a plan and an implementer. */
+  private static Task levelled(Task task) {
+    return Levels.correction(task)
+        .map(
+            choice -> {
+              Contract raised = task.contract().levelled(choice.level(), choice.reason());
+              return task.with(choice.level() == Level.L2 ? raised.revised() : raised);
+            })
+        .orElse(task);
   }
 }

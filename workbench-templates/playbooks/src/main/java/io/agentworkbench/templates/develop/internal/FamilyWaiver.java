@@ -6,7 +6,7 @@ import io.agentworkbench.Reply;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.templates.develop.DevelopRequest;
 import io.agentworkbench.templates.develop.internal.policy.Families;
-import io.agentworkbench.templates.develop.internal.state.Crew;
+import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Setup;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import java.util.List;
@@ -25,20 +25,18 @@ final class FamilyWaiver {
 
   /** Goes by the configuration. Gives who or what waived the rule, if anything did. */
   static Ref<Optional<String>> beforeAnySpend(
-      Flow flow, Kit kit, Ref<DevelopRequest> request, Ref<Setup> setup) {
-    boolean configured = kit.settings().allowSameFamilyReview();
-    Ref<Boolean> waived = request.map(asked -> configured || asked.allowSameFamilyReview());
-    flow.when(
+      Flow flow, Settings settings, Ref<DevelopRequest> request, Ref<Setup> setup) {
+    Ref<Boolean> waived =
+        request.map(asked -> settings.allowSameFamilyReview() || asked.allowSameFamilyReview());
+    flow.runIf(
         "one-route",
         setup.zip(waived, (found, allowed) -> !allowed && sharesAnUnknownRoute(found)),
-        warn -> {
-          String text =
-              "The reviewer and the implementer share a runtime. If both turn out to be of one model family, an L2 change will stop at its review until you "
-                  + ROUTING
-                  + " or resume with --allow-same-family.";
-          warn.notify("notice", Ref.of(text));
-          return Ref.of(text);
-        });
+        warn ->
+            warn.notify(
+                "notice",
+                "The reviewer and the implementer share a runtime. If both turn out to be of one model family, an L2 change will stop at its review until you "
+                    + ROUTING
+                    + " or resume with --allow-same-family."));
     Ref<Optional<String>> approved =
         flow.when(
             "one-vendor",
@@ -55,14 +53,13 @@ final class FamilyWaiver {
 
   /** Goes by the models that really implemented, which may be fallbacks or the expert. */
   static Ref<Task> beforeReview(Flow flow, Ref<Task> task) {
-    return Kit.onlyIf(
-        flow,
+    return flow.update(
         "one-vendor",
         task,
-        known ->
+        it ->
             !Families.mayBeIndependent(
-                known.setup().routesOf(Crew.REVIEWER), Families.authors(known)),
-        ask ->
+                it.contract().setup().routesOf(Duty.REVIEWER), Families.authors(it)),
+        (ask, unused) ->
             task.zip(
                 ask(
                     ask,
@@ -70,27 +67,27 @@ final class FamilyWaiver {
                     "To avoid this question in later runs, give the roles that write a 'family' where their runtime reports none, and "
                         + ROUTING
                         + "."),
-                (known, by) -> known.withFamilyWaiver(by)));
+                (it, by) ->
+                    it.with(
+                        it.contract()
+                            .withYardsticks(it.contract().yardsticks().withFamilyWaiver(by)))));
   }
 
   private static boolean sharesAnUnknownRoute(Setup setup) {
-    List<Route> routes = setup.routesOf(Crew.REVIEWER);
-    return !setup.dryRun()
-        && routes.equals(setup.routesOf(Crew.IMPLEMENTER))
+    List<Route> routes = setup.routesOf(Duty.REVIEWER);
+    return routes.equals(setup.routesOf(Duty.IMPLEMENTER))
         && routes.stream().allMatch(route -> route.family().isEmpty());
   }
 
   private static Ref<String> ask(Flow flow, String situation, String remedy) {
     Ref<Reply> reply =
         flow.approval("same-family-review").mayRefuse().question(situation + OFFER + " " + remedy);
-    return flow.branch(
-        "waived",
-        reply.map(Reply::approved),
-        yes -> reply.map(Reply::by),
-        no ->
-            no.blocked(
-                "refused",
-                "A review by the implementer's family was not allowed. To go on all the same, resume with --allow-same-family. "
-                    + remedy));
+    flow.blockIf(
+        "refused",
+        reply,
+        it -> !it.approved(),
+        "A review by the implementer's family was not allowed. To go on all the same, resume with --allow-same-family. "
+            + remedy);
+    return reply.map(Reply::by);
   }
 }

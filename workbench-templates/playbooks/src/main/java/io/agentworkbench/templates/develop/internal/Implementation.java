@@ -1,39 +1,32 @@
 package io.agentworkbench.templates.develop.internal;
 
-import io.agentworkbench.Action;
-import io.agentworkbench.ActionContext;
 import io.agentworkbench.AgentStep;
+import io.agentworkbench.Answered;
 import io.agentworkbench.Critic;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
-import io.agentworkbench.Shape;
-import io.agentworkbench.agent.AgentCall;
-import io.agentworkbench.templates.develop.internal.answers.Handoff;
+import io.agentworkbench.Stage;
+import io.agentworkbench.templates.develop.answers.Handoff;
 import io.agentworkbench.templates.develop.internal.documents.FindingsView;
 import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.policy.Criteria;
-import io.agentworkbench.templates.develop.internal.policy.Grants;
+import io.agentworkbench.templates.develop.internal.policy.Families;
 import io.agentworkbench.templates.develop.internal.policy.Handoffs;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
-import io.agentworkbench.templates.develop.internal.state.Crew;
+import io.agentworkbench.templates.develop.internal.state.Contract;
+import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Lists;
+import io.agentworkbench.templates.develop.internal.state.Results;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 
 /**
  * The implementer writes an L2 change. It stops at a product decision until the user has made it,
  * and the expert takes over where it is stuck.
  */
-final class Implementation {
+record Implementation(Team team, Documents documents) implements Stage<Task, Task> {
   private static final int MAX_TURNS = 6;
-  private static final Action<AgentCall, List<AgentCall>> ATTEMPTS =
-      Action.of(
-          "attempts",
-          Shape.of(AgentCall.class),
-          Shape.listOf(AgentCall.class),
-          Implementation::attempts);
 
   /** What a writer is asked to do. The name is that of its step and its prompt. */
   enum Job {
@@ -48,138 +41,104 @@ final class Implementation {
 
   private record Progress(Task task, boolean done) {}
 
-  private Implementation() {}
-
-  static Ref<Task> run(Flow flow, Kit kit, Ref<Task> task) {
-    return Kit.onlyIf(
-        flow,
-        "implementation",
-        task,
-        known -> known.next() == Task.Next.WORK && Needs.implementer(known),
-        scope -> {
-          Ref<Task> written = write(scope, kit, Permission.run(scope, kit, task), Job.IMPLEMENT);
-          return VisualMatch.correct(scope, kit, written)
-              .map(known -> known.withNext(Task.Next.VERIFY));
-        });
+  @Override
+  public Ref<Task> define(Flow flow, Ref<Task> task) {
+    task = documents.onContract(team, Permission::new).define(flow, task);
+    task = write(flow, task, Job.IMPLEMENT);
+    task =
+        flow.update(
+            "visual",
+            task,
+            it -> Needs.browser(it.contract()),
+            new VisualMatch(team, documents)::correct);
+    return task.map(Task::worked);
   }
 
   /** Has the job done, by whoever wrote last, and ends with a complete handoff. */
-  static Ref<Task> write(Flow flow, Kit kit, Ref<Task> task, Job job) {
+  Ref<Task> write(Flow flow, Ref<Task> task, Job job) {
     return flow.<Progress>loop(
             "turn",
-            task.map(known -> new Progress(known, false)),
-            (round, last) -> turn(round, kit, last.map(Progress::task), job))
+            task.map(it -> new Progress(it, false)),
+            (round, last) -> turn(round, last.map(Progress::task), job))
         .until(Progress::done)
         .maxRounds(MAX_TURNS)
         .map(Progress::task);
   }
 
-  private static Ref<Progress> turn(Flow flow, Kit kit, Ref<Task> task, Job job) {
-    Ref<Task> written =
-        flow.branch(
-            "expert",
-            task.map(known -> stuck(known) || wroteLast(known, Crew.EXPERT)),
-            yes -> writeAs(yes, kit, Crew.EXPERT, task, job),
-            no -> writeAs(no, kit, Crew.IMPLEMENTER, task, job));
-    kit.publish(flow, written, Page.HANDOFF);
-    flow.when(
-        "nobody-left",
-        written.map(known -> stuck(known) && wroteLast(known, Crew.EXPERT)),
-        stop ->
-            stop.blocked(
-                "stuck",
-                written.map(
-                    known ->
-                        "Neither the implementer nor the expert could finish: "
-                            + known.summary())));
-    return Decisions.settle(flow, kit, MorePaths.askIfNeeded(flow, kit, written))
-        .zip(
-            task,
-            (after, before) ->
-                new Progress(
-                    after,
-                    after.handoff().orElseThrow().status() == Handoff.Status.DONE
-                        && Decisions.newlyRejected(before, after).isEmpty()));
+  private Ref<Progress> turn(Flow flow, Ref<Task> before, Job job) {
+    Team.Choice writer =
+        Team.Choice.between(
+            before.map(it -> it.work().stuck() || it.work().lastBy(Duty.EXPERT).isPresent()),
+            Duty.EXPERT,
+            Duty.IMPLEMENTER);
+    Ref<Task> task =
+        before.zip(
+            writer.duty(), agent(flow, writer, before, job).answered(), Implementation::written);
+    documents.publish(flow, task, Page.HANDOFF);
+    flow.blockIf(
+        "stuck",
+        task,
+        it -> it.work().stuck() && it.work().lastBy(Duty.EXPERT).isPresent(),
+        it -> "Neither the implementer nor the expert could finish: " + it.summary());
+    task =
+        flow.update(
+            "scope", task, it -> !MorePaths.needed(it).isEmpty(), new MorePaths(team, documents));
+    task = documents.onContract(team, Decisions::new).define(flow, task);
+    return task.zip(
+        before,
+        (now, earlier) ->
+            new Progress(
+                now,
+                now.work().handoff().orElseThrow().status() == Handoff.Status.DONE
+                    && now.contract().rejectedSince(earlier.contract()).isEmpty()));
   }
 
-  private static Ref<Task> writeAs(Flow flow, Kit kit, Crew role, Ref<Task> task, Job job) {
-    return flow.branch(
-        "again",
-        task.map(known -> wroteLast(known, role)),
-        yes ->
-            record(
-                yes,
-                role,
-                task,
-                step(yes, kit, role, task, job)
-                    .continuing(task.map(known -> known.writers().getLast()))),
-        no -> record(no, role, task, step(no, kit, role, task, job)));
-  }
-
-  private static AgentStep<Handoff> step(Flow flow, Kit kit, Crew role, Ref<Task> task, Job job) {
-    AgentStep<Handoff> step =
-        kit.delegate(
+  private AgentStep<Handoff> agent(Flow flow, Team.Choice writer, Ref<Task> task, Job job) {
+    Ref<Contract> contract = task.map(Task::contract);
+    AgentStep<Handoff> agent =
+        team.delegate(
                 flow.agent(job.id(), Handoff.class),
-                role,
-                task,
+                writer,
+                contract,
                 "develop/" + job.id(),
                 "develop/handoff")
-            .mayWrite(task.map(Grants::writable))
-            .mayRun(task.map(Task::checks))
+            .continuingIfPresent(task.zip(writer.duty(), (it, duty) -> it.work().lastBy(duty)))
             .with(
                 "unfinished handoff",
                 task.map(
-                    known -> known.handoff().filter(last -> last.status() != Handoff.Status.DONE)))
-            .critic(Critic.<Handoff, Task>judge(task, Handoffs::complete));
-    if (role == Crew.IMPLEMENTER) {
-      step.images(task.map(known -> VisualMatch.images(known, job == Job.CORRECT)));
+                    it -> it.work().handoff().filter(last -> last.status() != Handoff.Status.DONE)))
+            .images(
+                task.zip(
+                    writer.duty(),
+                    (it, duty) ->
+                        duty == Duty.IMPLEMENTER
+                            ? VisualMatch.images(it, job == Job.CORRECT)
+                            : List.of()))
+            .critic(Critic.<Handoff, Contract>judge(contract, Handoffs::complete));
+    new Measurement(team, documents).change(contract).author(agent);
+    Ref<Results> results = task.map(Task::results);
+    if (job == Job.CORRECT) {
+      return agent.with("differences", results.map(it -> it.captures().getLast().screens()));
     }
-    return switch (job) {
-      case IMPLEMENT -> step;
-      case FIX ->
-          step.with(
-                  "open findings", task.map(known -> FindingsView.forAgents(known.ledger().open())))
-              .with(
-                  "failed checks",
-                  task.map(known -> known.evidence().orElseThrow().checks().failed()))
-              .with("unmet criteria", task.map(Criteria::unmet));
-      case CORRECT ->
-          step.with("differences", task.map(known -> known.captures().getLast().screens()));
-    };
+    // Direct work that was raised to L2 may have left these for the first turn, too.
+    return agent
+        .with(
+            "open findings",
+            results.map(it -> Lists.ifAny(it.findings().open()).map(FindingsView::forAgents)))
+        .with("failed checks", results.map(it -> Lists.ifAny(it.failedChecks())))
+        .with("broken rules", results.map(it -> Lists.ifAny(it.brokenRules())))
+        .with("unmet criteria", task.map(it -> Lists.ifAny(Criteria.unmet(it))));
   }
 
-  private static Ref<Task> record(Flow flow, Crew role, Ref<Task> task, AgentStep<Handoff> step) {
-    return task.zip(
-        step,
-        flow.task("authors", ATTEMPTS, step.call()).repeatable(),
-        (known, handoff, calls) ->
-            known
+  private static Task written(Task task, Duty writer, Answered<Handoff> answer) {
+    Handoff handoff = answer.value();
+    return task.with(
+            task.contract().atStake(handoff.concerns()).proposing(writer, handoff.decisions()))
+        .with(
+            task.work()
                 .withHandoff(handoff)
-                .withWriters(Lists.union(known.writers(), calls))
-                .withLedger(known.ledger().objected(handoff.objections()))
-                .atStake(handoff.concerns())
-                .proposing(role.id(), handoff.decisions()));
-  }
-
-  /** An attempt that was sent back has left its code too, and may have been another model's. */
-  private static List<AgentCall> attempts(AgentCall accepted, ActionContext context) {
-    return Lists.plus(
-        context.run().agentCalls().stream()
-            .filter(
-                call ->
-                    call.step().equals(accepted.step())
-                        && call.family().isPresent()
-                        && !call.family().equals(accepted.family()))
-            .toList(),
-        accepted);
-  }
-
-  private static boolean stuck(Task task) {
-    return task.handoff().filter(handoff -> handoff.status() == Handoff.Status.STUCK).isPresent();
-  }
-
-  private static boolean wroteLast(Task task, Crew role) {
-    return !task.writers().isEmpty()
-        && task.writers().getLast().role().equals(Optional.of(role.id()));
+                .withWriters(Lists.union(task.work().writers(), Families.behind(answer))))
+        .with(
+            task.results().withFindings(task.results().findings().objected(handoff.objections())));
   }
 }

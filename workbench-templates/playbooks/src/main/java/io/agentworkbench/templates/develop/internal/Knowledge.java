@@ -3,13 +3,13 @@ package io.agentworkbench.templates.develop.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
+import io.agentworkbench.Stage;
 import io.agentworkbench.internal.files.ConfinedPaths;
-import io.agentworkbench.templates.develop.internal.answers.Handoff;
+import io.agentworkbench.templates.develop.answers.Handoff;
 import io.agentworkbench.templates.develop.internal.policy.Grants;
 import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Task;
@@ -28,43 +28,29 @@ import java.util.Set;
  * Adds the implementer's lessons to the files that the user has opened for that. The rest are
  * listed.
  */
-final class Knowledge {
-  private static final Action<List<Handoff.Lesson>, List<String>> WRITE =
-      Action.of(
-          "write-knowledge",
-          Shape.listOf(Handoff.Lesson.class),
-          Shape.listOf(String.class),
-          Knowledge::write);
+record Knowledge(Settings settings) implements Stage<Task, Task> {
+  boolean hasLessons(Task task) {
+    return !authorised(task).isEmpty();
+  }
 
-  private Knowledge() {}
-
-  static Ref<Task> run(Flow flow, Kit kit, Ref<Task> task) {
-    PathPatterns open =
-        PathPatterns.of(Lists.plus(kit.settings().knowledgePaths(), "!" + Texts.PROJECT_FOLDER));
-    return Kit.onlyIf(
-        flow,
-        "knowledge",
-        task,
-        known -> !authorised(known, open).isEmpty(),
-        scope -> {
-          Ref<List<Handoff.Lesson>> lessons = task.map(known -> authorised(known, open));
-          Ref<List<String>> written =
-              scope
-                  .task("write", WRITE, lessons)
-                  .repeatable()
-                  .mayWrite(
-                      lessons.map(
-                          all ->
-                              all.stream()
-                                  .map(lesson -> PathPatterns.literal(lesson.path()))
-                                  .toList()));
-          return task.zip(written, (known, paths) -> known.withKnowledgeWritten(paths));
-        });
+  @Override
+  public Ref<Task> define(Flow flow, Ref<Task> task) {
+    Ref<List<Handoff.Lesson>> lessons = task.map(this::authorised);
+    Ref<List<String>> written =
+        flow.task("write", lessons, Shape.listOf(String.class), Knowledge::write)
+            .repeatable()
+            .mayWrite(
+                lessons.map(
+                    all ->
+                        all.stream().map(lesson -> PathPatterns.literal(lesson.path())).toList()));
+    return task.zip(written, (it, paths) -> it.with(it.closing().withKnowledge(paths)));
   }
 
   // Only Markdown outside the reviewed diff: this comes after the approval, and must not void it.
-  private static List<Handoff.Lesson> authorised(Task task, PathPatterns open) {
-    return task.handoff().stream()
+  private List<Handoff.Lesson> authorised(Task task) {
+    PathPatterns open =
+        PathPatterns.of(Lists.plus(settings.knowledgePaths(), "!" + Texts.PROJECT_FOLDER));
+    return task.work().handoff().stream()
         .flatMap(handoff -> handoff.knowledge().stream())
         .filter(
             lesson ->
@@ -74,7 +60,7 @@ final class Knowledge {
         .filter(lesson -> ConfinedPaths.isPlain(lesson.path()))
         .filter(
             lesson ->
-                !Grants.usersOwn(task).contains(lesson.path())
+                !Grants.usersOwn(task.contract()).contains(lesson.path())
                     && !task.diff().paths().contains(lesson.path()))
         .toList();
   }

@@ -1,68 +1,79 @@
 package io.agentworkbench.templates.develop.internal;
 
+import com.google.common.collect.Maps;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
-import io.agentworkbench.templates.blocks.internal.Checks;
-import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.Stage;
+import io.agentworkbench.templates.blocks.Change;
+import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.Checks;
+import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.policy.Grants;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
+import io.agentworkbench.templates.develop.internal.state.Contract;
+import io.agentworkbench.templates.develop.internal.state.Start;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import java.util.List;
 
-/** The engine runs the checks and takes the diff, with no writer active. No agent's word counts. */
-final class Measurement {
-  private Measurement() {}
-
-  static Ref<Task> run(Flow flow, Kit kit, Ref<Task> task) {
-    Ref<Task> first = measure(flow, kit, BaselineChecks.askIfNone(flow, task));
-    // A formatter or generator among the checks leaves code that the others have not seen.
-    Ref<Task> measured =
-        Kit.onlyIf(
-            flow,
-            "rewritten",
-            first,
-            known -> attributed(known) && !Grants.rewritten(known).isEmpty(),
-            again -> measure(again, kit, first));
-    // The gate closes at once: the next run of the checks would find the damage already done, and
-    // report none.
-    return Kit.onlyIf(
-        flow,
-        "unattributed",
-        measured,
-        known -> !attributed(known),
-        stop -> {
-          Gate.quality(stop, kit, kit.publish(stop, measured, Page.TEST_REPORT));
-          return measured;
-        });
+/** What the engine measures of a task, with no writer active, and how that enters its record. */
+record Measurement(Team team, Documents documents) implements Stage<Task, Task> {
+  /** The change that the contract allows, with its checks. */
+  Change change(Ref<Contract> contract) {
+    Checks checks =
+        Checks.of(
+                contract.map(it -> Needs.checks(it) ? it.yardsticks().checks() : List.<String>of()))
+            .optionalIf(
+                contract.map(
+                    it -> !Needs.checks(it) || it.yardsticks().checksWaivedBy().isPresent()))
+            .timeout(team.settings().timeBudget());
+    return Change.since(
+            contract.map(
+                it -> it.scope().start().map(Start::tree).orElse(it.setup().baseline().digest())),
+            checks)
+        .withBaseline(contract.map(it -> it.yardsticks().baseline()))
+        .within(contract.map(Grants::writable))
+        .without(contract.map(Grants::usersOwn));
   }
 
-  private static boolean attributed(Task task) {
-    return task.evidence().orElseThrow().unattributed().isEmpty();
+  @Override
+  public Ref<Task> define(Flow flow, Ref<Task> task) {
+    Ref<Task> ready = withChecks(flow, task);
+    return enter(flow, ready, change(ready.map(Task::contract)).measure(flow));
   }
 
-  private static Ref<Task> measure(Flow flow, Kit kit, Ref<Task> ready) {
-    Ref<CheckRun> checks =
-        Checks.run(
-                flow,
-                "checks",
-                ready.map(known -> Needs.checks(known) ? known.checks() : List.<String>of()))
-            .timeout(kit.settings().timeBudget());
-    flow.when(
-        "ran",
+  /** The task with checks, or with the user's word that it needs none. */
+  static Ref<Task> withChecks(Flow flow, Ref<Task> task) {
+    return task.zip(BaselineChecks.askIfNone(flow, task.map(Task::contract)), Task::with);
+  }
+
+  Ref<Task> enter(Flow flow, Ref<Task> task, Ref<Evidence> evidence) {
+    Ref<CheckRun> checks = evidence.map(Evidence::checks);
+    flow.runIf(
+        "checked",
         checks.map(run -> !run.results().isEmpty()),
-        ran -> {
-          ran.notify("result", checks.map(run -> run.judgement().evidence()));
-          return checks;
-        });
-    Ref<Diff> diff =
-        flow.branch(
-            "changes",
-            ready.map(Needs::change),
-            yes -> Diff.since(yes, "diff", ready.map(known -> known.start().orElseThrow().tree())),
-            no -> checks.map(run -> new Diff(run.tree(), List.of())));
-    return ready.zip(
-        checks, diff, (known, run, all) -> known.withEvidence(Grants.attribute(known, run, all)));
+        ran -> ran.notify("result", checks.map(run -> run.judgement().evidence())));
+    return documents.publish(flow, task.zip(evidence, this::entered), Page.TEST_REPORT);
+  }
+
+  private Task entered(Task task, Evidence evidence) {
+    if (!Needs.change(task.contract())) {
+      // What the user edits meanwhile is no work of a task that only reports.
+      return task.with(
+          task.results()
+              .withEvidence(
+                  new Evidence(
+                      evidence.checks(),
+                      evidence.diff().only(path -> false),
+                      evidence.rewritten(),
+                      evidence.strays(),
+                      evidence.checksOptional())));
+    }
+    return task.with(
+        task.results()
+            .withEvidence(evidence)
+            .withFurtherRules(
+                Maps.transformValues(
+                    team.settings().additions().rules(), rule -> rule.apply(evidence))));
   }
 }

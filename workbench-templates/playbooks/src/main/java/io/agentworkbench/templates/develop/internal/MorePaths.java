@@ -5,43 +5,36 @@ import static java.util.function.Predicate.not;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
-import io.agentworkbench.templates.develop.internal.answers.Handoff;
-import io.agentworkbench.templates.develop.internal.policy.Grants;
+import io.agentworkbench.Stage;
+import io.agentworkbench.templates.develop.answers.Handoff;
+import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Exchange;
-import io.agentworkbench.templates.develop.internal.state.Lists;
+import io.agentworkbench.templates.develop.internal.state.Scope;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import io.agentworkbench.workspace.PathPatterns;
 import java.util.List;
 
 /** A writer that cannot finish inside its allowed paths gets more only from the user. */
-final class MorePaths {
-  private MorePaths() {}
-
-  static Ref<Task> askIfNeeded(Flow flow, Kit kit, Ref<Task> task) {
-    return Kit.onlyIf(
-        flow,
-        "scope",
-        task,
-        known -> !needed(known).isEmpty(),
-        scope -> {
-          Ref<Reply> reply =
-              scope
-                  .approval("more-paths")
-                  .mayRefuse()
-                  .question(
-                      task.map(
-                          known ->
-                              question(known) + " Approve, or reject and say how to do without."))
-                  .showing("why", task.map(Task::summary));
-          return Permission.run(scope, kit, task.zip(reply, MorePaths::replied));
-        });
-  }
-
-  private static List<String> needed(Task task) {
-    return task.handoff()
+record MorePaths(Team team, Documents documents) implements Stage<Task, Task> {
+  static List<String> needed(Task task) {
+    return task.work()
+        .handoff()
         .filter(handoff -> handoff.status() == Handoff.Status.NEEDS_DECISION)
         .map(Handoff::neededPaths)
         .orElse(List.of());
+  }
+
+  @Override
+  public Ref<Task> define(Flow flow, Ref<Task> task) {
+    Ref<Reply> reply =
+        flow.approval("more-paths")
+            .mayRefuse()
+            .question(
+                task.map(it -> question(it) + " Approve, or reject and say how to do without."))
+            .showing("why", task.map(Task::summary));
+    return documents
+        .onContract(team, Permission::new)
+        .define(flow, task.zip(reply, MorePaths::replied));
   }
 
   private static String question(Task task) {
@@ -50,15 +43,15 @@ final class MorePaths {
 
   private static Task replied(Task task, Reply reply) {
     String response = ((reply.approved() ? "Yes. " : "No. ") + reply.text()).strip();
-    Task told =
-        task.withClarifications(
-            Lists.plus(task.clarifications(), new Exchange(question(task), response, reply.by())));
-    return reply.approved()
-        ? told.withWantedPaths(Lists.union(Grants.scope(task), needed(task)))
+    Contract told =
+        task.contract().clarified(List.of(new Exchange(question(task), response, reply.by())));
+    Scope wider =
+        told.scope()
+            .widened(needed(task))
             .withWithheld(
-                task.withheld().stream()
+                told.scope().withheld().stream()
                     .filter(not(PathPatterns.of(needed(task))::contains))
-                    .toList())
-        : told;
+                    .toList());
+    return task.with(reply.approved() ? told.withScope(wider) : told);
   }
 }

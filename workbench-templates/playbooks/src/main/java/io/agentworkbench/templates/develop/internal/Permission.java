@@ -1,6 +1,5 @@
 package io.agentworkbench.templates.develop.internal;
 
-import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Outcome;
@@ -11,8 +10,8 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.policy.Grants;
+import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Lists;
-import io.agentworkbench.templates.develop.internal.state.Task;
 import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,41 +25,35 @@ import java.util.Optional;
  * Comes before every writer: notes what the tree holds, and opens a file with the user's
  * uncommitted work to the task only on the user's word and after a snapshot.
  */
-final class Permission {
-  private static final Action<Copy, String> SNAPSHOT =
-      Action.of("snapshot", Copy.class, String.class, Permission::snapshot);
-
+record Permission(Team team, Documents documents) implements Stage<Contract, Contract> {
   /** Files to copy into a task's folder. */
-  record Copy(String taskId, String taskFolder, List<String> paths) {}
+  private record Copy(String steps, String taskFolder, List<String> paths) {}
 
-  private Permission() {}
-
-  static Ref<Task> run(Flow flow, Kit kit, Ref<Task> task) {
+  @Override
+  public Ref<Contract> define(Flow flow, Ref<Contract> contract) {
     return flow.group(
         "permission",
         scope -> {
-          Ref<Boolean> first = task.map(known -> known.start().isEmpty());
-          Ref<Task> seen = beforeFirstWrite(scope, "stock", first, task, Stock::take);
-          Ref<Task> allowed =
-              Kit.onlyIf(
-                  scope,
+          Ref<Boolean> first = contract.map(it -> it.scope().start().isEmpty());
+          Ref<Contract> allowed =
+              scope.update(
                   "uncommitted",
-                  seen,
-                  known -> !Grants.toAskFor(known).isEmpty() || !Grants.offered(known).isEmpty(),
+                  lookIf(scope, first, contract),
+                  it -> !Grants.toAskFor(it).isEmpty() || !Grants.offered(it).isEmpty(),
                   // The user may have gone on working while the question was open.
-                  each ->
-                      beforeFirstWrite(each, "stock", first, authorise(each, seen), Stock::take));
-          return kit.publish(scope, beforeFirstWrite(scope, "begin", first, allowed, Stock::keep));
+                  (ask, seen) -> lookIf(ask, first, authorise(ask, seen)));
+          scope.runIf("begin", first, begin -> StartingTree.settle(begin, allowed));
+          return documents.publishContract(scope, allowed);
         });
   }
 
-  private static Ref<Task> beforeFirstWrite(
-      Flow flow, String id, Ref<Boolean> first, Ref<Task> task, Stage<Task, Task> stage) {
-    return flow.<Task>when(id, first, each -> stage.define(each, task)).zip(task, Optional::orElse);
+  private static Ref<Contract> lookIf(Flow flow, Ref<Boolean> first, Ref<Contract> contract) {
+    return flow.<Contract>when("first-write", first, look -> StartingTree.look(look, contract))
+        .zip(contract, Optional::orElse);
   }
 
-  private static Ref<Task> authorise(Flow flow, Ref<Task> task) {
-    Ref<List<String>> wanted = task.map(Grants::toAskFor);
+  private static Ref<Contract> authorise(Flow flow, Ref<Contract> contract) {
+    Ref<List<String>> wanted = contract.map(Grants::toAskFor);
     Ref<Boolean> approved =
         flow.when(
                 "needed",
@@ -69,49 +62,51 @@ final class Permission {
                     ask.approval("uncommitted-files")
                         .mayRefuse()
                         .question(
-                            "The task needs to change files that hold your uncommitted work. Approve to allow it; they are"
-                                + " copied to workspace-baseline/ first. Reject to have the task go on without them.")
+                            "The task needs to change files that hold your uncommitted work. Approve to allow it; they are copied to workspace-baseline/ first. Reject to have the task go on without them.")
                         .showing("files", wanted))
             .map(reply -> reply.filter(Reply::approved).isPresent());
     Ref<Copy> copy =
-        task.zip(
+        contract.zip(
             wanted,
             approved,
-            (known, asked, yes) ->
+            (it, asked, yes) ->
                 new Copy(
-                    known.setup().taskId(),
-                    known.setup().path(""),
-                    Lists.union(Grants.offered(known), yes ? asked : List.of())));
+                    it.setup().steps(),
+                    it.setup().path(""),
+                    Lists.union(Grants.offered(it), yes ? asked : List.of())));
     Ref<Outcome<String>> copied =
         flow.attempt(
             "copy",
             each ->
-                each.task("snapshot", SNAPSHOT, copy).repeatable().mayWrite(Workspace.DOCUMENTS));
-    flow.when(
-        "unsafe",
-        copied.map(outcome -> !outcome.succeeded()),
-        stop ->
-            stop.blocked(
-                "no-snapshot",
-                copied.map(
-                    outcome ->
-                        "Your uncommitted files cannot be changed without a snapshot. "
-                            + outcome.failures().getFirst().message())));
-    return task.zip(
+                each.task("snapshot", copy, String.class, Permission::snapshot)
+                    .repeatable()
+                    .mayWrite(Workspace.DOCUMENTS));
+    flow.blockIf(
+        "no-snapshot",
+        copied,
+        outcome -> !outcome.succeeded(),
+        outcome ->
+            "Your uncommitted files cannot be changed without a snapshot. "
+                + outcome.failures().getFirst().message());
+    return contract.zip(
         copy,
         wanted,
-        (known, saved, asked) ->
-            known
-                .withAuthorised(Lists.union(known.authorised(), saved.paths()))
-                .withWithheld(
-                    Lists.union(
-                        known.withheld(),
-                        asked.stream().filter(path -> !saved.paths().contains(path)).toList())));
+        (it, saved, asked) ->
+            it.withScope(
+                it.scope()
+                    .withAuthorised(Lists.union(it.scope().authorised(), saved.paths()))
+                    .withWithheld(
+                        Lists.union(
+                            it.scope().withheld(),
+                            asked.stream()
+                                .filter(path -> !saved.paths().contains(path))
+                                .toList()))));
   }
 
   private static String snapshot(Copy copy, ActionContext context) throws IOException {
     Path root = context.workspace().root();
     String folder = copy.taskFolder() + Page.SNAPSHOTS;
+    boolean begun = StartingTree.beginning(copy.steps(), context).marked().isPresent();
     for (String path : copy.paths()) {
       Path original = root.resolve(path);
       if (Files.isDirectory(original, LinkOption.NOFOLLOW_LINKS)) {
@@ -120,8 +115,7 @@ final class Permission {
       }
       // When a resume repeats this step, the file may no longer be the user's version.
       boolean copied =
-          Stock.writingHasBegun(copy.taskId(), context)
-              && Files.exists(root.resolve(folder + path), LinkOption.NOFOLLOW_LINKS);
+          begun && Files.exists(root.resolve(folder + path), LinkOption.NOFOLLOW_LINKS);
       // A path that the user has deleted has nothing to lose.
       if (!copied && Files.exists(original, LinkOption.NOFOLLOW_LINKS)) {
         Files.writeString(

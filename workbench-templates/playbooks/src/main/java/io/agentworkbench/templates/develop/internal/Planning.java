@@ -3,65 +3,56 @@ package io.agentworkbench.templates.develop.internal;
 import io.agentworkbench.Critic;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
-import io.agentworkbench.templates.develop.internal.answers.Plan;
+import io.agentworkbench.Stage;
+import io.agentworkbench.templates.develop.answers.Plan;
 import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.policy.Grants;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
-import io.agentworkbench.templates.develop.internal.state.Crew;
-import io.agentworkbench.templates.develop.internal.state.Lists;
-import io.agentworkbench.templates.develop.internal.state.Task;
+import io.agentworkbench.templates.develop.internal.state.Contract;
+import io.agentworkbench.templates.develop.internal.state.Duty;
 
 /**
  * Main or the expert plans, and plans again if the user rejects a decision that the plan rests on.
  */
-final class Planning {
+record Planning(Team team, Documents documents) implements Stage<Contract, Contract> {
   private static final int MAX_PLANS = 5;
 
-  private record Draft(Task task, boolean stands) {}
+  private record Draft(Contract contract, boolean stands) {}
 
-  private Planning() {}
-
-  static Ref<Task> run(Flow flow, Kit kit, Ref<Task> task) {
-    return Kit.onlyIf(
-        flow,
-        "planning",
-        task,
-        known -> known.next() == Task.Next.WORK && Needs.plan(known),
-        scope ->
-            scope
-                .<Draft>loop(
-                    "draft",
-                    task.map(known -> new Draft(known, false)),
-                    (round, last) -> draft(round, kit, last.map(Draft::task)))
-                .until(Draft::stands)
-                .maxRounds(MAX_PLANS)
-                .map(Draft::task));
+  @Override
+  public Ref<Contract> define(Flow flow, Ref<Contract> contract) {
+    return flow.<Draft>loop(
+            "draft",
+            contract.map(it -> new Draft(it, false)),
+            (round, last) -> draft(round, last.map(Draft::contract)))
+        .until(Draft::stands)
+        .maxRounds(MAX_PLANS)
+        .map(Draft::contract);
   }
 
-  private static Ref<Draft> draft(Flow flow, Kit kit, Ref<Task> task) {
-    Ref<Task> planned =
-        flow.<Task>branch(
-                "major",
-                task.map(Needs::expertPlanner),
-                yes -> plan(yes, kit, Crew.EXPERT, task),
-                no -> plan(no, kit, Crew.MAIN, task))
-            .map(
-                known -> known.withPlanDocument(known.planDocument() || Needs.planDocument(known)));
-    return Decisions.settle(flow, kit, kit.publish(flow, planned, Page.PLAN))
-        .zip(
-            task,
-            (after, before) -> new Draft(after, Decisions.newlyRejected(before, after).isEmpty()));
+  private Ref<Draft> draft(Flow flow, Ref<Contract> contract) {
+    Team.Choice planner =
+        Team.Choice.between(contract.map(Needs::expertPlanner), Duty.EXPERT, Duty.MAIN);
+    Ref<Plan> plan =
+        team.delegate(flow.agent("plan", Plan.class), planner, contract, "develop/plan")
+            .readOnly()
+            .keepAfterEdits()
+            .critic(Critic.<Plan>judge(answer -> Grants.usable(answer.additionalPaths())));
+    Ref<Contract> planned =
+        documents.publishContract(
+            flow, contract.zip(planner.duty(), plan, Planning::planned), Page.PLAN);
+    return new Decisions(team, documents)
+        .define(flow, planned)
+        .zip(contract, (after, before) -> new Draft(after, after.rejectedSince(before).isEmpty()));
   }
 
-  private static Ref<Task> plan(Flow flow, Kit kit, Crew role, Ref<Task> task) {
-    return task.zip(
-        kit.consult(flow, "plan", Plan.class, role, task)
-            .critic(Critic.<Plan>judge(answer -> Grants.usable(answer.additionalPaths()))),
-        (known, plan) ->
-            known
-                .withPlan(plan)
-                .withWantedPaths(Lists.union(Grants.scope(known), plan.additionalPaths()))
-                .atStake(plan.concerns())
-                .proposing(role.id(), plan.decisions()));
+  private static Contract planned(Contract contract, Duty planner, Plan plan) {
+    Contract planned =
+        contract
+            .withPlan(plan)
+            .withScope(contract.scope().widened(plan.additionalPaths()))
+            .atStake(plan.concerns())
+            .proposing(planner, plan.decisions());
+    return planned.withPlanDocument(contract.planDocument() || Needs.planDocument(planned));
   }
 }

@@ -1,16 +1,15 @@
 package io.agentworkbench.templates.develop.internal;
 
-import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
-import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.spi.Capability;
+import io.agentworkbench.templates.blocks.internal.Beginning;
 import io.agentworkbench.templates.blocks.internal.BuildFiles;
-import io.agentworkbench.templates.develop.internal.state.Crew;
+import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Setup;
 import io.agentworkbench.templates.internal.files.Programs;
 import io.agentworkbench.templates.skills.ProjectRules;
@@ -32,47 +31,44 @@ import java.util.stream.Stream;
 final class Preparation {
   private Preparation() {}
 
-  static Ref<Setup> run(Flow flow, Kit kit) {
-    SearchPath skillPath = kit.settings().skillPath();
-    Action<List<Settings.SkillWish>, Setup> prepare =
-        Action.of(
+  static Ref<Setup> run(Flow flow, Settings settings) {
+    return flow.task(
             "prepare",
-            Shape.listOf(Settings.SkillWish.class),
-            Shape.of(Setup.class),
+            Ref.of(settings.skills()),
+            Setup.class,
             (wishes, context) ->
                 prepare(
                     context,
-                    kit.settings().timeBudget(),
-                    skills(wishes, context.workspace().root(), skillPath)));
-    return flow.task("prepare", prepare, Ref.of(kit.settings().skills())).repeatable();
+                    settings.timeBudget(),
+                    skills(wishes, context.workspace().root(), settings.skillPath())))
+        .repeatable();
   }
 
   private static Setup prepare(
       ActionContext context, Duration timeBudget, List<Setup.SkillUse> skills) throws IOException {
     Path root = context.workspace().root();
     Baseline baseline = context.workspace().baseline();
-    boolean dryRun = context.run().dryRun();
-    if (!baseline.git() && !dryRun) {
+    if (!baseline.git()) {
       throw new WorkbenchException(
           "develop needs a git repository, and "
               + root
               + " is not in one. Run 'git init' there, and start again.");
     }
     Map<String, List<Route>> routes = new TreeMap<>();
-    for (Crew role : Crew.values()) {
+    for (Duty role : Duty.values()) {
       routes.put(role.id(), context.routes(role.id()));
     }
     return new Setup(
         taskId(context),
-        dryRun,
+        Beginning.scope(context.step()),
         baseline,
         BuildFiles.proposeChecks(root),
         routes,
         !context
-            .routes(Crew.SECONDARY_REVIEWER.id())
+            .routes(Duty.SECONDARY_REVIEWER.id())
             .equals(context.routes("a role that nobody configures")),
         context
-            .capabilities(context.routes(Crew.IMPLEMENTER.id()).getFirst())
+            .capabilities(context.routes(Duty.IMPLEMENTER.id()).getFirst())
             .contains(Capability.IMAGES),
         Math.max(1, timeBudget.toMinutes()),
         ProjectRules.in(root),

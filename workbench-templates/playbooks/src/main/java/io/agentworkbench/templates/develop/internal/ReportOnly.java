@@ -3,11 +3,14 @@ package io.agentworkbench.templates.develop.internal;
 import io.agentworkbench.Critic;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
-import io.agentworkbench.templates.develop.internal.answers.Assessment;
-import io.agentworkbench.templates.develop.internal.answers.TaskType;
+import io.agentworkbench.Stage;
+import io.agentworkbench.templates.develop.answers.Assessment;
+import io.agentworkbench.templates.develop.answers.TaskType;
 import io.agentworkbench.templates.develop.internal.policy.Criteria;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
-import io.agentworkbench.templates.develop.internal.state.Crew;
+import io.agentworkbench.templates.develop.internal.state.Contract;
+import io.agentworkbench.templates.develop.internal.state.Duty;
+import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Opinion;
 import io.agentworkbench.templates.develop.internal.state.Task;
 
@@ -15,50 +18,65 @@ import io.agentworkbench.templates.develop.internal.state.Task;
  * Finishes a task that changes no file: research, a plan, a ticket, a diagnosis, a test run or a
  * review.
  */
-final class ReportOnly {
-  private ReportOnly() {}
-
-  static Ref<Task> run(Flow flow, Kit kit, Ref<Task> task) {
-    return Kit.onlyIf(
-        flow,
-        "report",
-        task,
-        known -> !Needs.change(known) && known.next() != Task.Next.ACCEPT,
-        scope -> {
-          Ref<Task> current =
-              Kit.onlyIf(
-                  scope,
-                  "again",
-                  task,
-                  known -> !known.developerReplies().isEmpty(),
-                  each -> Debugging.run(each, kit, Research.run(each, kit, task)));
-          Ref<Task> tested =
-              Kit.onlyIf(
-                  scope,
-                  "test-run",
-                  current,
-                  known -> known.type() == TaskType.TEST,
-                  each -> Verification.judge(each, kit, Measurement.run(each, kit, current)));
-          Ref<Task> done =
-              scope.branch(
-                  "review",
-                  tested.map(Needs::review),
-                  yes -> Verification.judge(yes, kit, ReviewSubject.find(yes, tested)),
-                  no -> assess(no, kit, tested));
-          return kit.publish(scope, done.map(known -> known.withNext(Task.Next.ACCEPT)));
-        });
+record ReportOnly(Team team, Documents documents) implements Stage<Task, Task> {
+  @Override
+  public Ref<Task> define(Flow flow, Ref<Task> task) {
+    task =
+        flow.update(
+            "research",
+            task,
+            it -> reopened(it) && Needs.research(it.contract()),
+            documents.onContract(team, Research::new));
+    task =
+        flow.update(
+            "debugging",
+            task,
+            it -> reopened(it) && Needs.diagnosis(it.contract()),
+            documents.onContract(team, Debugging::new));
+    task =
+        flow.update(
+            "test-run",
+            task,
+            it -> it.contract().type() == TaskType.TEST,
+            (scope, it) -> examine(scope, new Measurement(team, documents).define(scope, it)));
+    task =
+        flow.update(
+            "reviewing",
+            task,
+            it -> Needs.review(it.contract()),
+            (scope, it) -> examine(scope, ReviewSubject.find(scope, it)));
+    task = flow.update("assessing", task, it -> !Needs.review(it.contract()), this::assess);
+    return documents.publish(flow, task.map(Task::worked));
   }
 
-  private static Ref<Task> assess(Flow flow, Kit kit, Ref<Task> task) {
+  private static boolean reopened(Task task) {
+    return task.workIsDue() && task.contract().revision() > 1;
+  }
+
+  /** A test run has no diff, and a review of nothing has nothing to go by. */
+  private Ref<Task> examine(Flow flow, Ref<Task> task) {
+    return flow.update(
+        "examination",
+        task,
+        it ->
+            it.results()
+                .evidence()
+                .filter(
+                    seen ->
+                        Needs.review(it.contract()) ? seen.reviewable() : seen.strays().isEmpty())
+                .isPresent(),
+        new Examination(team, documents));
+  }
+
+  private Ref<Task> assess(Flow flow, Ref<Task> task) {
+    Ref<Contract> contract = task.map(Task::contract);
     Ref<Assessment> assessment =
-        kit.consult(flow, "assess", Assessment.class, Crew.MAIN, task)
-            .with(
-                "check results",
-                task.map(known -> known.evidence().map(evidence -> evidence.checks().results())))
-            .with("test report", task.map(known -> known.testReport().map(Opinion::answer)))
+        team.consult(flow, "assess", Assessment.class, Duty.MAIN, contract)
+            .with("check results", task.map(it -> Lists.ifAny(it.results().checkResults())))
+            .with("test report", task.map(it -> it.results().testReport().map(Opinion::answer)))
             .critic(
-                Critic.<Assessment, Task>judge(
-                    task, (answer, known) -> Criteria.allJudged(known, answer.criteria())));
-    return task.zip(assessment, (known, answer) -> known.withAssessment(answer));
+                Critic.<Assessment, Contract>judge(
+                    contract, (answer, it) -> Criteria.allJudged(it, answer.criteria())));
+    return task.zip(assessment, (it, answer) -> it.with(it.results().withAssessment(answer)));
   }
 }

@@ -3,13 +3,14 @@ package io.agentworkbench.templates.develop.internal;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Parallel;
 import io.agentworkbench.Ref;
-import io.agentworkbench.templates.develop.internal.answers.Brief;
-import io.agentworkbench.templates.develop.internal.answers.Notes;
+import io.agentworkbench.Stage;
+import io.agentworkbench.templates.develop.answers.Brief;
+import io.agentworkbench.templates.develop.answers.Notes;
 import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
-import io.agentworkbench.templates.develop.internal.state.Crew;
+import io.agentworkbench.templates.develop.internal.state.Contract;
+import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Lists;
-import io.agentworkbench.templates.develop.internal.state.Task;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -17,68 +18,58 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Research in the repository and on the web, side by side. */
-final class Research {
+record Research(Team team, Documents documents) implements Stage<Contract, Contract> {
   private static final Pattern SOURCE = Pattern.compile("(?s).*(:\\d|#L\\d|https?://).*");
 
-  private Research() {}
-
-  static Ref<Task> run(Flow flow, Kit kit, Ref<Task> task) {
-    return Kit.onlyIf(
+  @Override
+  public Ref<Contract> define(Flow flow, Ref<Contract> contract) {
+    Parallel both = flow.parallel("researchers");
+    Ref<Optional<Notes>> repo =
+        both.fork(
+            "repo",
+            fork ->
+                fork.when(
+                    "needed",
+                    contract.map(Needs::repoResearch),
+                    each ->
+                        ask(
+                            each,
+                            "repo-research",
+                            Duty.REPO_RESEARCHER,
+                            contract,
+                            Brief::repoResearch)));
+    Ref<Optional<Notes>> web =
+        both.fork(
+            "web",
+            fork ->
+                fork.when(
+                    "needed",
+                    contract.map(Needs::webResearch),
+                    each ->
+                        ask(
+                            each,
+                            "web-research",
+                            Duty.WEB_RESEARCHER,
+                            contract,
+                            Brief::webResearch)));
+    return documents.publishContract(
         flow,
-        "research",
-        task,
-        known -> Needs.repoResearch(known) || Needs.webResearch(known),
-        scope -> {
-          Parallel both = scope.parallel("researchers");
-          Ref<Optional<Notes>> repo =
-              both.fork(
-                  "repo",
-                  fork ->
-                      fork.when(
-                          "needed",
-                          task.map(Needs::repoResearch),
-                          each ->
-                              ask(
-                                  each,
-                                  kit,
-                                  "repo-research",
-                                  Crew.REPO_RESEARCHER,
-                                  task,
-                                  Brief::repoResearch)));
-          Ref<Optional<Notes>> web =
-              both.fork(
-                  "web",
-                  fork ->
-                      fork.when(
-                          "needed",
-                          task.map(Needs::webResearch),
-                          each ->
-                              ask(
-                                  each,
-                                  kit,
-                                  "web-research",
-                                  Crew.WEB_RESEARCHER,
-                                  task,
-                                  Brief::webResearch)));
-          return kit.publish(
-              scope,
-              task.zip(
-                  repo,
-                  web,
-                  (known, inRepo, onWeb) -> known.withRepoNotes(inRepo).withWebNotes(onWeb)),
-              Page.RESEARCH);
-        });
+        contract.zip(
+            repo,
+            web,
+            (it, inRepo, onWeb) ->
+                it.withBackground(it.background().withRepoNotes(inRepo).withWebNotes(onWeb))),
+        Page.RESEARCH);
   }
 
-  private static Ref<Notes> ask(
+  private Ref<Notes> ask(
       Flow flow,
-      Kit kit,
       String id,
-      Crew role,
-      Ref<Task> task,
+      Duty duty,
+      Ref<Contract> contract,
       Function<Brief, List<String>> questions) {
-    return kit.consult(flow, id, Notes.class, role, task)
-        .with("questions", task.map(known -> questions.apply(known.brief())))
+    return team.consult(flow, id, Notes.class, duty, contract)
+        .with("questions", contract.map(it -> questions.apply(it.brief())))
         .map(Research::sorted);
   }
 

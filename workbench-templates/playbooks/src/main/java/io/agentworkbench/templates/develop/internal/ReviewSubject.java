@@ -1,14 +1,12 @@
 package io.agentworkbench.templates.develop.internal;
 
-import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
-import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
-import io.agentworkbench.templates.blocks.internal.Diff;
-import io.agentworkbench.templates.develop.internal.state.Evidence;
+import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import io.agentworkbench.workspace.Baseline;
@@ -21,19 +19,29 @@ import java.util.List;
 /** What a review task is about: the files that the intake names, or else the uncommitted work. */
 final class ReviewSubject {
   private static final int MAX_FILES = 200;
-  private static final Action<List<String>, Diff> FIND =
-      Action.of(
-          "review-subject", Shape.listOf(String.class), Shape.of(Diff.class), ReviewSubject::list);
 
   private ReviewSubject() {}
 
   static Ref<Task> find(Flow flow, Ref<Task> task) {
+    Ref<Diff> subject =
+        flow.task(
+                "subject",
+                task.map(it -> it.contract().scope().wanted()),
+                Diff.class,
+                ReviewSubject::list)
+            .check();
     return task.zip(
-        flow.task("subject", FIND, task.map(Task::wantedPaths)).check(),
-        (known, diff) ->
-            known.withEvidence(
-                new Evidence(
-                    new CheckRun(List.of(), diff.tree(), List.of(), List.of()), diff, List.of())));
+        subject,
+        (it, diff) ->
+            it.with(
+                it.results()
+                    .withEvidence(
+                        new Evidence(
+                            new CheckRun(List.of(), diff.tree(), List.of(), List.of()),
+                            diff,
+                            List.of(),
+                            List.of(),
+                            true))));
   }
 
   private static Diff list(List<String> patterns, ActionContext context)

@@ -6,9 +6,9 @@ import io.agentworkbench.AgentStep;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.internal.BuildFiles;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
-import io.agentworkbench.templates.blocks.internal.Checks;
+import io.agentworkbench.templates.blocks.internal.CheckRunner;
 import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.templates.internal.text.Texts;
 import io.agentworkbench.templates.playbooks.internal.lessons.Memory;
@@ -89,12 +89,12 @@ public record Kit(Texts texts, List<String> checks, Duration timeBudget) {
 
   /** The checks at a moment that will not come back, such as before the implementation. */
   public Ref<CheckRun> checkOnce(Flow flow, String id, Ref<Project> project) {
-    return Checks.runOnce(flow, id, project.map(Project::checks)).timeout(timeBudget);
+    return CheckRunner.runOnce(flow, id, project.map(Project::checks)).timeout(timeBudget);
   }
 
   /** The checks of the tree as it is. */
   public Ref<CheckRun> check(Flow flow, String id, Ref<Project> project) {
-    return Checks.run(flow, id, project.map(Project::checks)).timeout(timeBudget);
+    return CheckRunner.run(flow, id, project.map(Project::checks)).timeout(timeBudget);
   }
 
   /** An implementer that is held to a scope, and may run the checks. */

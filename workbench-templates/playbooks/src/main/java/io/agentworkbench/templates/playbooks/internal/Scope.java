@@ -1,7 +1,7 @@
 package io.agentworkbench.templates.playbooks.internal;
 
 import io.agentworkbench.internal.files.ConfinedPaths;
-import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.workspace.PathPatterns;
 import java.util.List;
 import java.util.Optional;

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.agent.Skill;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.develop.internal.policy.Rule;
-import io.agentworkbench.templates.develop.internal.state.Crew;
+import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Opinion;
 import io.agentworkbench.templates.develop.internal.state.Setup;
 import io.agentworkbench.templates.develop.internal.state.Task;
@@ -18,17 +18,20 @@ final class EvidenceView {
   private EvidenceView() {}
 
   static View handoff(View view, Task task) {
-    AgentCall writer = task.writers().getLast();
-    Crew role =
-        writer.role().equals(Optional.of(Crew.EXPERT.id())) ? Crew.EXPERT : Crew.IMPLEMENTER;
-    return view.put("handoff", task.handoff())
+    AgentCall writer = task.work().writers().getLast();
+    Duty role =
+        writer.role().equals(Optional.of(Duty.EXPERT.id())) ? Duty.EXPERT : Duty.IMPLEMENTER;
+    return view.put("handoff", task.work().handoff())
         .put("model", TaskView.model(writer))
         .put(
-            "skills", task.setup().skillsOf(role).stream().map(use -> skill(use, writer)).toList());
+            "skills",
+            task.contract().setup().skillsOf(role).stream()
+                .map(use -> skill(use, writer))
+                .toList());
   }
 
   static View tests(View view, Task task) {
-    CheckRun checks = task.evidence().orElseThrow().checks();
+    CheckRun checks = task.results().evidence().orElseThrow().checks();
     return view.put("tree", checks.tree())
         .put(
             "results",
@@ -40,14 +43,14 @@ final class EvidenceView {
                             .put("passed", result.passed())
                             .put("before", before(task, result.command())))
                 .toList())
-        .put("tester", task.testReport().map(Opinion::answer))
+        .put("tester", task.results().testReport().map(Opinion::answer))
         .put(
             "testerFindings",
             FindingsView.rows(
-                task.ledger().points(),
+                task.results().findings().points(),
                 point ->
                     point.positions().stream()
-                        .filter(report -> report.by().equals(Crew.TESTER.id()))
+                        .filter(report -> report.by().equals(Duty.TESTER.id()))
                         .toList()));
   }
 
@@ -55,7 +58,7 @@ final class EvidenceView {
     return view.put("status", Rule.VISUAL.judge(task).evidence())
         .put(
             "captures",
-            task.captures().stream()
+            task.results().captures().stream()
                 .flatMap(capture -> capture.screens().stream())
                 .map(
                     screen ->
@@ -63,14 +66,16 @@ final class EvidenceView {
                             .put("screen", screen)
                             .put(
                                 "link",
-                                screen.screenshot().substring(task.setup().path("").length()))
+                                screen
+                                    .screenshot()
+                                    .substring(task.contract().setup().path("").length()))
                             .put("differs", Rule.percent(screen.difference()))
                             .put("worst", screen.regions().stream().findFirst()))
                 .toList());
   }
 
   private static String before(Task task, String command) {
-    return task.baselineChecks().stream()
+    return task.contract().yardsticks().baseline().stream()
         .flatMap(run -> run.results().stream())
         .filter(result -> result.command().equals(command))
         .findFirst()

@@ -1,8 +1,8 @@
 package io.agentworkbench.templates.develop.internal.documents;
 
-import io.agentworkbench.templates.develop.internal.answers.CodeReview;
-import io.agentworkbench.templates.develop.internal.answers.Ruling;
-import io.agentworkbench.templates.develop.internal.state.Crew;
+import io.agentworkbench.templates.develop.answers.CodeReview;
+import io.agentworkbench.templates.develop.answers.Ruling;
+import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Opinion;
 import io.agentworkbench.templates.develop.internal.state.Point;
 import io.agentworkbench.templates.develop.internal.state.Task;
@@ -42,15 +42,15 @@ public final class FindingsView {
   }
 
   static View all(View view, Task task) {
-    return view.put("findings", rows(task.ledger().points(), Point::positions));
+    return view.put("findings", rows(task.results().findings().points(), Point::positions));
   }
 
   static View primary(View view, Task task) {
-    return review(all(view, task), task.review().orElseThrow())
-        .put("waiver", task.familyWaiver())
+    return review(all(view, task), task.results().review().orElseThrow())
+        .put("waiver", task.contract().yardsticks().familyWaiver())
         .put(
             "rounds",
-            task.reviews().stream()
+            task.results().reviews().stream()
                 .map(
                     review ->
                         new View()
@@ -60,21 +60,21 @@ public final class FindingsView {
   }
 
   static View secondary(View view, Task task) {
-    return review(view, task.secondaryReview().orElseThrow())
+    return review(view, task.results().secondaryReview().orElseThrow())
         .put(
             "findings",
             rows(
-                task.ledger().points(),
+                task.results().findings().points(),
                 point ->
                     point.reports().stream()
-                        .filter(report -> report.by().equals(Crew.SECONDARY_REVIEWER.id()))
+                        .filter(report -> report.by().equals(Duty.SECONDARY_REVIEWER.id()))
                         .toList()));
   }
 
   static View rulings(View view, Task task) {
     return view.put(
         "disputes",
-        task.ledger().points().stream()
+        task.results().findings().points().stream()
             .flatMap(
                 point ->
                     point.arbitration().stream()

@@ -8,9 +8,10 @@ import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.run.StepPaths;
-import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.templates.develop.Verdict;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
+import io.agentworkbench.templates.develop.internal.policy.Outcomes;
 import io.agentworkbench.templates.develop.internal.policy.ReviewRequirement;
 import io.agentworkbench.templates.develop.internal.policy.Rule;
 import io.agentworkbench.templates.develop.internal.state.Task;
@@ -29,9 +30,10 @@ final class OverviewView {
   private OverviewView() {}
 
   static View of(View view, Task task, RunResult<?> run) {
-    Baseline baseline = task.setup().baseline();
-    ReviewRequirement review = ReviewRequirement.of(task);
-    boolean judged = task.evidence().isPresent() || task.assessment().isPresent();
+    Baseline baseline = task.contract().setup().baseline();
+    ReviewRequirement review = ReviewRequirement.of(task.contract());
+    boolean judged =
+        task.results().evidence().isPresent() || task.results().assessment().isPresent();
     return view.put("runId", run.runId())
         .put("verdict", verdict(task, run).label())
         .put("running", run.status() == RunStatus.RUNNING)
@@ -42,12 +44,25 @@ final class OverviewView {
         .put("untracked", TaskView.few(baseline.untracked()))
         .put(
             "baselineChecked",
-            task.baselineChecks().filter(checks -> !checks.results().isEmpty()).isPresent())
+            task.contract()
+                .yardsticks()
+                .baseline()
+                .filter(checks -> !checks.results().isEmpty())
+                .isPresent())
         .put(
             "checksProposed",
-            !task.checks().isEmpty() && task.checks().equals(task.setup().proposedChecks()))
+            !task.contract().yardsticks().checks().isEmpty()
+                && task.contract()
+                    .yardsticks()
+                    .checks()
+                    .equals(task.contract().setup().proposedChecks()))
         .put("participants", participants(run))
-        .put("waiver", task.familyWaiver().filter(unused -> Needs.implementer(task)))
+        .put(
+            "waiver",
+            task.contract()
+                .yardsticks()
+                .familyWaiver()
+                .filter(unused -> Needs.implementer(task.contract())))
         .put(
             "pages",
             Stream.of(Page.values())
@@ -64,37 +79,39 @@ final class OverviewView {
         .put("summary", task.summary())
         .put(
             "files",
-            Needs.change(task)
-                ? task.evidence().map(seen -> files(seen.diff())).orElse(List.of())
+            Needs.change(task.contract())
+                ? task.results().evidence().map(seen -> files(seen.diff())).orElse(List.of())
                 : List.of())
-        .put("handoff", task.handoff())
+        .put("handoff", task.work().handoff())
         .put("judged", judged)
         .put(
             "rules",
-            judged ? Stream.of(Rule.values()).map(rule -> rule(rule, task)).toList() : List.of())
-        .put("fixRounds", task.allFixRounds())
+            judged ? Rule.judgeAll(task).stream().map(OverviewView::rule).toList() : List.of())
+        .put("fixRounds", task.work().allFixRounds())
         .put("reviewNeed", review.label())
         .put("reviewReason", review.reason())
         .put("reviewRequired", review.required())
         .put("developerReplies", developerReplies(run, task))
-        .put("explanations", task.explanations())
+        .put("explanations", task.acceptance().explanations())
         .put("risks", ReviewPackage.openRisks(task))
         .put(
             "lessons",
-            task.handoff().stream()
+            task.work().handoff().stream()
                 .flatMap(handoff -> handoff.knowledge().stream())
                 .map(
                     lesson ->
                         new View()
                             .put("lesson", lesson)
-                            .put("written", task.knowledgeWritten().contains(lesson.path())))
+                            .put(
+                                "written",
+                                task.closing().knowledgeWritten().contains(lesson.path())))
                 .toList());
   }
 
   /** A pass needs both the task and any larger workflow around it to have reached their ends. */
   private static Verdict verdict(Task task, RunResult<?> run) {
     Verdict verdict = Verdict.of(run);
-    return verdict == Verdict.PASS && !task.finished() ? Verdict.INCOMPLETE : verdict;
+    return verdict == Verdict.PASS && !task.closing().finished() ? Verdict.INCOMPLETE : verdict;
   }
 
   private static List<String> stops(RunResult<?> run) {
@@ -149,8 +166,8 @@ final class OverviewView {
         .toList();
   }
 
-  private static View rule(Rule rule, Task task) {
-    Judgement judgement = rule.judge(task);
+  private static View rule(Rule.Row rule) {
+    Judgement judgement = rule.judgement();
     String result =
         switch (judgement.status()) {
           case PASS -> "pass";
@@ -168,7 +185,8 @@ final class OverviewView {
   private static List<View> developerReplies(RunResult<?> run, Task task) {
     List<RunResult.Replied> replies =
         run.replies().stream()
-            .filter(replied -> StepPaths.matches(replied.question().step(), Page.REVIEW_STEP))
+            .filter(
+                replied -> StepPaths.matches(replied.question().step(), Outcomes.DEVELOPER_REVIEW))
             .toList();
     return replies.stream()
         .map(
@@ -177,8 +195,7 @@ final class OverviewView {
               boolean superseded =
                   replied.lapsed()
                       || (reply.approved()
-                          && (!replied.equals(replies.getLast())
-                              || task.next() == Task.Next.VERIFY));
+                          && (!replied.equals(replies.getLast()) || task.acceptance().voided()));
               return new View()
                   .put("by", reply.by())
                   .put("kind", reply.kind().name().toLowerCase(Locale.ROOT).replace('_', ' '))

@@ -45,26 +45,26 @@ public enum Page {
   public boolean exists(Task task) {
     return switch (this) {
       case OVERVIEW -> true;
-      case RESEARCH -> task.repoNotes().isPresent() || task.webNotes().isPresent();
-      case DEBUG_REPORT -> task.diagnosis().isPresent();
-      case DECISIONS -> !task.decisions().isEmpty();
-      case PLAN -> task.planDocument();
-      case HANDOFF -> task.handoff().isPresent();
-      case REVIEW -> task.review().isPresent();
-      case REVIEW_SECONDARY -> task.secondaryReview().isPresent();
+      case RESEARCH -> !task.contract().background().research().isEmpty();
+      case DEBUG_REPORT -> task.contract().background().diagnosis().isPresent();
+      case DECISIONS -> !task.contract().decisions().isEmpty();
+      case PLAN -> task.contract().planDocument();
+      case HANDOFF -> task.work().handoff().isPresent();
+      case REVIEW -> task.results().review().isPresent();
+      case REVIEW_SECONDARY -> task.results().secondaryReview().isPresent();
       case REVIEW_ESCALATION ->
-          task.ledger().points().stream().anyMatch(point -> point.arbitration().isPresent());
+          task.results().findings().points().stream()
+              .anyMatch(point -> point.arbitration().isPresent());
       case TEST_REPORT ->
-          task.testReport().isPresent()
-              || task.evidence().filter(seen -> !seen.checks().results().isEmpty()).isPresent();
-      case VISUAL_REPORT -> !task.captures().isEmpty();
-      case RETRO -> !task.retro().isEmpty();
+          task.results().testReport().isPresent() || !task.results().checkResults().isEmpty();
+      case VISUAL_REPORT -> !task.results().captures().isEmpty();
+      case RETRO -> !task.closing().retro().isEmpty();
     };
   }
 
   /** The values for its template. */
   public View view(Task task, RunResult<?> run) {
-    View view = TaskView.of(task);
+    View view = TaskView.of(task.contract(), task.acceptance().approval());
     return switch (this) {
       case OVERVIEW -> OverviewView.of(view, task, run);
       case RESEARCH, DEBUG_REPORT, DECISIONS, PLAN -> view;
@@ -76,8 +76,8 @@ public enum Page {
       case VISUAL_REPORT -> EvidenceView.visual(view, task);
       case RETRO ->
           FindingsView.all(view, task)
-              .put("triggers", task.retro())
-              .put("changesWanted", task.changesWanted())
+              .put("triggers", task.closing().retro())
+              .put("changesWanted", task.contract().changesWanted())
               .put("rejections", run.rejections())
               .put("spend", run.spend());
     };

@@ -2,7 +2,7 @@ package io.agentworkbench.templates.develop.internal.documents;
 
 import static java.util.stream.Collectors.joining;
 
-import io.agentworkbench.templates.develop.internal.answers.Plan;
+import io.agentworkbench.templates.develop.answers.Plan;
 import io.agentworkbench.templates.develop.internal.policy.Rule;
 import io.agentworkbench.templates.develop.internal.state.Point;
 import io.agentworkbench.templates.develop.internal.state.Task;
@@ -20,30 +20,30 @@ public final class ReviewPackage {
     section(
         lines,
         "Decisions",
-        task.decisions().stream()
+        task.contract().decisions().stream()
             .map(each -> each.id() + " " + each.status() + ": " + each.proposal().decision()));
     section(
         lines,
         "Verified",
-        Stream.of(Rule.values())
-            .filter(rule -> !rule.judge(task).equals(Rule.NOT_NEEDED))
-            .map(rule -> rule.title() + ": " + rule.judge(task).evidence()));
+        Rule.judgeAll(task).stream()
+            .filter(rule -> !rule.judgement().equals(Rule.NOT_NEEDED))
+            .map(rule -> rule.title() + ": " + rule.judgement().evidence()));
     section(
         lines,
         "Fixed in review",
-        task.ledger().points().stream()
+        task.results().findings().points().stream()
             .filter(Point::mended)
             .map(point -> point.finding().headline()));
     section(lines, "Open risks", openRisks(task).stream());
     section(
         lines,
         "Knowledge candidates",
-        task.handoff().stream()
+        task.work().handoff().stream()
             .flatMap(handoff -> handoff.knowledge().stream())
             .map(lesson -> lesson.path() + ": " + lesson.text()));
     section(
         lines,
-        "Read in " + task.setup().path(""),
+        "Read in " + task.contract().setup().path(""),
         Stream.of(
             Stream.of(Page.values())
                 .filter(page -> page.exists(task))
@@ -54,7 +54,7 @@ public final class ReviewPackage {
 
   /** Main's answers to the developer, if there are any. */
   public static Optional<String> answers(Task task) {
-    return task.explanations().stream()
+    return task.acceptance().explanations().stream()
         .map(exchange -> "> " + exchange.question() + "\n" + exchange.response())
         .reduce((earlier, later) -> earlier + "\n\n" + later);
   }
@@ -62,15 +62,20 @@ public final class ReviewPackage {
   /** Everything that a pass does not rule out. */
   static List<String> openRisks(Task task) {
     return Stream.of(
-            task.ledger().points().stream()
+            task.results().findings().points().stream()
                 .filter(point -> !point.mended())
                 .map(point -> point.finding().headline() + " (" + FindingsView.status(point) + ")"),
-            task.handoff().stream().flatMap(handoff -> handoff.limits().stream()),
-            task.testReport().stream()
+            task.work().handoff().stream().flatMap(handoff -> handoff.limits().stream()),
+            task.results().testReport().stream()
                 .flatMap(report -> report.answer().notTested().stream())
                 .map(what -> "Not tested: " + what),
-            task.plan().map(Plan::risks).orElse(task.brief().risks()).stream(),
-            task.withheld().stream()
+            task
+                .contract()
+                .plan()
+                .map(Plan::risks)
+                .orElse(task.contract().brief().risks())
+                .stream(),
+            task.contract().scope().withheld().stream()
                 .map(path -> "The task was not allowed to change " + path + "."))
         .flatMap(risks -> risks)
         .distinct()

@@ -4,14 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.Reply;
 import io.agentworkbench.agent.AgentCall;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
-import io.agentworkbench.templates.develop.internal.answers.Concern;
-import io.agentworkbench.templates.develop.internal.answers.TaskType;
+import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.develop.answers.Concern;
+import io.agentworkbench.templates.develop.answers.TaskType;
 import io.agentworkbench.templates.develop.internal.policy.Criteria;
 import io.agentworkbench.templates.develop.internal.policy.Grants;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
+import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Decision;
-import io.agentworkbench.templates.develop.internal.state.Task;
 import io.agentworkbench.workspace.Baseline;
 import java.util.List;
 import java.util.Map;
@@ -25,49 +25,53 @@ import java.util.stream.Stream;
 final class TaskView {
   private TaskView() {}
 
-  static View of(Task task) {
-    List<String> ids = Criteria.ids(task);
-    Baseline baseline = task.setup().baseline();
+  /** {@code approval} is the developer's, which confirms the technical decisions. */
+  static View of(Contract contract, Optional<Reply> approval) {
+    List<String> ids = Criteria.ids(contract);
+    Baseline baseline = contract.setup().baseline();
     return new View()
-        .put("taskId", task.setup().taskId())
-        .put("request", task.request().goal())
-        .put("brief", task.brief())
-        .put("type", task.type().title())
-        .put("ticket", task.type() == TaskType.ISSUE)
-        .put("changesFiles", Needs.change(task))
-        .put("level", task.level())
-        .put("levelHistory", task.levelHistory())
-        .put("concerns", task.concerns().stream().map(Concern::words).collect(joining(", ")))
+        .put("taskId", contract.setup().taskId())
+        .put("request", contract.request().goal())
+        .put("brief", contract.brief())
+        .put("type", contract.type().title())
+        .put("ticket", contract.type() == TaskType.ISSUE)
+        .put("changesFiles", Needs.change(contract))
+        .put("level", contract.level())
+        .put("levelHistory", contract.stakes().history())
+        .put(
+            "concerns",
+            contract.stakes().concerns().stream().map(Concern::words).collect(joining(", ")))
         .put(
             "criteria",
             IntStream.range(0, ids.size())
-                .mapToObj(n -> Map.of("id", ids.get(n), "text", task.criteria().get(n)))
+                .mapToObj(n -> Map.of("id", ids.get(n), "text", contract.criteria().get(n)))
                 .toList())
-        .put("allowedPaths", Grants.scope(task))
+        .put("allowedPaths", contract.scope().patterns())
         .put("branch", baseline.branch().orElse("(detached)"))
         .put("commit", baseline.commit().orElse("(no commits)"))
-        .put("usersFiles", few(Grants.usersOwn(task)))
-        .put("authorisedFiles", few(task.authorised()))
-        .put("checks", task.checks())
-        .put("alreadyRed", task.baselineChecks().map(CheckRun::failed).orElse(List.of()))
-        .put("research", research(task))
-        .put("diagnosis", task.diagnosis())
-        .put("clarifications", task.clarifications())
-        .put("plan", task.plan())
+        .put("usersFiles", few(Grants.usersOwn(contract)))
+        .put("authorisedFiles", few(contract.scope().authorised()))
+        .put("checks", contract.yardsticks().checks())
+        .put("alreadyRed", contract.yardsticks().baseline().map(CheckRun::failed).orElse(List.of()))
+        .put("research", research(contract))
+        .put("diagnosis", contract.background().diagnosis())
+        .put("clarifications", contract.background().clarifications())
+        .put("plan", contract.plan())
         .put(
             "decisions",
-            task.decisions().stream().map(decision -> decision(decision, task)).toList())
+            contract.decisions().stream().map(decision -> decision(decision, approval)).toList())
         .put(
             "productDecisions",
-            task.decisions().stream()
+            contract.decisions().stream()
                 .filter(Decision::needsProductApproval)
-                .map(decision -> decision(decision, task))
+                .map(decision -> decision(decision, approval))
                 .toList())
         .put(
             "unresolved",
-            task.decisions().stream()
-                .filter(decision -> decision.unresolved() && confirmation(decision, task).isEmpty())
-                .map(decision -> decision(decision, task))
+            contract.decisions().stream()
+                .filter(
+                    decision -> decision.unresolved() && confirmation(decision, approval).isEmpty())
+                .map(decision -> decision(decision, approval))
                 .toList());
   }
 
@@ -96,23 +100,22 @@ final class TaskView {
         .orElse("unknown");
   }
 
-  private static List<View> research(Task task) {
+  private static List<View> research(Contract contract) {
     return Stream.concat(
-            task.repoNotes().stream()
+            contract.background().repoNotes().stream()
                 .map(notes -> new View().put("where", "Repository").put("notes", notes)),
-            task.webNotes().stream()
+            contract.background().webNotes().stream()
                 .map(notes -> new View().put("where", "Web").put("notes", notes)))
         .toList();
   }
 
   /** A technical proposal is in the review package, so the developer's approval confirms it. */
-  private static Optional<Reply> confirmation(Decision decision, Task task) {
-    return task.approval()
-        .filter(unused -> decision.unresolved() && !decision.needsProductApproval());
+  private static Optional<Reply> confirmation(Decision decision, Optional<Reply> approval) {
+    return approval.filter(unused -> decision.unresolved() && !decision.needsProductApproval());
   }
 
-  private static View decision(Decision decision, Task task) {
-    Optional<Reply> confirmation = confirmation(decision, task);
+  private static View decision(Decision decision, Optional<Reply> approval) {
+    Optional<Reply> confirmation = confirmation(decision, approval);
     String productApproval =
         switch (decision.status()) {
           case CONFIRMED -> "Approved";

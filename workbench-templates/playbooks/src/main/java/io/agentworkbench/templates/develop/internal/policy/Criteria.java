@@ -1,9 +1,10 @@
 package io.agentworkbench.templates.develop.internal.policy;
 
 import io.agentworkbench.Judgement;
-import io.agentworkbench.templates.develop.internal.answers.Assessment;
-import io.agentworkbench.templates.develop.internal.answers.Criterion;
-import io.agentworkbench.templates.develop.internal.answers.DirectChange;
+import io.agentworkbench.templates.develop.answers.Assessment;
+import io.agentworkbench.templates.develop.answers.Criterion;
+import io.agentworkbench.templates.develop.answers.DirectChange;
+import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -14,8 +15,8 @@ import java.util.stream.Stream;
 public final class Criteria {
   private Criteria() {}
 
-  public static List<String> ids(Task task) {
-    return IntStream.rangeClosed(1, task.criteria().size()).mapToObj(n -> "AC" + n).toList();
+  public static List<String> ids(Contract contract) {
+    return IntStream.rangeClosed(1, contract.criteria().size()).mapToObj(n -> "AC" + n).toList();
   }
 
   /** The ids that no entry is about. Entries that cite no id at all are taken in order. */
@@ -33,10 +34,10 @@ public final class Criteria {
   }
 
   /** Whether every criterion was judged, whatever the result. */
-  public static Judgement allJudged(Task task, List<Criterion> judged) {
+  public static Judgement allJudged(Contract contract, List<Criterion> judged) {
     List<String> missing =
         missing(
-            ids(task),
+            ids(contract),
             judged.stream().filter(each -> !each.evidence().isBlank()).map(Criterion::id).toList());
     return missing.isEmpty()
         ? Judgement.pass("")
@@ -49,21 +50,24 @@ public final class Criteria {
    * the secondary reviewer found unmet stands until the code changes.
    */
   public static List<Criterion> judged(Task task) {
-    if (Needs.review(task)) {
+    if (Needs.review(task.contract())) {
 
       return Stream.concat(
-              task.review().stream(),
-              task.secondaryReview().stream()
+              task.results().review().stream(),
+              task.results().secondaryReview().stream()
                   .filter(
                       second ->
-                          second.diff().files().equals(task.review().orElseThrow().diff().files()))
+                          second
+                              .diff()
+                              .files()
+                              .equals(task.results().review().orElseThrow().diff().files()))
                   .filter(second -> second.answer().criteria().stream().anyMatch(Criteria::unmet)))
           .flatMap(review -> review.answer().criteria().stream())
           .toList();
     }
-    return (Needs.change(task)
-            ? task.direct().map(DirectChange::criteria)
-            : task.assessment().map(Assessment::criteria))
+    return (Needs.change(task.contract())
+            ? task.work().direct().map(DirectChange::criteria)
+            : task.results().assessment().map(Assessment::criteria))
         .orElse(List.of());
   }
 

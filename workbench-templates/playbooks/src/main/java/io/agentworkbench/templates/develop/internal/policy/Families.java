@@ -1,9 +1,10 @@
 package io.agentworkbench.templates.develop.internal.policy;
 
+import io.agentworkbench.Answered;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.agent.ModelFamilies;
 import io.agentworkbench.agent.Route;
-import io.agentworkbench.templates.develop.internal.state.Crew;
+import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Point;
 import io.agentworkbench.templates.develop.internal.state.Setup;
@@ -22,12 +23,12 @@ public final class Families {
    */
   public static boolean oneVendor(Setup setup) {
     Set<String> implementer =
-        setup.routesOf(Crew.IMPLEMENTER).stream()
+        setup.routesOf(Duty.IMPLEMENTER).stream()
             .limit(1)
             .flatMap(route -> route.family().stream())
             .map(ModelFamilies::normalize)
             .collect(Collectors.toSet());
-    return !implementer.isEmpty() && !mayDiffer(setup.routesOf(Crew.REVIEWER), implementer);
+    return !implementer.isEmpty() && !mayDiffer(setup.routesOf(Duty.REVIEWER), implementer);
   }
 
   /** Whether one of the routes could still answer with a family that none of the calls had. */
@@ -51,17 +52,29 @@ public final class Families {
 
   /** The calls that a reviewer must differ from. Direct work that was kept is part of the diff. */
   public static List<AgentCall> authors(Task task) {
-    return task.familyWaiver().isPresent() ? List.of() : writers(task);
+    return task.contract().yardsticks().familyWaiver().isPresent()
+        ? List.of()
+        : task.work().authors();
+  }
+
+  /**
+   * The calls behind an answer, the accepted one last. One that was sent back has left its code
+   * too, and may have been another model's.
+   */
+  public static List<AgentCall> behind(Answered<?> answer) {
+    return Lists.plus(
+        answer.attempts().stream()
+            .filter(
+                call -> call.family().isPresent() && !call.family().equals(answer.call().family()))
+            .toList(),
+        answer.call());
   }
 
   /** The calls that an arbiter must differ from: the implementers', and the disputing parties'. */
   public static List<AgentCall> parties(Task task, Point point) {
     return Lists.union(
-        writers(task), point.reports().stream().flatMap(report -> report.call().stream()).toList());
-  }
-
-  private static List<AgentCall> writers(Task task) {
-    return Lists.union(task.directAuthor().stream().toList(), task.writers());
+        task.work().authors(),
+        point.reports().stream().flatMap(report -> report.call().stream()).toList());
   }
 
   private static boolean mayDiffer(List<Route> routes, Set<String> taken) {

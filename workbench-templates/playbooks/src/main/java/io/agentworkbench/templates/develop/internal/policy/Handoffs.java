@@ -1,9 +1,10 @@
 package io.agentworkbench.templates.develop.internal.policy;
 
 import io.agentworkbench.Judgement;
-import io.agentworkbench.templates.develop.internal.answers.Handoff;
+import io.agentworkbench.templates.develop.answers.Handoff;
+import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Decision;
-import io.agentworkbench.templates.develop.internal.state.Task;
+import io.agentworkbench.templates.develop.internal.state.Duty;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,11 +12,11 @@ import java.util.List;
 public final class Handoffs {
   private Handoffs() {}
 
-  public static Judgement complete(Handoff handoff, Task task) {
+  public static Judgement complete(Handoff handoff, Contract contract) {
     List<String> gaps = new ArrayList<>();
     blank(gaps, "summary", handoff.summary());
     if (handoff.status() == Handoff.Status.NEEDS_DECISION) {
-      List<String> closed = Grants.neverWritable(task, handoff.neededPaths());
+      List<String> closed = Grants.neverWritable(contract, handoff.neededPaths());
       if (!closed.isEmpty()) {
         return Judgement.fail(
             "No agent may change "
@@ -23,7 +24,7 @@ public final class Handoffs {
                 + ", whatever the user replies. Finish without, and say under 'limits' what the user must change there.");
       }
       if (handoff.neededPaths().isEmpty()
-          && task.proposing("", handoff.decisions()).decisions().stream()
+          && contract.proposing(Duty.IMPLEMENTER, handoff.decisions()).decisions().stream()
               .noneMatch(Decision::awaitsUser)) {
         return Judgement.fail(
             "NEEDS_DECISION is only for a new PRODUCT or DOMAIN decision in 'decisions', or for 'neededPaths'. Technical choices are yours, and the contract's decisions stand. Your changes are kept; go on with the work.");
@@ -37,9 +38,9 @@ public final class Handoffs {
       blank(gaps, "walkthrough.tradeOffs", walkthrough.tradeOffs());
       blank(gaps, "walkthrough.whereToExtend", walkthrough.whereToExtend());
       blank(gaps, "walkthrough.whereToDebug", walkthrough.whereToDebug());
-      untraced(gaps, "requirements", Criteria.ids(task), handoff.requirements());
+      untraced(gaps, "requirements", Criteria.ids(contract), handoff.requirements());
       List<String> confirmed =
-          task.decisions(Decision.Status.CONFIRMED).stream().map(Decision::id).toList();
+          contract.decisions(Decision.Status.CONFIRMED).stream().map(Decision::id).toList();
       untraced(gaps, "confirmedDecisions", confirmed, handoff.confirmedDecisions());
     }
     return gaps.isEmpty()

@@ -2,13 +2,15 @@ package io.agentworkbench.templates.develop.internal.policy;
 
 import static java.util.stream.Collectors.joining;
 
-import io.agentworkbench.templates.blocks.internal.Diff;
-import io.agentworkbench.templates.develop.internal.answers.Concern;
-import io.agentworkbench.templates.develop.internal.answers.Criterion;
-import io.agentworkbench.templates.develop.internal.answers.DirectChange;
-import io.agentworkbench.templates.develop.internal.answers.Impact;
-import io.agentworkbench.templates.develop.internal.state.Evidence;
+import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.Evidence;
+import io.agentworkbench.templates.develop.answers.Concern;
+import io.agentworkbench.templates.develop.answers.Criterion;
+import io.agentworkbench.templates.develop.answers.DirectChange;
+import io.agentworkbench.templates.develop.answers.Impact;
 import io.agentworkbench.templates.develop.internal.state.Level;
+import io.agentworkbench.templates.develop.internal.state.Results;
+import io.agentworkbench.templates.develop.internal.state.Task;
 import io.agentworkbench.workspace.FileChange;
 import java.util.List;
 import java.util.Optional;
@@ -46,8 +48,25 @@ public final class Levels {
   }
 
   /** The higher level that direct work turns out to need, if any. */
-  public static Optional<Choice> correction(
+  public static Optional<Choice> correction(Task task) {
+    Results results = task.results();
+    if (!results.brokenRules().isEmpty() || !results.findings().open().isEmpty()) {
+      return promote(
+          results.brokenRules().isEmpty() ? "left a finding open" : "broke a rule of the gate");
+    }
+    return correction(
+        task.contract().level(),
+        results.evidence().orElseThrow(),
+        task.work().direct().orElseThrow(),
+        task.contract().yardsticks().checks());
+  }
+
+  static Optional<Choice> correction(
       Level level, Evidence evidence, DirectChange change, List<String> checks) {
+    if (!evidence.strays().isEmpty()) {
+      // The gate closes on these. More work would run the checks again, and find the damage done.
+      return Optional.empty();
+    }
     Diff diff = evidence.diff();
     boolean prose = level == Level.L0 && diff.paths().stream().allMatch(PROSE.asMatchPredicate());
     if (!change.concerns().isEmpty()) {

@@ -1,20 +1,21 @@
 package io.agentworkbench.templates.develop.internal.policy;
 
-import static io.agentworkbench.templates.develop.internal.answers.Concern.CONCURRENCY_OR_TRANSACTIONS;
-import static io.agentworkbench.templates.develop.internal.answers.Concern.CORE_CONTRACT;
-import static io.agentworkbench.templates.develop.internal.answers.Concern.CROSS_MODULE;
-import static io.agentworkbench.templates.develop.internal.answers.Concern.HIGH_RISK;
-import static io.agentworkbench.templates.develop.internal.answers.Concern.MAJOR_ARCHITECTURE;
-import static io.agentworkbench.templates.develop.internal.answers.Concern.MIGRATION;
-import static io.agentworkbench.templates.develop.internal.answers.Concern.SECURITY;
-import static io.agentworkbench.templates.develop.internal.answers.Concern.USER_VISIBLE_BEHAVIOUR;
+import static io.agentworkbench.templates.develop.answers.Concern.CONCURRENCY_OR_TRANSACTIONS;
+import static io.agentworkbench.templates.develop.answers.Concern.CORE_CONTRACT;
+import static io.agentworkbench.templates.develop.answers.Concern.CROSS_MODULE;
+import static io.agentworkbench.templates.develop.answers.Concern.HIGH_RISK;
+import static io.agentworkbench.templates.develop.answers.Concern.MAJOR_ARCHITECTURE;
+import static io.agentworkbench.templates.develop.answers.Concern.MIGRATION;
+import static io.agentworkbench.templates.develop.answers.Concern.SECURITY;
+import static io.agentworkbench.templates.develop.answers.Concern.USER_VISIBLE_BEHAVIOUR;
 
-import io.agentworkbench.templates.develop.internal.answers.Concern;
-import io.agentworkbench.templates.develop.internal.answers.TaskType;
+import io.agentworkbench.templates.blocks.Evidence;
+import io.agentworkbench.templates.develop.answers.TaskType;
+import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Level;
+import io.agentworkbench.templates.develop.internal.state.Results;
+import io.agentworkbench.templates.develop.internal.state.Stakes;
 import io.agentworkbench.templates.develop.internal.state.Task;
-import java.util.Collections;
-import java.util.List;
 import java.util.Set;
 
 /** Which stages a task needs. */
@@ -26,113 +27,127 @@ public final class Needs {
   private Needs() {}
 
   /** Whether the task changes files, and does not only report. */
-  public static boolean change(Task task) {
-    return switch (task.type()) {
+  public static boolean change(Contract contract) {
+    return switch (contract.type()) {
       case RESEARCH, PLAN, REVIEW, ISSUE -> false;
-      case DEBUG, TEST, MIXED -> !task.brief().reportOnly();
+      case DEBUG, TEST, MIXED -> !contract.brief().reportOnly();
       case IMPLEMENT, VISUAL_IMPLEMENTATION, DOCUMENTATION -> true;
     };
   }
 
   /** Whether Main makes the change itself. */
-  public static boolean directWork(Task task) {
-    return change(task) && task.level() != Level.L2;
+  public static boolean directWork(Contract contract) {
+    return change(contract) && contract.level() != Level.L2;
   }
 
-  public static boolean implementer(Task task) {
-    return change(task) && task.level() == Level.L2;
+  public static boolean implementer(Contract contract) {
+    return change(contract) && contract.level() == Level.L2;
   }
 
-  public static boolean checks(Task task) {
-    return change(task) ? task.level() != Level.L0 : task.type() == TaskType.TEST;
+  public static boolean checks(Contract contract) {
+    return change(contract) ? contract.level() != Level.L0 : contract.type() == TaskType.TEST;
   }
 
-  public static boolean baselineChecks(Task task) {
-    return !task.setup().dryRun() && (diagnosis(task) || (change(task) && checks(task)));
+  public static boolean baselineChecks(Contract contract) {
+    return diagnosis(contract) || (change(contract) && checks(contract));
   }
 
-  /** Whether there is a diff to judge. A dry run has none, and goes through the reviews anyway. */
-  public static boolean judging(Task task) {
-    return task.setup().dryRun() || !task.diff().files().isEmpty();
+  public static boolean research(Contract contract) {
+    return repoResearch(contract) || webResearch(contract);
   }
 
-  public static boolean repoResearch(Task task) {
+  public static boolean repoResearch(Contract contract) {
     boolean isTheTask =
-        task.type() == TaskType.RESEARCH || (task.type() == TaskType.MIXED && !change(task));
-    return !task.brief().repoResearch().isEmpty() || (isTheTask && !webResearch(task));
+        contract.type() == TaskType.RESEARCH
+            || (contract.type() == TaskType.MIXED && !change(contract));
+    return !contract.brief().repoResearch().isEmpty() || (isTheTask && !webResearch(contract));
   }
 
-  public static boolean webResearch(Task task) {
-    return !task.brief().webResearch().isEmpty();
+  public static boolean webResearch(Contract contract) {
+    return !contract.brief().webResearch().isEmpty();
   }
 
-  public static boolean diagnosis(Task task) {
-    return task.type() == TaskType.DEBUG;
+  public static boolean diagnosis(Contract contract) {
+    return contract.type() == TaskType.DEBUG;
   }
 
-  public static boolean plan(Task task) {
-    return change(task)
-        ? implementer(task)
-        : Set.of(TaskType.PLAN, TaskType.ISSUE, TaskType.MIXED).contains(task.type());
+  public static boolean newPlan(Task task) {
+    Contract contract = task.contract();
+    return task.workIsDue()
+        && (change(contract)
+            ? implementer(contract)
+            : Set.of(TaskType.PLAN, TaskType.ISSUE, TaskType.MIXED).contains(contract.type()));
+  }
+
+  public static boolean implementation(Task task) {
+    return task.workIsDue() && implementer(task.contract());
   }
 
   /** Whether the plan is large or risky enough for a document, or is the deliverable. */
-  public static boolean planDocument(Task task) {
-    return task.plan().isPresent()
-        && (!change(task)
-            || large(task.brief().impact().files(), task.brief().impact().lines())
-            || task.plan().get().steps().size() >= LONG_PLAN
-            || task.concerns().stream().anyMatch(concern -> concern != USER_VISIBLE_BEHAVIOUR));
+  public static boolean planDocument(Contract contract) {
+    return contract.plan().isPresent()
+        && (!change(contract)
+            || large(contract.brief().impact().files(), contract.brief().impact().lines())
+            || contract.plan().get().steps().size() >= LONG_PLAN
+            || contract.stakes().concerns().stream()
+                .anyMatch(concern -> concern != USER_VISIBLE_BEHAVIOUR));
   }
 
-  public static boolean expertPlanner(Task task) {
-    return any(task, MAJOR_ARCHITECTURE);
+  public static boolean expertPlanner(Contract contract) {
+    return contract.stakes().include(MAJOR_ARCHITECTURE);
   }
 
-  public static boolean browser(Task task) {
-    return change(task)
-        && (task.type() == TaskType.VISUAL_IMPLEMENTATION || !task.screens().isEmpty());
+  public static boolean browser(Contract contract) {
+    return change(contract)
+        && (contract.type() == TaskType.VISUAL_IMPLEMENTATION || !contract.screens().isEmpty());
   }
 
-  public static boolean review(Task task) {
-    return implementer(task) || task.type() == TaskType.REVIEW;
+  public static boolean review(Contract contract) {
+    return implementer(contract) || contract.type() == TaskType.REVIEW;
   }
 
-  public static boolean tester(Task task) {
-    return change(task)
-        ? implementer(task) && any(task, HIGH_RISK, CROSS_MODULE, CORE_CONTRACT)
-        : task.type() == TaskType.TEST;
+  public static boolean tester(Contract contract) {
+    return change(contract)
+        ? implementer(contract) && contract.stakes().include(HIGH_RISK, CROSS_MODULE, CORE_CONTRACT)
+        : contract.type() == TaskType.TEST;
   }
 
-  /** Fix rounds are the primary's to review. Any other change of the code is a new delivery. */
+  /** Whether the tester has yet to see the tree as it is. */
+  public static boolean testerStill(Task task) {
+    return tester(task.contract())
+        && task.results().testReport().filter(tests -> tests.covers(task.diff())).isEmpty();
+  }
+
+  /** The host's own reviewers see every change, whatever its level. */
+  public static boolean furtherReviews(Task task) {
+    return change(task.contract())
+        && !task.contract().yardsticks().furtherReviewers().isEmpty()
+        && task.results().evidence().filter(Evidence::reviewable).isPresent();
+  }
+
+  /** Fix rounds are the primary's to review. Any other change of the code is a new version. */
   public static boolean secondaryReviewStill(Task task) {
-    return secondaryReview(task)
-        && task.secondaryReview()
-            .filter(review -> review.round() > task.earlierReviews())
+    Results results = task.results();
+    return results.review().isPresent()
+        && secondaryReview(task)
+        && results
+            .secondaryReview()
+            .filter(review -> review.round() > results.earlierRounds())
             .isEmpty();
   }
 
   private static boolean secondaryReview(Task task) {
-    return review(task)
-        && (any(task, SECURITY, MIGRATION, CONCURRENCY_OR_TRANSACTIONS, CORE_CONTRACT)
-            || (any(task, CROSS_MODULE) && large(task.diff().files().size(), task.diff().lines()))
-            || task.review().filter(review -> review.answer().seriousTestGap()).isPresent()
-            || task.testReport().filter(report -> report.answer().seriousTestGap()).isPresent());
-  }
-
-  /** Whether there is something for a fix round to mend, and no dispute that rules one out. */
-  public static boolean fix(Task task) {
-    return !task.ledger().unsettled()
-        && (!task.ledger().open().isEmpty()
-            || !task.evidence().orElseThrow().checks().failed().isEmpty()
-            || !Criteria.unmet(task).isEmpty());
+    Stakes stakes = task.contract().stakes();
+    return stakes.include(SECURITY, MIGRATION, CONCURRENCY_OR_TRANSACTIONS, CORE_CONTRACT)
+        || (stakes.include(CROSS_MODULE) && large(task.diff().files().size(), task.diff().lines()))
+        || task.results().review().filter(review -> review.answer().seriousTestGap()).isPresent()
+        || task.results()
+            .testReport()
+            .filter(report -> report.answer().seriousTestGap())
+            .isPresent();
   }
 
   private static boolean large(int files, int lines) {
     return files >= LARGE_FILES || lines >= LARGE_LINES;
-  }
-
-  private static boolean any(Task task, Concern... concerns) {
-    return !Collections.disjoint(task.concerns(), List.of(concerns));
   }
 }

@@ -3,17 +3,18 @@ package io.agentworkbench.templates.develop.internal.policy;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.Judgement;
-import io.agentworkbench.templates.develop.internal.answers.CodeReview;
-import io.agentworkbench.templates.develop.internal.answers.Criterion;
-import io.agentworkbench.templates.develop.internal.answers.Ruling;
+import io.agentworkbench.templates.blocks.Evidence;
+import io.agentworkbench.templates.develop.answers.CodeReview;
+import io.agentworkbench.templates.develop.answers.Criterion;
+import io.agentworkbench.templates.develop.answers.Ruling;
 import io.agentworkbench.templates.develop.internal.state.Capture;
 import io.agentworkbench.templates.develop.internal.state.Decision;
-import io.agentworkbench.templates.develop.internal.state.Evidence;
 import io.agentworkbench.templates.develop.internal.state.Opinion;
 import io.agentworkbench.templates.develop.internal.state.Point;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The rules of the gate. A task passes only if each of them does. */
@@ -36,12 +37,23 @@ public enum Rule {
     this.title = title;
   }
 
-  public static boolean allPass(Task task) {
-    return Stream.of(values()).allMatch(rule -> rule.judge(task).passed());
+  /** What one rule makes of a task. */
+  public record Row(String area, String title, Judgement judgement) {}
+
+  /** The judgement of each of these rules, and then of the host's own. */
+  public static List<Row> judgeAll(Task task) {
+    return Stream.concat(
+            Stream.of(values()).map(rule -> new Row(rule.area, rule.title, rule.judge(task))),
+            task.contract().yardsticks().furtherRules().stream()
+                .map(title -> new Row("Project", title, further(title, task))))
+        .toList();
   }
 
-  public String area() {
-    return area;
+  /** The judgement of one of the host's own rules. */
+  public static Judgement further(String title, Task task) {
+    return Needs.change(task.contract())
+        ? task.results().furtherRules().getOrDefault(title, Judgement.unchecked("not judged yet"))
+        : NOT_NEEDED;
   }
 
   public String title() {
@@ -60,8 +72,8 @@ public enum Rule {
   }
 
   private static Judgement criteria(Task task) {
-    if (Needs.change(task)
-        && task.evidence().filter(seen -> !seen.diff().files().isEmpty()).isEmpty()) {
+    if (Needs.change(task.contract())
+        && task.results().evidence().filter(seen -> !seen.diff().files().isEmpty()).isEmpty()) {
       return Judgement.unchecked("the task was to change files, and none has changed");
     }
     List<Criterion> judged = Criteria.judged(task);
@@ -74,57 +86,53 @@ public enum Rule {
     if (!unchecked.isEmpty()) {
       return Judgement.unchecked("could not be checked: " + describe(unchecked));
     }
-    if (!Criteria.allJudged(task, judged).passed()) {
+    if (!Criteria.allJudged(task.contract(), judged).passed()) {
       return Judgement.unchecked("not every criterion was judged");
     }
 
-    return Judgement.pass(String.join(", ", Criteria.ids(task)) + " met");
+    return Judgement.pass(String.join(", ", Criteria.ids(task.contract())) + " met");
   }
 
   private static Judgement checks(Task task) {
-    if (!Needs.checks(task)) {
+    if (!Needs.checks(task.contract())) {
       return NOT_NEEDED;
     }
-    if (task.evidence().isEmpty()) {
-      return Judgement.unchecked("not run yet");
-    }
-    Evidence evidence = task.evidence().get();
-    if (task.checks().isEmpty() && task.checksWaivedBy().isPresent()) {
-      return Judgement.pass(
-          "there are none; " + task.checksWaivedBy().get() + " chose to go on without");
-    }
-    List<String> rewritten = Grants.rewritten(task);
-    if (!rewritten.isEmpty()
-        && evidence.checks().failed().isEmpty()
-        && evidence.unattributed().isEmpty()) {
-      return Judgement.unchecked(
-          "the checks change "
-              + String.join(", ", rewritten)
-              + " each time, so none has seen the final tree. List build output under outputPaths, and start a new run");
-    }
-    return evidence.checks().tree().equals(evidence.diff().tree())
-        ? evidence.checks().judgement()
-        : Judgement.unchecked("the tree changed after the checks ran. Resume the run");
+    Judgement measured =
+        task.results()
+            .evidence()
+            .map(Evidence::judgement)
+            .orElse(Judgement.unchecked("not run yet"));
+    return task.contract()
+        .yardsticks()
+        .checksWaivedBy()
+        .filter(by -> measured.passed())
+        .map(by -> Judgement.pass("there are none; " + by + " chose to go on without"))
+        .orElse(measured);
   }
 
   private static Judgement reviews(Task task) {
-    List<String> unattributed = task.evidence().map(Evidence::unattributed).orElse(List.of());
-    if (!unattributed.isEmpty()) {
-      return Judgement.unchecked(
-          "running the checks changed files that are not the task's: "
-              + String.join(", ", unattributed)
-              + ". Restore them or, if they are build output, list them under outputPaths and start a new run");
+    if (Needs.furtherReviews(task)) {
+      for (String role : task.contract().yardsticks().furtherReviewers()) {
+        if (Optional.ofNullable(task.results().furtherReviews().get(role))
+            .filter(review -> review.covers(task.diff()))
+            .isEmpty()) {
+          return Judgement.unchecked("the final tree has not been reviewed by " + role);
+        }
+      }
     }
-    if (!Needs.review(task)) {
-      return NOT_NEEDED;
+    if (!Needs.review(task.contract())) {
+      return Needs.furtherReviews(task)
+          ? Judgement.pass(
+              "reviewed by " + String.join(", ", task.contract().yardsticks().furtherReviewers()))
+          : NOT_NEEDED;
     }
-    if (task.evidence().filter(seen -> seen.diff().files().isEmpty()).isPresent()) {
+    if (task.results().evidence().filter(seen -> seen.diff().files().isEmpty()).isPresent()) {
       return Judgement.unchecked("there is nothing to review");
     }
-    if (task.review().filter(review -> review.covers(task.diff())).isEmpty()) {
+    if (task.results().review().filter(review -> review.covers(task.diff())).isEmpty()) {
       return Judgement.unchecked("the final tree has not been reviewed");
     }
-    Opinion<CodeReview> primary = task.review().orElseThrow();
+    Opinion<CodeReview> primary = task.results().review().orElseThrow();
     if (!Families.independent(primary.call(), Families.authors(task))) {
       return Judgement.fail(
           "the reviewer is not known to be of another family than the implementer");
@@ -132,15 +140,14 @@ public enum Rule {
     if (Needs.secondaryReviewStill(task)) {
       return Judgement.unchecked("the secondary review has not run");
     }
-    if (Needs.tester(task)
-        && task.testReport().filter(tests -> tests.covers(task.diff())).isEmpty()) {
+    if (Needs.testerStill(task)) {
       return Judgement.unchecked("the tester has not run");
     }
     return primary.answer().coverage(task.diff());
   }
 
   private static Judgement findings(Task task) {
-    List<Point> open = task.ledger().open();
+    List<Point> open = task.results().findings().open();
     if (open.isEmpty()) {
       return Judgement.pass("none open");
     }
@@ -157,7 +164,7 @@ public enum Rule {
 
   private static Judgement decisions(Task task) {
     String pending =
-        task.decisions().stream()
+        task.contract().decisions().stream()
             .filter(Decision::awaitsUser)
             .map(Decision::id)
             .collect(joining(", "));
@@ -167,13 +174,13 @@ public enum Rule {
   }
 
   private static Judgement visual(Task task) {
-    if (!Needs.browser(task)) {
+    if (!Needs.browser(task.contract())) {
       return NOT_NEEDED;
     }
-    if (task.captures().isEmpty()) {
+    if (task.results().captures().isEmpty()) {
       return Judgement.unchecked("NOT VERIFIED: nothing has been captured");
     }
-    Capture last = task.captures().getLast();
+    Capture last = task.results().captures().getLast();
     if (!last.verified()) {
       return Judgement.unchecked("NOT VERIFIED: " + last.problem());
     }
@@ -182,9 +189,9 @@ public enum Rule {
                 .map(screen -> screen.screen() + " differs in " + percent(screen.difference()))
                 .collect(joining(", "))
             + " of its pixels; "
-            + percent(task.visualTolerance())
+            + percent(task.contract().yardsticks().visualTolerance())
             + " may";
-    return last.mismatches(task.visualTolerance())
+    return last.mismatches(task.contract().yardsticks().visualTolerance())
         ? Judgement.fail("MISMATCH: " + figures)
         : Judgement.pass("MATCH: " + figures);
   }

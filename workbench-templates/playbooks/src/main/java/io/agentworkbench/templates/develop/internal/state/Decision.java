@@ -1,7 +1,7 @@
 package io.agentworkbench.templates.develop.internal.state;
 
 import io.agentworkbench.Reply;
-import io.agentworkbench.templates.develop.internal.answers.Proposal;
+import io.agentworkbench.templates.develop.answers.Proposal;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,7 +1,7 @@
 package io.agentworkbench.templates.develop.internal.state;
 
 import io.agentworkbench.agent.AgentCall;
-import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.blocks.Diff;
 
 /**
  * A reviewer's or tester's answer.

@@ -1,8 +1,8 @@
 package io.agentworkbench.templates.develop.internal.state;
 
 import io.agentworkbench.agent.AgentCall;
-import io.agentworkbench.templates.blocks.internal.Finding;
-import io.agentworkbench.templates.develop.internal.answers.Ruling;
+import io.agentworkbench.templates.blocks.Finding;
+import io.agentworkbench.templates.develop.answers.Ruling;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

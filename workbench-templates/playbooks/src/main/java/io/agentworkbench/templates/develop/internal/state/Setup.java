@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 /**
  * What a run found before any agent was called.
  *
+ * @param steps what the paths of the task's steps start with
  * @param routes by role, the preferred one first
  * @param secondaryRouted whether the secondary reviewer has routes other than the default
  * @param implementerSeesImages whether its preferred runtime can show it images
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
  */
 public record Setup(
     String taskId,
-    boolean dryRun,
+    String steps,
     Baseline baseline,
     List<String> proposedChecks,
     Map<String, List<Route>> routes,
@@ -39,17 +40,17 @@ public record Setup(
    * @param skipped those that it calls on and that are not installed
    */
   public record SkillUse(
-      Crew role, String name, boolean required, List<Skill> installed, List<String> skipped) {}
+      Duty role, String name, boolean required, List<Skill> installed, List<String> skipped) {}
 
-  public List<Route> routesOf(Crew role) {
+  public List<Route> routesOf(Duty role) {
     return routes.getOrDefault(role.id(), List.of());
   }
 
   /** The skills in force for a role. The expert stands in for the implementer, under its skills. */
-  public List<SkillUse> skillsOf(Crew role) {
+  public List<SkillUse> skillsOf(Duty role) {
     return skills.stream()
         .filter(
-            use -> use.role() == role || (role == Crew.EXPERT && use.role() == Crew.IMPLEMENTER))
+            use -> use.role() == role || (role == Duty.EXPERT && use.role() == Duty.IMPLEMENTER))
         .toList();
   }
 

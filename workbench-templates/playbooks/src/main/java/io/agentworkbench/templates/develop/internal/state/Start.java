@@ -7,12 +7,7 @@ import java.util.List;
  *
  * @param dirty the paths that hold uncommitted work, edits made since the run began included
  * @param ignored existing files that git ignores, whose changes no diff would show
- * @param byProducts files that the checks left before any agent could influence them
  * @param references the reference images of a visual task that exist
  */
 public record Start(
-    String tree,
-    List<String> dirty,
-    List<String> ignored,
-    List<String> byProducts,
-    List<String> references) {}
+    String tree, List<String> dirty, List<String> ignored, List<String> references) {}

@@ -48,9 +48,7 @@ public final class Screenshots {
 
   private static Capture capture(Browser browser, Order order, ActionContext context)
       throws InterruptedException {
-    if (context.run().dryRun()) {
-      return new Capture(order.name(), List.of(), "this is a dry run");
-    }
+
     if (order.screens().isEmpty()) {
       return new Capture(order.name(), List.of(), "the task names no reference image");
     }

@@ -7,9 +7,10 @@ import io.agentworkbench.Outcome;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Stage;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
-import io.agentworkbench.templates.blocks.internal.Diff;
-import io.agentworkbench.templates.blocks.internal.Review;
+import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.ReviewAnswer;
+import io.agentworkbench.templates.blocks.internal.Marks;
 import io.agentworkbench.templates.playbooks.BuildRequest;
 import io.agentworkbench.templates.playbooks.BuildResult;
 import io.agentworkbench.templates.playbooks.internal.Kit;
@@ -39,7 +40,7 @@ public record Building(Kit kit, int mostAtOnce) implements Stage<BuildRequest, B
                 backlog.map(it -> !it.items().isEmpty()),
                 open -> kit.checkOnce(open, "baseline", project))
             .map(run -> run.map(CheckRun::failed).orElse(List.of()));
-    Ref<String> start = Diff.mark(flow, "start");
+    Ref<String> start = Marks.mark(flow, "start");
     Craft craft = new Craft(kit, project, backlog, new Tree(flow, backlog));
 
     flow.phase("Plan");
@@ -61,8 +62,8 @@ public record Building(Kit kit, int mostAtOnce) implements Stage<BuildRequest, B
             .maxRounds(backlog.map(it -> 2 * it.items().size() + 1));
 
     flow.phase("Review");
-    Ref<Diff> diff = Diff.since(flow, "changes", start);
-    Ref<Optional<Outcome<Review>>> qa =
+    Ref<Diff> diff = Marks.since(flow, "changes", start);
+    Ref<Optional<Outcome<ReviewAnswer>>> qa =
         flow.when(
             "wanted",
             request.map(BuildRequest::qa),
@@ -97,8 +98,8 @@ public record Building(Kit kit, int mostAtOnce) implements Stage<BuildRequest, B
         .timeout(kit.timeBudget());
   }
 
-  private Ref<Review> qa(Flow flow, Craft craft, Ref<Diff> diff) {
-    return flow.agent("qa", Review.class)
+  private Ref<ReviewAnswer> qa(Flow flow, Craft craft, Ref<Diff> diff) {
+    return flow.agent("qa", ReviewAnswer.class)
         .role("tester")
         .readOnly()
         .mayRun(craft.project().map(Kit.Project::checks))

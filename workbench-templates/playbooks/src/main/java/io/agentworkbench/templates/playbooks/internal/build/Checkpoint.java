@@ -6,7 +6,7 @@ import io.agentworkbench.ActionContext;
 import io.agentworkbench.Shape;
 import io.agentworkbench.internal.files.AtomicFiles;
 import io.agentworkbench.internal.json.Json;
-import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.templates.playbooks.internal.Digests;
 import io.agentworkbench.templates.playbooks.internal.Scope;
 import io.agentworkbench.workspace.FileChange;

@@ -1,9 +1,9 @@
 package io.agentworkbench.templates.playbooks.internal.build;
 
 import io.agentworkbench.Outcome;
-import io.agentworkbench.templates.blocks.internal.Diff;
-import io.agentworkbench.templates.blocks.internal.Finding;
-import io.agentworkbench.templates.blocks.internal.Review;
+import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.Finding;
+import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.playbooks.BuildResult;
 import io.agentworkbench.templates.playbooks.TaskResult;
 import io.agentworkbench.templates.tasks.Task;
@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** Puts together what a build did. */
 record Collected(Backlog backlog, Progress progress) {
-  BuildResult result(Diff diff, Optional<Outcome<Review>> qa) {
+  BuildResult result(Diff diff, Optional<Outcome<ReviewAnswer>> qa) {
     List<String> order =
         Stream.concat(backlog.items().stream().map(Item::task), backlog.blocked().stream())
             .sorted(Comparator.comparingInt(Task::line))
@@ -48,11 +48,11 @@ record Collected(Backlog backlog, Progress progress) {
     return result.build();
   }
 
-  private static void addQa(Outcome<Review> qa, BuildResult.Builder result) {
+  private static void addQa(Outcome<ReviewAnswer> qa, BuildResult.Builder result) {
     if (!qa.succeeded()) {
       result.addFailures("QA gave no verdict: " + qa.failures());
     }
-    for (Finding finding : qa.value().map(Review::findings).orElse(List.of())) {
+    for (Finding finding : qa.value().map(ReviewAnswer::findings).orElse(List.of())) {
       if (finding.severity().blocks()) {
         result.addFailures("QA found " + finding.headline());
       } else {

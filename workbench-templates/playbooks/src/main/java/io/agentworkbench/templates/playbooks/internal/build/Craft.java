@@ -3,7 +3,7 @@ package io.agentworkbench.templates.playbooks.internal.build;
 import io.agentworkbench.AgentStep;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.internal.Reviews;
 import io.agentworkbench.templates.playbooks.internal.Kit;
 import io.agentworkbench.templates.playbooks.internal.lessons.Memory;

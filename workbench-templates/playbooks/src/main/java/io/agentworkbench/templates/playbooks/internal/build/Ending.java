@@ -1,6 +1,6 @@
 package io.agentworkbench.templates.playbooks.internal.build;
 
-import io.agentworkbench.templates.blocks.internal.Finding;
+import io.agentworkbench.templates.blocks.Finding;
 import io.agentworkbench.templates.playbooks.TaskResult;
 import io.agentworkbench.templates.tasks.Task;
 import java.util.List;

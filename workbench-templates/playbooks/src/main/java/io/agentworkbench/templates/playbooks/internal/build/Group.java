@@ -5,7 +5,7 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Outcome;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Stage;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.playbooks.TaskResult;
 import io.agentworkbench.templates.playbooks.internal.lessons.Learned;
 import io.agentworkbench.templates.playbooks.internal.lessons.Memory;

@@ -1,9 +1,9 @@
 package io.agentworkbench.templates.playbooks.internal.build;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import io.agentworkbench.templates.blocks.internal.Finding;
-import io.agentworkbench.templates.blocks.internal.Reviewed;
-import io.agentworkbench.templates.blocks.internal.Severity;
+import io.agentworkbench.templates.blocks.Finding;
+import io.agentworkbench.templates.blocks.Reviewed;
+import io.agentworkbench.templates.blocks.Severity;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -6,7 +6,7 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.templates.playbooks.internal.Digests;
 import io.agentworkbench.templates.tasks.Task;
 import io.agentworkbench.templates.tasks.TaskList;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.Outcome;
 import io.agentworkbench.run.Failure;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
-import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.Diff;
 import java.util.List;
 import java.util.Optional;
 

@@ -2,7 +2,7 @@ package io.agentworkbench.templates.playbooks.internal.everyday;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.agentworkbench.Judgement;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.playbooks.Handover;
 import io.agentworkbench.templates.tasks.Task;
 import java.util.ArrayList;

@@ -5,8 +5,8 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
-import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.internal.Marks;
 import io.agentworkbench.templates.playbooks.TestedChange;
 import io.agentworkbench.templates.playbooks.internal.Kit;
 import java.util.List;
@@ -81,7 +81,7 @@ public record BugFix(Kit kit, String notesFolder) implements Stage<String, Teste
     Ref<Assignment> work = diagnosis.zip(report, Diagnosis::assignment);
 
     flow.phase("Reproduce");
-    Ref<String> mark = Diff.mark(flow, "start");
+    Ref<String> mark = Marks.mark(flow, "start");
     Ref<FailingTest> test =
         flow.branch(
             "shown",

@@ -7,8 +7,9 @@ import io.agentworkbench.Critic;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.Ref;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
-import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.internal.Marks;
 import io.agentworkbench.templates.internal.text.Markup;
 import io.agentworkbench.templates.playbooks.internal.Kit;
 import io.agentworkbench.workspace.PathPatterns;
@@ -76,7 +77,7 @@ final class Desk {
   /** The changes since a mark, without the notes. */
   Ref<Diff> diff(Flow flow, String id, Ref<String> mark) {
     List<String> notes = Page.paths(notesFolder);
-    return Diff.since(flow, id, mark).map(diff -> diff.only(path -> !notes.contains(path)));
+    return Marks.since(flow, id, mark).map(diff -> diff.only(path -> !notes.contains(path)));
   }
 
   /** An agent that changes nothing, and whose answer outlives later edits. */

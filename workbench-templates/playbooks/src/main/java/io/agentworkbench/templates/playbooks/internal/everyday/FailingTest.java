@@ -3,7 +3,7 @@ package io.agentworkbench.templates.playbooks.internal.everyday;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.Ref;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.internal.FixLoop;
 import io.agentworkbench.templates.internal.text.Markup;
 import io.agentworkbench.workspace.FileChange;

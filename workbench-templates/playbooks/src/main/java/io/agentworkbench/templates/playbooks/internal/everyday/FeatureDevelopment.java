@@ -5,8 +5,8 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
-import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.internal.Marks;
 import io.agentworkbench.templates.playbooks.FeatureRequest;
 import io.agentworkbench.templates.playbooks.TestedChange;
 import io.agentworkbench.templates.playbooks.internal.Kit;
@@ -131,7 +131,7 @@ public record FeatureDevelopment(Kit kit, String notesFolder)
                         .entry("Before any change: " + it.title())
                         .checks(run.results()))));
     FailingTest.requireGreen(flow, desk, baseline);
-    Ref<String> mark = Diff.mark(flow, "start");
+    Ref<String> mark = Marks.mark(flow, "start");
 
     flow.phase("Test");
     Ref<FailingTest> test = FailingTest.write(flow, desk, work, baseline, mark);

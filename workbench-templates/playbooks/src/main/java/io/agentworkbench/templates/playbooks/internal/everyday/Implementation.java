@@ -6,11 +6,11 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.Ref;
 import io.agentworkbench.agent.AgentCall;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
-import io.agentworkbench.templates.blocks.internal.Diff;
-import io.agentworkbench.templates.blocks.internal.Finding;
+import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.Finding;
+import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.blocks.internal.FixLoop;
-import io.agentworkbench.templates.blocks.internal.Review;
 import io.agentworkbench.templates.blocks.internal.Reviews;
 import io.agentworkbench.templates.playbooks.TestedChange;
 import io.agentworkbench.workspace.PathPatterns;
@@ -176,7 +176,7 @@ record Implementation(
   /** A repair that changed nothing could only pass by luck, so the last trial stands. */
   private Ref<Trial> retrial(Flow flow, Ref<Trial> last, Ref<String> label) {
     Ref<List<Finding>> findings =
-        last.map(it -> it.review().map(Review::blockers).orElse(List.of()));
+        last.map(it -> it.review().map(ReviewAnswer::blockers).orElse(List.of()));
     return flow.when(
             "edited",
             desk.diff(flow, "repaired", mark)
@@ -243,14 +243,14 @@ record Implementation(
                         : Optional.empty(),
                     Optional.empty()));
 
-    Ref<Optional<Review>> review =
+    Ref<Optional<ReviewAnswer>> review =
         flow.when(
             "verified",
             verified.zip(desk.dryRun(), (it, dry) -> dry || it.verified()),
             ready -> {
               ready.phase("Review");
               return desk.brief(
-                      Reviews.of(ready, "review", Review.class, diff),
+                      Reviews.of(ready, "review", ReviewAnswer.class, diff),
                       "reviewer",
                       Reviews.PROMPT,
                       "everyday/review")

@@ -2,7 +2,7 @@ package io.agentworkbench.templates.playbooks.internal.everyday;
 
 import static java.util.stream.Collectors.joining;
 
-import io.agentworkbench.templates.blocks.internal.CheckRun;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.internal.text.Markup;
 import io.agentworkbench.templates.tasks.Task;
 import java.util.List;

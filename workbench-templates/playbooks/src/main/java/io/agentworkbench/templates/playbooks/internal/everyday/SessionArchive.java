@@ -8,7 +8,7 @@ import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.playbooks.ArchiveRequest;
 import io.agentworkbench.templates.playbooks.Handover;
 import io.agentworkbench.templates.playbooks.internal.Kit;

@@ -3,10 +3,10 @@ package io.agentworkbench.templates.playbooks.internal.everyday;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.Judgement;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
-import io.agentworkbench.templates.blocks.internal.Diff;
-import io.agentworkbench.templates.blocks.internal.Finding;
-import io.agentworkbench.templates.blocks.internal.Review;
+import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.Finding;
+import io.agentworkbench.templates.blocks.ReviewAnswer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +24,7 @@ record Trial(
     Diff diff,
     Judgement test,
     Optional<Judgement> verification,
-    Optional<Review> review) {
+    Optional<ReviewAnswer> review) {
   static final Judgement NOT_REACHED = Judgement.unchecked("The work did not get this far.");
 
   List<String> changed() {
@@ -54,7 +54,7 @@ record Trial(
         .orElse(NOT_REACHED);
   }
 
-  Trial with(Optional<Judgement> verified, Optional<Review> reviewed) {
+  Trial with(Optional<Judgement> verified, Optional<ReviewAnswer> reviewed) {
     return new Trial(checks, diff, test, verified, reviewed);
   }
 
@@ -62,7 +62,7 @@ record Trial(
   Map<String, Object> problems() {
     Map<String, Object> all = new TreeMap<>();
     all.put("failedChecks", checks.failed());
-    all.put("reviewFindings", review.map(Review::blockers).orElse(List.of()));
+    all.put("reviewFindings", review.map(ReviewAnswer::blockers).orElse(List.of()));
     all.put(
         "other",
         Stream.concat(Stream.of(test), verification.stream())
@@ -82,7 +82,7 @@ record Trial(
                 .list(
                     "Verification",
                     verification.stream().flatMap(it -> it.evidence().lines()).toList())
-                .text("Review", review.map(Review::summary).orElse(""))
+                .text("Review", review.map(ReviewAnswer::summary).orElse(""))
                 .list(
                     "Findings",
                     review.stream()

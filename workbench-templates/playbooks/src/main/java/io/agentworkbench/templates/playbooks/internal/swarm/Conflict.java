@@ -1,6 +1,6 @@
 package io.agentworkbench.templates.playbooks.internal.swarm;
 
-import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.blocks.Diff;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package io.agentworkbench.templates.playbooks.internal.swarm;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import io.agentworkbench.templates.blocks.internal.Diff;
+import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.templates.playbooks.internal.lessons.Learned;
 import io.agentworkbench.templates.playbooks.internal.lessons.Memory;
 import io.agentworkbench.workspace.FileChange;

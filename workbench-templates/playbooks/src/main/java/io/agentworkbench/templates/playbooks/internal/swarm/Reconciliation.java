@@ -1,8 +1,8 @@
 package io.agentworkbench.templates.playbooks.internal.swarm;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import io.agentworkbench.templates.blocks.internal.Finding;
-import io.agentworkbench.templates.blocks.internal.Reviewed;
+import io.agentworkbench.templates.blocks.Finding;
+import io.agentworkbench.templates.blocks.Reviewed;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,9 +1,9 @@
 package io.agentworkbench.templates.playbooks.internal.swarm;
 
 import io.agentworkbench.Judgement;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
-import io.agentworkbench.templates.blocks.internal.Diff;
-import io.agentworkbench.templates.blocks.internal.Finding;
+import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.Finding;
 import java.util.List;
 import java.util.stream.Stream;
 

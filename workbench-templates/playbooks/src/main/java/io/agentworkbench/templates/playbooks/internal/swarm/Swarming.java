@@ -9,10 +9,11 @@ import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
-import io.agentworkbench.templates.blocks.internal.CheckRun;
-import io.agentworkbench.templates.blocks.internal.Diff;
-import io.agentworkbench.templates.blocks.internal.Finding;
+import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.Finding;
 import io.agentworkbench.templates.blocks.internal.FixLoop;
+import io.agentworkbench.templates.blocks.internal.Marks;
 import io.agentworkbench.templates.blocks.internal.Reviews;
 import io.agentworkbench.templates.playbooks.SwarmResult;
 import io.agentworkbench.templates.playbooks.internal.Kit;
@@ -65,7 +66,7 @@ public record Swarming(Kit kit, int mostWorkers, int repairs)
             .timeout(kit.timeBudget());
 
     flow.phase("Work");
-    Ref<String> start = Diff.mark(flow, "start");
+    Ref<String> start = Marks.mark(flow, "start");
     Ref<List<Part>> parts =
         flow.<Split.Worker, Part>pipeline(
                 "workers",
@@ -163,7 +164,7 @@ public record Swarming(Kit kit, int mostWorkers, int repairs)
   }
 
   private static Ref<Diff> diff(Flow flow, String id, Scene scene) {
-    return Diff.since(flow, id, scene.start())
+    return Marks.since(flow, id, scene.start())
         .zip(scene.split(), (all, split) -> split.scope().within(all));
   }
 

@@ -2,16 +2,16 @@ package io.agentworkbench.templates.develop.internal.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.agentworkbench.templates.blocks.internal.CheckRun;
-import io.agentworkbench.templates.blocks.internal.Diff;
-import io.agentworkbench.templates.blocks.internal.Finding;
-import io.agentworkbench.templates.blocks.internal.Severity;
-import io.agentworkbench.templates.develop.internal.answers.Concern;
-import io.agentworkbench.templates.develop.internal.answers.DirectChange;
-import io.agentworkbench.templates.develop.internal.answers.Impact;
-import io.agentworkbench.templates.develop.internal.answers.Ruling;
-import io.agentworkbench.templates.develop.internal.state.Evidence;
-import io.agentworkbench.templates.develop.internal.state.Ledger;
+import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.Evidence;
+import io.agentworkbench.templates.blocks.Finding;
+import io.agentworkbench.templates.blocks.Severity;
+import io.agentworkbench.templates.develop.answers.Concern;
+import io.agentworkbench.templates.develop.answers.DirectChange;
+import io.agentworkbench.templates.develop.answers.Impact;
+import io.agentworkbench.templates.develop.answers.Ruling;
+import io.agentworkbench.templates.develop.internal.state.Findings;
 import io.agentworkbench.templates.develop.internal.state.Level;
 import io.agentworkbench.templates.develop.internal.state.Point;
 import io.agentworkbench.workspace.FileChange;
@@ -62,7 +62,12 @@ class PolicyTest {
             "tree",
             List.of(new FileChange(path, FileChange.Kind.MODIFIED, binary, added, deleted, "")));
     Evidence evidence =
-        new Evidence(new CheckRun(List.of(), "tree", List.of(), List.of()), diff, List.of());
+        new Evidence(
+            new CheckRun(List.of(), "tree", List.of(), List.of()),
+            diff,
+            List.of(),
+            List.of(),
+            false);
 
     assertThat(
             Levels.correction(
@@ -88,16 +93,16 @@ class PolicyTest {
 
   @Test
   void aReviewersOwnNumberingNeitherMergesNorHidesFindings() {
-    Ledger first = Ledger.EMPTY.verified(List.of(report(1, "F1", 3), report(1, "F1", 9)), true);
+    Findings first = Findings.NONE.verified(List.of(report(1, "F1", 3), report(1, "F1", 9)), true);
     Ruling dismissal = new Ruling(Ruling.Result.DISMISSED, "r", "e");
-    Ledger ruled =
+    Findings ruled =
         first.replacing(
             first
                 .points()
                 .getFirst()
                 .withArbitration(new Point.Arbitration(dismissal, null, false)));
 
-    Ledger second =
+    Findings second =
         ruled.verified(List.of(report(2, "F1", 3), report(2, "F1", 40), report(2, "f2", 12)), true);
 
     assertThat(first.open()).extracting(Point::id).containsExactly("F1", "F2");

@@ -1,0 +1,97 @@
+package io.agentworkbench.templates.blocks;
+
+import static java.util.stream.Collectors.joining;
+
+import io.agentworkbench.Answered;
+import io.agentworkbench.Flow;
+import io.agentworkbench.Judgement;
+import io.agentworkbench.Ref;
+import io.agentworkbench.templates.internal.text.Markup;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What the checks and a reviewer made of one version of a change.
+ *
+ * @param review empty if there was nothing that could be reviewed
+ */
+public record Inspection(Evidence evidence, Optional<ReviewAnswer> review) {
+  /**
+   * Has the change reviewed, if it can be, and saves the answer as the artifact {@code
+   * review.json}.
+   */
+  public static Ref<Inspection> of(Flow flow, Ref<Evidence> evidence, Review<ReviewAnswer> review) {
+    Ref<Optional<ReviewAnswer>> answer =
+        flow.when(
+            "changed",
+            evidence.map(Evidence::reviewable),
+            changed -> {
+              Ref<ReviewAnswer> given =
+                  review
+                      .with("failed checks", evidence.map(it -> it.checks().failed()))
+                      .run(changed, "review", evidence.map(Evidence::diff))
+                      .map(Answered::value);
+              changed.artifact("review.json", given);
+              return given;
+            });
+    return evidence.zip(answer, Inspection::new);
+  }
+
+  /**
+   * Blocks the run, at the gate "reviewed", unless the checks are green and the review is clean.
+   */
+  public static Ref<Inspection> gate(Flow flow, Ref<Inspection> found) {
+    flow.gate("reviewed")
+        .judge("the checks pass and the review is clean", found.map(Inspection::judgement));
+    return found;
+  }
+
+  /** The findings that must be mended. */
+  public List<Finding> blockers() {
+    return review.map(ReviewAnswer::blockers).orElse(List.of());
+  }
+
+  /** Whether the author has something to mend. */
+  public boolean sendsBack() {
+    return review.isPresent() && !(evidence.checks().failed().isEmpty() && blockers().isEmpty());
+  }
+
+  /** For a gate. Its evidence is all that the author needs in order to go on. */
+  public Judgement judgement() {
+    if (sendsBack()) {
+      return Judgement.fail(faults());
+    }
+    if (evidence.diff().files().isEmpty() && evidence.strays().isEmpty()) {
+      return Judgement.unchecked("Nothing has changed since the goal was set.");
+    }
+    if (!evidence.judgement().passed()) {
+      return evidence.judgement();
+    }
+    return review
+        .map(
+            it ->
+                Judgement.pass(
+                    Stream.concat(
+                            Stream.of(it.summary()), it.findings().stream().map(Finding::headline))
+                        .collect(joining("\n- "))))
+        .orElse(Judgement.unchecked("The change has not been reviewed."));
+  }
+
+  private String faults() {
+    Stream<String> findings =
+        blockers().stream()
+            .map(
+                it ->
+                    "- %s\n  Evidence: %s\n  Suggested fix: %s"
+                        .formatted(it.headline(), it.evidence(), it.suggestedFix()));
+    Stream<String> checks =
+        evidence.checks().failed().stream()
+            .map(
+                it ->
+                    "- The check %s exited with %d.\n%s"
+                        .formatted(
+                            Markup.code(it.command()), it.exitCode(), it.output().indent(4)));
+    return Stream.concat(findings, checks).collect(joining("\n")).stripTrailing();
+  }
+}

@@ -1,0 +1,146 @@
+package io.agentworkbench.templates.blocks;
+
+import io.agentworkbench.AgentStep;
+import io.agentworkbench.Flow;
+import io.agentworkbench.Ref;
+import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.templates.internal.text.Texts;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Has a change written, checked and reviewed, and sends it back to its author while a check is red
+ * or a finding blocks it. Immutable.
+ */
+public final class Repair {
+  private final Change change;
+  private final Review<ReviewAnswer> review;
+  private final int maxRounds;
+  private final String fixPrompt;
+
+  private Repair(Change change, Review<ReviewAnswer> review, int maxRounds, String fixPrompt) {
+    this.change = change;
+    this.review = review;
+    this.maxRounds = maxRounds;
+    this.fixPrompt = fixPrompt;
+  }
+
+  /** The loop for this change, with this review. */
+  public static Repair of(Change change, Review<ReviewAnswer> review) {
+    return new Repair(change, review, 2, Texts.bundled().prompt("goal/fix"));
+  }
+
+  /** A copy that sends the change back this often at most; twice by default. */
+  public Repair maxRounds(int rounds) {
+    if (rounds < 0) {
+      throw new WorkbenchException("The rounds cannot be negative: " + rounds + ".");
+    }
+    return new Repair(change, review, rounds, fixPrompt);
+  }
+
+  /** A copy with other instructions for mending the findings. */
+  public Repair fixPrompt(String instructions) {
+    return new Repair(change, review, maxRounds, instructions);
+  }
+
+  /**
+   * Lays out the agent steps "work", "review" and "fix", and the gate "reviewed". The run is
+   * blocked unless there is a change whose checks are green and whose review is clean.
+   *
+   * @param prompt the author's instructions
+   * @param author gives the author its role and data, in each round
+   */
+  public Ref<Inspection> run(Flow flow, String prompt, Consumer<AgentStep<String>> author) {
+    Usual policy = new Usual(author);
+    Ref<Progress> written =
+        policy
+            .write(flow.agent("work").prompt(prompt))
+            .map(call -> new Progress(call, Optional.empty()));
+    Ref<Inspection> last =
+        rounds(flow, written, policy, Ref.of(maxRounds))
+            .map(progress -> progress.found().orElseThrow());
+    return Inspection.gate(flow, last);
+  }
+
+  /**
+   * The loop alone, under a policy of your own, for a change that has been written. A round that
+   * changes no file gets no new checks and no new review, which could pass only by luck.
+   *
+   * @return the last state, clean or not. Put it to a gate, with {@link Evidence#judgement}.
+   */
+  public static <S> Ref<S> rounds(
+      Flow flow, Ref<S> written, RepairPolicy<S> policy, Ref<Integer> maxRounds) {
+    Ref<Evidence> first = policy.change(written).measure(flow);
+    Ref<Judged<S>> judged = policy.judge(flow, written, first).zip(first, Judged::new);
+    return flow.<Judged<S>>loop("fix-round", judged, (round, last) -> round(round, policy, last))
+        .until(last -> !last.evidence().strays().isEmpty() || !policy.sendsBack(last.state()))
+        .maxRounds(maxRounds)
+        .orLast()
+        .map(Judged::state);
+  }
+
+  private static <S> Ref<Judged<S>> round(Flow flow, RepairPolicy<S> policy, Ref<Judged<S>> last) {
+    Ref<S> mended = policy.mend(flow, last.map(Judged::state));
+    Change change = policy.change(mended);
+    Ref<Evidence> before = last.map(Judged::evidence);
+    Ref<Boolean> edited =
+        change
+            .diff(flow, "mended")
+            .zip(before, (now, earlier) -> !now.files().equals(earlier.diff().files()));
+    Ref<Evidence> evidence =
+        flow.when("edited", edited, change::measure).zip(before, Optional::orElse);
+    Ref<Boolean> news = edited.zip(mended, (changed, state) -> changed || policy.hasNews(state));
+    return flow.<S>when("again", news, again -> policy.judge(again, mended, evidence))
+        .zip(mended, Optional::orElse)
+        .zip(evidence, Judged::new);
+  }
+
+  private record Judged<S>(S state, Evidence evidence) {}
+
+  private record Progress(AgentCall author, Optional<Inspection> found) {}
+
+  /** One author, whose session goes on, and one reviewer, who is shown its earlier findings. */
+  private final class Usual implements RepairPolicy<Progress> {
+    private final Consumer<AgentStep<String>> author;
+
+    Usual(Consumer<AgentStep<String>> author) {
+      this.author = author;
+    }
+
+    Ref<AgentCall> write(AgentStep<String> agent) {
+      author.accept(agent);
+      return change.author(agent).call();
+    }
+
+    @Override
+    public Change change(Ref<Progress> state) {
+      return change;
+    }
+
+    @Override
+    public Ref<Progress> judge(Flow flow, Ref<Progress> state, Ref<Evidence> evidence) {
+      Ref<List<Finding>> earlier =
+          state.map(it -> it.found().map(Inspection::blockers).orElse(List.of()));
+      return state.zip(
+          Inspection.of(flow, evidence, review.with("earlier findings", earlier)),
+          (it, found) -> new Progress(it.author(), Optional.of(found)));
+    }
+
+    @Override
+    public boolean sendsBack(Progress state) {
+      return state.found().orElseThrow().sendsBack();
+    }
+
+    @Override
+    public Ref<Progress> mend(Flow flow, Ref<Progress> state) {
+      AgentStep<String> fix =
+          flow.agent("fix")
+              .prompt(fixPrompt)
+              .continuing(state.map(Progress::author))
+              .with("findings", state.map(it -> it.found().orElseThrow().judgement().evidence()));
+      return write(fix).zip(state, (call, it) -> new Progress(call, it.found()));
+    }
+  }
+}

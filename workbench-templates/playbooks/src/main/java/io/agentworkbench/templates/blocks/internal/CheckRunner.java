@@ -1,0 +1,72 @@
+package io.agentworkbench.templates.blocks.internal;
+
+import io.agentworkbench.Action;
+import io.agentworkbench.ActionContext;
+import io.agentworkbench.CommandResult;
+import io.agentworkbench.Flow;
+import io.agentworkbench.Ref;
+import io.agentworkbench.Shape;
+import io.agentworkbench.TaskStep;
+import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.workspace.FileChange;
+import io.agentworkbench.workspace.Workspace;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs a project's checks, one after another, whatever an agent says about them. */
+public final class CheckRunner {
+  private static final int KEPT_CHARACTERS = 8_000;
+  public static final Action<List<String>, CheckRun> ACTION =
+      Action.of(
+          "run-checks", Shape.listOf(String.class), Shape.of(CheckRun.class), CheckRunner::execute);
+
+  private CheckRunner() {}
+
+  /**
+   * Checks of the tree as it is, which run again on resume if someone has edited it.
+   *
+   * @param commands shell lines from the user or {@link BuildFiles}, never from an agent
+   */
+  public static TaskStep<CheckRun> run(Flow flow, String id, Ref<List<String>> commands) {
+    return flow.task(id, ACTION, commands).check().mayWrite("**");
+  }
+
+  /** Checks whose result is about a moment, such as before a change, and outlives later edits. */
+  public static TaskStep<CheckRun> runOnce(Flow flow, String id, Ref<List<String>> commands) {
+    return flow.task(id, ACTION, commands).repeatable().mayWrite("**");
+  }
+
+  /** For an action that has more to do around the checks. */
+  public static CheckRun execute(List<String> commands, ActionContext context)
+      throws IOException, InterruptedException {
+    Workspace workspace = context.workspace();
+    String before = workspace.digest();
+    List<CheckRun.Result> results = new ArrayList<>();
+    for (String command : commands) {
+      context.activity("$ " + command);
+      CommandResult result = context.check(List.of("sh", "-c", command));
+      context.activity(
+          result.succeeded() ? "passed" : "failed with exit code " + result.exitCode());
+      results.add(new CheckRun.Result(command, result.exitCode(), end(result.output())));
+    }
+    String after = workspace.digest();
+    List<FileChange> written = after.equals(before) ? List.of() : workspace.changesSince(before);
+    return new CheckRun(results, after, paths(written, true), paths(written, false));
+  }
+
+  private static List<String> paths(List<FileChange> changes, boolean added) {
+    return changes.stream()
+        .filter(change -> (change.kind() == FileChange.Kind.ADDED) == added)
+        .map(FileChange::path)
+        .toList();
+  }
+
+  private static String end(String output) {
+    String plain = output.replaceAll("\\e\\[[0-9;]*[A-Za-z]", "");
+    int cut = plain.codePointCount(0, plain.length()) - KEPT_CHARACTERS;
+    return cut <= 0
+        ? plain
+        : "[earlier output left out]\n" + plain.substring(plain.offsetByCodePoints(0, cut));
+  }
+}

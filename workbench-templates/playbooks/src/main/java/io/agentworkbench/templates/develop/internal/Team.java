@@ -1,0 +1,133 @@
+package io.agentworkbench.templates.develop.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.agentworkbench.AgentStep;
+import io.agentworkbench.Critic;
+import io.agentworkbench.Flow;
+import io.agentworkbench.Ref;
+import io.agentworkbench.templates.blocks.Review;
+import io.agentworkbench.templates.blocks.ReviewAnswer;
+import io.agentworkbench.templates.develop.answers.CodeReview;
+import io.agentworkbench.templates.develop.internal.documents.ContractView;
+import io.agentworkbench.templates.develop.internal.policy.Criteria;
+import io.agentworkbench.templates.develop.internal.state.Contract;
+import io.agentworkbench.templates.develop.internal.state.Duty;
+import io.agentworkbench.templates.develop.internal.state.Setup;
+import io.agentworkbench.templates.internal.text.Document;
+import java.util.List;
+
+/**
+ * Briefs the agents: each gets its role, prompt, skills and time budget, and the task's contract.
+ */
+final class Team {
+  private final Settings settings;
+  private final Document contractForm;
+
+  Team(Settings settings) {
+    this.settings = settings;
+    contractForm = settings.texts().form("develop/contract");
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  /** An agent that works before there is a contract. */
+  <T> AgentStep<T> instruct(AgentStep<T> step, Duty duty, Ref<Setup> setup, String prompt) {
+    return equip(step.role(duty.defaults()), Ref.of(duty), setup).prompt(prompt(prompt));
+  }
+
+  /** An agent that works under the contract. */
+  <T> AgentStep<T> delegate(
+      AgentStep<T> step, Duty duty, Ref<Contract> contract, String... prompts) {
+    return bind(step.role(duty.defaults()), Ref.of(duty), contract).prompt(prompt(prompts));
+  }
+
+  /** The same, where the task decides who takes the step. */
+  <T> AgentStep<T> delegate(
+      AgentStep<T> step, Choice who, Ref<Contract> contract, String... prompts) {
+    return bind(who.assign(step), who.duty(), contract).prompt(prompt(prompts));
+  }
+
+  /**
+   * A read-only agent with the prompt of its id, whose answer stays good if the tree is edited
+   * later.
+   */
+  <T> AgentStep<T> consult(
+      Flow flow, String id, Class<T> answer, Duty duty, Ref<Contract> contract) {
+    return delegate(flow.agent(id, answer), duty, contract, "develop/" + id)
+        .readOnly()
+        .keepAfterEdits();
+  }
+
+  /** A review against the contract and its criteria. */
+  Review<CodeReview> review(Choice who, Ref<Contract> contract) {
+    return Review.answering(CodeReview.class)
+        .prompt(prompt("shared/review", "develop/review"))
+        .configure(
+            agent ->
+                bind(who.assign(agent), who.duty(), contract)
+                    .critic(
+                        Critic.<CodeReview, Contract>judge(
+                            contract, (answer, it) -> Criteria.allJudged(it, answer.criteria()))));
+  }
+
+  /** A review by one of the host's own reviewers. */
+  Review<ReviewAnswer> furtherReview(String role, Ref<Contract> contract) {
+    return Review.by(role)
+        .prompt(prompt("shared/review"))
+        .focus(requireNonNull(settings.additions().reviewers().get(role)))
+        .with(
+            "task contract",
+            contract.map(it -> contractForm.render(ContractView.of(it, role, List.of()))))
+        .configure(agent -> agent.timeout(settings.timeBudget()));
+  }
+
+  private <T> AgentStep<T> bind(AgentStep<T> step, Ref<Duty> duty, Ref<Contract> contract) {
+    return equip(step, duty, contract.map(Contract::setup))
+        .with(
+            "task contract",
+            contract.zip(
+                duty,
+                (it, role) ->
+                    contractForm.render(
+                        ContractView.of(it, role.id(), it.setup().skillsOf(role)))));
+  }
+
+  private <T> AgentStep<T> equip(AgentStep<T> step, Ref<Duty> duty, Ref<Setup> setup) {
+    return step.skills(
+            setup.zip(
+                duty,
+                (found, role) ->
+                    found.skillsOf(role).stream()
+                        .flatMap(use -> use.installed().stream())
+                        .distinct()
+                        .toList()))
+        .timeout(settings.timeBudget());
+  }
+
+  private String prompt(String... names) {
+    return settings.texts().prompt(names) + "\n\n" + settings.texts().prompt("develop/common");
+  }
+
+  /**
+   * A duty that is picked, when the step is reached, from among those that the run's start has
+   * checked.
+   */
+  record Choice(Ref<Duty> duty, List<Duty> among) {
+    static Choice of(Duty duty) {
+      return new Choice(Ref.of(duty), List.of(duty));
+    }
+
+    static Choice between(Ref<Boolean> condition, Duty then, Duty otherwise) {
+      return new Choice(condition.map(holds -> holds ? then : otherwise), List.of(then, otherwise));
+    }
+
+    <T> AgentStep<T> assign(AgentStep<T> step) {
+      return among.size() == 1
+          ? step.role(among.getFirst().defaults())
+          : step.role(duty.map(Duty::id), among.stream().map(Duty::defaults).toList());
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package io.agentworkbench.templates.develop.internal.state;
+
+import io.agentworkbench.Reply;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What passed between the task and the developer.
+ *
+ * @param explanations Main's answers to the developer's questions
+ * @param approval the developer's approval, while it covers the tree that was verified
+ * @param sealed whether the tree is the verified one, and nobody has anything more to ask
+ */
+public record Acceptance(
+    List<Reply> replies, List<Exchange> explanations, Optional<Reply> approval, boolean sealed) {
+  static final Acceptance NOT_ASKED = new Acceptance(List.of(), List.of(), Optional.empty(), false);
+
+  public Acceptance replied(Reply reply) {
+    return new Acceptance(
+        Lists.plus(replies, reply),
+        explanations,
+        Optional.of(reply).filter(Reply::approved),
+        false);
+  }
+
+  public Acceptance explained(Exchange exchange) {
+    return new Acceptance(replies, Lists.plus(explanations, exchange), approval, false);
+  }
+
+  /** Sealed or, if the tree has been edited, without its approval. */
+  public Acceptance seal(boolean edited) {
+    return new Acceptance(replies, explanations, edited ? Optional.empty() : approval, !edited);
+  }
+
+  /** Whether the latest reply was an approval that an edit has voided. */
+  public boolean voided() {
+    return approval.isEmpty() && !replies.isEmpty() && replies.getLast().approved();
+  }
+}

@@ -1,0 +1,133 @@
+package io.agentworkbench.templates.develop.internal.state;
+
+import io.agentworkbench.templates.develop.DevelopRequest;
+import io.agentworkbench.templates.develop.Screen;
+import io.agentworkbench.templates.develop.answers.Brief;
+import io.agentworkbench.templates.develop.answers.Concern;
+import io.agentworkbench.templates.develop.answers.Plan;
+import io.agentworkbench.templates.develop.answers.Proposal;
+import io.agentworkbench.templates.develop.answers.TaskType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.immutables.value.Value;
+
+/** What is to be done, and on which terms. Every agent is given it, so it holds no finding. */
+@Value.Immutable
+public interface Contract extends WithContract {
+  /** The contract as the intake leaves it. */
+  static Contract of(
+      DevelopRequest request, Setup setup, Brief brief, Stakes stakes, Yardsticks yardsticks) {
+    return ImmutableContract.builder()
+        .request(request)
+        .setup(setup)
+        .brief(brief)
+        .stakes(stakes)
+        .yardsticks(yardsticks)
+        .background(ImmutableBackground.builder().build())
+        .scope(ImmutableScope.builder().wanted(brief.allowedPaths()).build())
+        .build();
+  }
+
+  DevelopRequest request();
+
+  Setup setup();
+
+  Brief brief();
+
+  Stakes stakes();
+
+  Yardsticks yardsticks();
+
+  Background background();
+
+  Scope scope();
+
+  List<Decision> decisions();
+
+  Optional<Plan> plan();
+
+  /** Whether the plan has a document. A small, safe one travels in the contract alone. */
+  @Value.Default
+  default boolean planDocument() {
+    return false;
+  }
+
+  /** What the developer has asked to have changed, in order. */
+  List<String> changesWanted();
+
+  /** Counts the times that the contract has called for work. */
+  @Value.Default
+  default int revision() {
+    return 1;
+  }
+
+  default Level level() {
+    return stakes().level();
+  }
+
+  default TaskType type() {
+    return request().screens().isEmpty() ? brief().type() : TaskType.VISUAL_IMPLEMENTATION;
+  }
+
+  default List<Screen> screens() {
+    if (type() != TaskType.VISUAL_IMPLEMENTATION && type() != TaskType.MIXED) {
+      return List.of();
+    }
+    return request().screens().isEmpty() ? brief().screens() : request().screens();
+  }
+
+  /** The acceptance criteria. What the developer asks for joins them. */
+  default List<String> criteria() {
+    List<String> agreed = brief().acceptanceCriteria();
+    return Stream.concat(
+            (agreed.isEmpty() ? List.of(request().goal()) : agreed).stream(),
+            changesWanted().stream()
+                .map(change -> "The developer's request is carried out: " + change))
+        .toList();
+  }
+
+  default List<Decision> decisions(Decision.Status status) {
+    return decisions().stream().filter(decision -> decision.status() == status).toList();
+  }
+
+  /** The decisions that the user has rejected since an earlier version. */
+  default List<Decision> rejectedSince(Contract before) {
+    return decisions(Decision.Status.REJECTED).stream()
+        .filter(decision -> !before.decisions().contains(decision))
+        .toList();
+  }
+
+  /** The contract, calling for new work. */
+  default Contract revised() {
+    return withRevision(revision() + 1);
+  }
+
+  default Contract atStake(List<Concern> more) {
+    return withStakes(stakes().and(more));
+  }
+
+  default Contract levelled(Level level, String reason) {
+    return withStakes(stakes().levelled(level, reason));
+  }
+
+  /** The contract with what the user was asked, and replied. */
+  default Contract clarified(List<Exchange> replies) {
+    return withBackground(
+        background().withClarifications(Lists.union(background().clarifications(), replies)));
+  }
+
+  /** Records the proposals that are new. */
+  default Contract proposing(Duty owner, List<Proposal> proposals) {
+    List<Decision> all = new ArrayList<>(decisions());
+    for (Proposal proposal : proposals) {
+      if (all.stream().noneMatch(known -> known.restatedBy(proposal))) {
+        all.add(
+            new Decision(
+                "D" + (all.size() + 1), owner.id(), proposal, Optional.empty(), List.of()));
+      }
+    }
+    return withDecisions(all);
+  }
+}

@@ -1,0 +1,42 @@
+package io.agentworkbench.templates.develop.internal.state;
+
+import io.agentworkbench.templates.blocks.CheckRun;
+import java.util.List;
+import java.util.Optional;
+import org.immutables.value.Value;
+
+/** What the work is measured by. It comes from the user and the host, never from an agent. */
+@Value.Immutable
+public interface Yardsticks extends WithYardsticks {
+  static Yardsticks of(
+      List<String> checks,
+      double visualTolerance,
+      List<String> furtherReviewers,
+      List<String> furtherRules) {
+    return ImmutableYardsticks.builder()
+        .checks(checks)
+        .visualTolerance(visualTolerance)
+        .furtherReviewers(furtherReviewers)
+        .furtherRules(furtherRules)
+        .build();
+  }
+
+  List<String> checks();
+
+  /** Who said that the task may go without checks. */
+  Optional<String> checksWaivedBy();
+
+  /** How the checks stood before any write. */
+  Optional<CheckRun> baseline();
+
+  /** Who or what allowed a reviewer of the implementer's family. */
+  Optional<String> familyWaiver();
+
+  double visualTolerance();
+
+  /** The roles of the reviewers that the host has added. */
+  List<String> furtherReviewers();
+
+  /** The titles of the gate's rules that the host has added. */
+  List<String> furtherRules();
+}
