@@ -114,7 +114,7 @@ final class Checkout {
     return output;
   }
 
-  private Workbench engine() {
+  Workbench engine() {
     return Workbench.builder().runtime(agents).workspace(root).store(store).build();
   }
 }
