@@ -75,7 +75,7 @@ class OwnGoalTest {
     RunResult<String> run = repo.run(fixIt, "Greet");
 
     assertThat(run.status()).isEqualTo(RunStatus.BLOCKED);
-    assertThat(run.failures().toString()).contains("exited with 1");
+    assertThat(run.failures().getFirst().detail()).contains("exited with 1");
   }
 
   @Test

@@ -64,6 +64,8 @@ public final class Development implements Stage<DevelopRequest, DevelopResult> {
 
   /** One version, up to the developer. A request for changes or an edit by hand starts another. */
   private Ref<Task> version(Flow flow, Ref<Task> task) {
+    task = task.map(Task::nextVersion);
+
     flow.phase("Build");
     task =
         flow.update(
@@ -93,8 +95,7 @@ public final class Development implements Stage<DevelopRequest, DevelopResult> {
     task =
         flow.update(
             "developer", task, it -> ReviewRequirement.of(it.contract()).required(), developer);
-    return flow.update("seal", task, it -> !it.workIsDue(), developer::seal)
-        .map(it -> it.with(it.results().withEarlierRounds(it.results().rounds())));
+    return flow.update("seal", task, it -> !it.workIsDue(), developer::seal);
   }
 
   private static DevelopResult result(Task task, Verdict verdict) {

@@ -48,6 +48,11 @@ public record Task(
     return with(work.withRevision(contract.revision()));
   }
 
+  /** The task at the start of a version, for which the reviews so far are history. */
+  public Task nextVersion() {
+    return with(results.withEarlierRounds(results.rounds()));
+  }
+
   public Diff diff() {
     return results.evidence().orElseThrow().diff();
   }
