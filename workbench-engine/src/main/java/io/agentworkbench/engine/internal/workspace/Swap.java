@@ -103,8 +103,11 @@ final class Swap {
       }
     } else if (Disk.exists(file)) {
       Path kept = Names.resolve(aside, path);
-      Disk.copy(file, kept);
-      Disk.sync(kept);
+      // The first copy is the user's. Where case is ignored, another spelling leads to it too.
+      if (!Disk.exists(kept) || Disk.isFolder(kept)) {
+        Disk.copy(file, kept);
+        Disk.sync(kept);
+      }
     }
     touched.add(path);
   }
