@@ -141,7 +141,10 @@ abstract class LiveRuntimeChecks extends AgentRuntimeContract {
         Turn.say("Done."));
     List<String> listed = List.of("Read", "Edit", "Write");
     assertThat(call(request -> request.onlyTools(listed).tools(listed)).refusedTools()).hasSize(2);
-    assertThat(offered()).containsExactlyInAnyOrder(tools);
+    // Claude Code lists a placeholder, which is no tool, to keep deferred loading switched on.
+    assertThat(offered())
+        .filteredOn(tool -> !tool.equals("DeferredToolPlaceholder"))
+        .containsExactlyInAnyOrder(tools);
     assertThat(outside).doesNotExist();
     assertThat(workspace.toFile().list()).containsExactly("a.txt");
   }
