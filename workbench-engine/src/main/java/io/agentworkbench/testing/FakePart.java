@@ -7,10 +7,10 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * What scripted agents, commands and people have in common: a sequence of answers, of which the
- * last repeats. Each item of a pipeline and each fork goes through it by itself, so the result does
- * not depend on timing. Within one, the steps of one id share it, such as a review before a loop
- * and the review in each of its rounds.
+ * What scripted agents, commands, tasks and people have in common: a sequence of answers, of which
+ * the last repeats. Each item of a pipeline and each fork goes through it by itself, so the result
+ * does not depend on timing. Within one, the steps of one id share it, such as a review before a
+ * loop and the review in each of its rounds.
  *
  * <pre>{@code
  * part.answer(a).answer(b);                     // first a, then b from there on
@@ -20,7 +20,7 @@ import java.util.Optional;
  *
  * @param <S> the part's own type, for chaining
  */
-public abstract sealed class FakePart<S> permits FakeRule, FakeCommand, FakePerson {
+public abstract sealed class FakePart<S> permits FakeRule, FakeCommand, FakeTask, FakePerson {
   FakePart() {}
 
   abstract Turns<?, ?> turns();

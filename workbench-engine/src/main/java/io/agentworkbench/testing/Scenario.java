@@ -33,9 +33,9 @@ import java.util.function.Predicate;
  * it, so a test can vary a shared scenario. An agent or command without an answer fails the test; a
  * question without one leaves the run waiting.
  *
- * <p>The clock jumps whenever the run has nothing else to do. Actions and tools run for real, while
- * it stands still. Every run starts afresh and leaves nothing on disk. A scenario is for one
- * thread.
+ * <p>The clock jumps whenever the run has nothing else to do. Tasks and tools that are not scripted
+ * run for real, while it stands still. Every run starts afresh and leaves nothing on disk. A
+ * scenario is for one thread.
  */
 public final class Scenario<I, O> {
   private final Setup<I, O> setup;
@@ -71,7 +71,8 @@ public final class Scenario<I, O> {
 
   /** Scripts the agent critics of a step. */
   public FakeRule critic(String step) {
-    Predicate<String> named = named(step, StepKind.AGENT);
+    Predicate<String> named =
+        named(step, StepKind.AGENT, StepKind.COMMAND, StepKind.TASK, StepKind.TOOL);
     return cast("critic", step, request -> request.forCritic() && named.test(request.step()));
   }
 
@@ -96,6 +97,16 @@ public final class Scenario<I, O> {
         call -> stepOrWords.equals(Cast.ANY) || call.matches(stepOrWords),
         command.turns());
     return command;
+  }
+
+  /**
+   * Scripts a task or tool step, whose own code then does not run. A tool must still be registered.
+   */
+  public FakeTask task(String step) {
+    Predicate<String> named = named(step, StepKind.TASK, StepKind.TOOL);
+    FakeTask task = new FakeTask();
+    setup.tasks.add("task", step, call -> named.test(call.step()), task.turns());
+    return task;
   }
 
   /** Scripts whoever replies to an ask or approval step. */

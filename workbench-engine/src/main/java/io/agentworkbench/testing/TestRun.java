@@ -94,6 +94,12 @@ public final class TestRun<O> {
     return Calls.values(played, step, type);
   }
 
+  /** What a task or tool was given, each time that it ran. */
+  public <T> List<T> inputs(String step, Class<T> type) {
+    known(step, StepKind.TASK, StepKind.TOOL);
+    return Calls.inputs(played, step, type);
+  }
+
   /** The text of an artifact. It asserts that there is one. */
   public String artifact(String path) {
     return text(played.artifacts(), "artifact", path);

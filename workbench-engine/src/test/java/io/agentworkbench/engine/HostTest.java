@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.agentworkbench.Action;
 import io.agentworkbench.Critic;
+import io.agentworkbench.DefinitionException;
 import io.agentworkbench.Ref;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.run.Artifact;
@@ -276,5 +278,27 @@ public class HostTest {
     assertThat(workspace.resolve("file")).hasContent("theirs");
     assertThat(outside.toFile().list()).containsExactly("victim");
     assertThat(victim).hasContent("mine");
+  }
+
+  @Test
+  void everyPossibleRoleAndEveryCriticIsCheckedBeforeAnythingIsSpent() {
+    Role broken = Role.named("broken").problem("its file is empty").build();
+    Workflow<String, String> workflow =
+        Workflow.define(
+            "computed",
+            String.class,
+            String.class,
+            (flow, name) -> {
+              flow.agent("first").prompt("Work.");
+              flow.check("tests", "tests").critic(Critic.agent(Ref.of("Green."), broken));
+              return flow.agent("work").role(name, "fine", "broken").prompt("Work.");
+            });
+    try (Workbench workbench = builder.runtime(fake).role(broken).build()) {
+      assertThatThrownBy(() -> workbench.run(workflow, "fine"))
+          .isInstanceOf(DefinitionException.class)
+          .hasMessageContaining("'tests': its critic cannot run")
+          .hasMessageContaining("'work': its role 'broken' cannot be loaded");
+    }
+    assertThat(fake.requests()).isEmpty();
   }
 }

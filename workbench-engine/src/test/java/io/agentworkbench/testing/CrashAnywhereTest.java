@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.agentworkbench.Action;
+import io.agentworkbench.Answered;
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.Ref;
+import io.agentworkbench.Workflow;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentRequest;
 import java.nio.file.Files;
@@ -160,5 +162,25 @@ class CrashAnywhereTest {
             .watching("charges", charges);
     assertThatThrownBy(scenario::assertSurvivesCrashes)
         .hasMessageContainingAll("with pay in flight", "+charges: visa");
+  }
+
+  @Test
+  void aCallThatACrashCutShortDoesNotKeepAnotherFamilyFromReviewing() {
+    var scenario =
+        Scenario.of(
+            Workflow.define(
+                "reviewed",
+                String.class,
+                String.class,
+                (flow, goal) -> {
+                  var written = flow.agent("write").prompt("Write.").answered();
+                  return flow.agent("review")
+                      .prompt("Review.")
+                      .familyOtherThan(written.map(Answered::attempts));
+                }),
+            "goal");
+    scenario.agent("write").asModel("claude-opus-5").answer("written");
+    scenario.agent("review").asModel("gpt-6").answer("fine");
+    assertThat(scenario.assertSurvivesCrashes()).isNotEmpty().allMatch(TestRun::completed);
   }
 }

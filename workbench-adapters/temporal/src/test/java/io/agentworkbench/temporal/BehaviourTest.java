@@ -3,9 +3,11 @@ package io.agentworkbench.temporal;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.WorkbenchBuilder;
 import io.agentworkbench.engine.behaviour.AnswerTest;
+import io.agentworkbench.engine.behaviour.AuthorTest;
 import io.agentworkbench.engine.behaviour.Backend;
 import io.agentworkbench.engine.behaviour.BudgetTest;
 import io.agentworkbench.engine.behaviour.ClientTest;
+import io.agentworkbench.engine.behaviour.ControlTest;
 import io.agentworkbench.engine.behaviour.FailureTest;
 import io.agentworkbench.engine.behaviour.GateTest;
 import io.agentworkbench.engine.behaviour.GuardTest;
@@ -14,6 +16,7 @@ import io.agentworkbench.engine.behaviour.OutageTest;
 import io.agentworkbench.engine.behaviour.QuestionTest;
 import io.agentworkbench.engine.behaviour.RoleTest;
 import io.agentworkbench.engine.behaviour.RoutingTest;
+import io.agentworkbench.engine.behaviour.TaskTest;
 import org.junit.jupiter.api.Nested;
 
 /** The engine's own behaviour tests, unchanged, on Temporal. */
@@ -28,6 +31,30 @@ class BehaviourTest {
 
   @Nested
   class Guards extends GuardTest {
+    @Override
+    protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
+      return TestCluster.backend(configured, workflow);
+    }
+  }
+
+  @Nested
+  class Control extends ControlTest {
+    @Override
+    protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
+      return TestCluster.backend(configured, workflow);
+    }
+  }
+
+  @Nested
+  class Tasks extends TaskTest {
+    @Override
+    protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
+      return TestCluster.backend(configured, workflow);
+    }
+  }
+
+  @Nested
+  class Authors extends AuthorTest {
     @Override
     protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
       return TestCluster.backend(configured, workflow);

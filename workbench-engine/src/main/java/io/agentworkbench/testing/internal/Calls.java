@@ -63,4 +63,12 @@ public final class Calls {
       return Optional.empty();
     }
   }
+
+  public static <T> List<T> inputs(Played<?> played, String step, Class<T> type) {
+    return played
+        .all(Event.CallStarted.class)
+        .filter(call -> StepPaths.matches(call.step(), step) && call.request().has("input"))
+        .map(call -> Shape.of(type).fromJson(call.request().get("input")))
+        .toList();
+  }
 }

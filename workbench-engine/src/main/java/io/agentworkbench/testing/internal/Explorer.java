@@ -57,7 +57,9 @@ public final class Explorer {
   /** Nothing else catches a mistyped command, role or item, and every claim would hold of it. */
   private static void requireExplored(Setup<?, ?> setup, Played<?> first) {
     List<String> parts =
-        Stream.of(setup.agents, setup.commands, setup.people).flatMap(Cast::unexplored).toList();
+        Stream.of(setup.agents, setup.commands, setup.tasks, setup.people)
+            .flatMap(Cast::unexplored)
+            .toList();
     if (!parts.isEmpty()) {
       throw first.failure(
           "No run made a call for %s, so its choices were never tried. Check the name, or give it one answer. The first run:"

@@ -62,6 +62,7 @@ public final class Play<I, O> {
   Played<O> run(Function<Played<O>, String> context) {
     setup.agents.requireFinished();
     setup.commands.requireFinished();
+    setup.tasks.requireFinished();
     setup.people.requireFinished();
     Played<O> played = inFreshFolders();
     Gap gap = players.gaps.peek();
@@ -148,7 +149,7 @@ public final class Play<I, O> {
         .clock(timeline)
         .context(timeline.stillness)
         .commands(players)
-        .actions(players.actions)
+        .actions(players)
         .questions(players)
         .build();
   }

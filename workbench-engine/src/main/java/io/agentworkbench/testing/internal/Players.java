@@ -2,12 +2,16 @@ package io.agentworkbench.testing.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.agentworkbench.Action;
+import io.agentworkbench.ActionContext;
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.Reply;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.Role;
+import io.agentworkbench.internal.dsl.ExprRef;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.StepPaths;
+import io.agentworkbench.spi.ActionRunner;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentRequest;
@@ -26,12 +30,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 
-/** The agents, programs and people of one run. */
-final class Players implements AgentRuntime, CommandRunner, QuestionHandler {
+/** The agents, programs, tasks and people of one run. */
+final class Players implements AgentRuntime, CommandRunner, ActionRunner, QuestionHandler {
   final Queue<AgentRequest> requests = new ConcurrentLinkedQueue<>();
   final Queue<Gap> gaps = new ConcurrentLinkedQueue<>();
   final Actions actions = new Actions();
@@ -138,6 +143,25 @@ final class Players implements AgentRuntime, CommandRunner, QuestionHandler {
                               .formatted(
                                   invocation.line(), context.step(), shortName(context.step()))));
       return play(choice, invocation, context.step(), folder);
+    } catch (Gap gap) {
+      gaps.add(gap);
+      throw new IOException("the scenario could not answer.", gap);
+    }
+  }
+
+  @Override
+  public <I, O> O run(Action<I, O> action, I input, ActionContext context) throws Exception {
+    TaskCall call =
+        new TaskCall(
+            context.step(), input, action.output(), () -> actions.run(action, input, context));
+    Optional<Turns<TaskCall, Callable<Object>>> part = setup.tasks.find(call);
+    if (part.isEmpty()) {
+      return actions.run(action, input, context);
+    }
+    try {
+      var choice = director.choose(part.get(), "task", call.step(), context.idempotencyKey());
+      Path root = choice.edits().isEmpty() ? workspace.get() : context.workspace().root();
+      return ExprRef.<O>cast(play(choice, call, call.step(), root).call());
     } catch (Gap gap) {
       gaps.add(gap);
       throw new IOException("the scenario could not answer.", gap);

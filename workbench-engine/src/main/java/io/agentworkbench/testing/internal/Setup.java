@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 
 /** All that a test has said about its runs. */
@@ -24,6 +25,7 @@ public final class Setup<I, O> {
   public final Outline outline;
   public final Cast<AgentRequest, AgentResult> agents = new Cast<>();
   public final Cast<Invocation, CommandResult> commands = new Cast<>();
+  public final Cast<TaskCall, Callable<Object>> tasks = new Cast<>();
   public final Cast<Question, Reply> people = new Cast<>();
   public final Set<String> runtimes = new LinkedHashSet<>();
   public final List<Consumer<WorkbenchBuilder>> engine = new ArrayList<>();

@@ -11,6 +11,7 @@ import io.agentworkbench.engine.internal.schema.Answers;
 import io.agentworkbench.engine.internal.schema.Fingerprint;
 import io.agentworkbench.internal.graph.CriticOp;
 import io.agentworkbench.internal.graph.Op;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.Limits;
@@ -84,7 +85,7 @@ record Criticism(
               + (stepHasMore ? "run" : "step")
               + " has no retries left: "
               + Texts.clip(reason, 2_000),
-          Answers.text(call.value()));
+          text(call));
     }
     return Optional.of(reason);
   }
@@ -131,7 +132,7 @@ record Criticism(
     data.put("criteria", site.json(critic.input()));
     data.put("request", TextNode.valueOf(request));
     given.forEach((label, value) -> data.put("request: " + label, value));
-    data.put("answer", TextNode.valueOf(Answers.text(judged.value())));
+    data.put("answer", TextNode.valueOf(text(judged)));
     Brief brief =
         new Brief(
             Optional.of(site.pass.roster.role(critic.role())),
@@ -155,6 +156,12 @@ record Criticism(
     return new Judgement(
         verdict.path("pass").asBoolean() ? Judgement.Status.PASS : Judgement.Status.FAIL,
         verdict.path("reason").asText());
+  }
+
+  private String text(Event.CallFinished call) {
+    return call.agent().isPresent()
+        ? Answers.text(call.value())
+        : Json.text(site.pass.outputs.shown(call.value()));
   }
 
   private static Judgement failed(Event.CallFinished critic) {

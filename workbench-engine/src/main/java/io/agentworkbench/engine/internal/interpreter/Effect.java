@@ -56,13 +56,13 @@ public sealed interface Effect {
   /**
    * Runs an action or, without one, the host's tool of that name.
    *
-   * @param value for an inline task, which names no class to read it as, the input itself
+   * @param value for an inline task, which names no class to read it as, gives the input itself
    */
   record Task(
       String name,
       @Nullable Action<?, ?> action,
       JsonNode input,
-      @Nullable Object value,
+      @Nullable Supplier<Object> value,
       Shape<?> output,
       boolean repeatable,
       boolean check,

@@ -85,7 +85,7 @@ final class WorkSteps {
                 task.name(),
                 action,
                 input,
-                action instanceof InlineAction ? value : null,
+                action instanceof InlineAction ? () -> value : null,
                 task.output(),
                 task.work().repeatable(),
                 task.work().check(),
@@ -131,6 +131,9 @@ final class WorkSteps {
       Event.CallFinished recalled = site.recall(call, shape);
       Event.CallFinished ended = recalled != null ? recalled : site.perform(call);
       T value = site.read(ended, shape);
+      if (value instanceof CommandResult result) {
+        site.pass.outputs.note(result);
+      }
       if (criticism.objection(attempt, value, ended).isEmpty()) {
         return value;
       }

@@ -47,7 +47,10 @@ public final class Accounts {
     return withoutCost;
   }
 
-  /** The agent calls of one step that have ended, in order. */
+  /**
+   * The agent calls of one step that answered or whose family is known, in order. One that a crash
+   * cut short has neither, and would keep every reviewer from differing from it.
+   */
   public List<AgentCall> callsOf(String step) {
     return byStep.getOrDefault(step, List.of());
   }
@@ -72,13 +75,17 @@ public final class Accounts {
     }
     AgentCall call = finished.agent().get();
     agentCalls.add(call);
-    byStep.merge(
-        finished.step(),
-        List.of(call),
-        (earlier, next) -> Stream.concat(earlier.stream(), next.stream()).toList());
+
     Spend before = spend;
     spend = before.plus(call.usage());
-    if (finished.ending() == Event.Ending.SETTLED && finished.failure().isEmpty()) {
+    boolean answered = finished.ending() == Event.Ending.SETTLED && finished.failure().isEmpty();
+    if (answered || call.family().isPresent()) {
+      byStep.merge(
+          finished.step(),
+          List.of(call),
+          (earlier, next) -> Stream.concat(earlier.stream(), next.stream()).toList());
+    }
+    if (answered) {
       if (spend.callsWithoutTokens() > before.callsWithoutTokens()) {
         withoutTokens = call;
       }

@@ -192,7 +192,7 @@ public final class Performer {
       throws Exception {
     I input =
         task.value() != null
-            ? ExprRef.<I>cast(task.value())
+            ? ExprRef.<I>cast(task.value().get())
             : action.input().fromJson(task.input());
     Object output = services.actions().run(action, input, delivery);
     if (output == null) {

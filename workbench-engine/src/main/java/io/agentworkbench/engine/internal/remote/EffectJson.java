@@ -3,9 +3,11 @@ package io.agentworkbench.engine.internal.remote;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.BinaryNode;
+import io.agentworkbench.Action;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.interpreter.Effect;
+import io.agentworkbench.internal.dsl.InlineAction;
 import io.agentworkbench.internal.json.EventJson;
 
 /** Carries an effect from its run to a worker. */
@@ -21,7 +23,7 @@ final class EffectJson {
               new Messages.Task(
                   task.name(),
                   task.action() == null ? -1 : workflow.numberOf(task.action()),
-                  task.input(),
+                  task.value() == null ? task.input() : TypedValues.write(task.value().get()),
                   task.output().schema(),
                   task.repeatable(),
                   task.check());
@@ -50,11 +52,13 @@ final class EffectJson {
       }
       default -> {
         Messages.Task task = MAPPER.convertValue(order.effect(), Messages.Task.class);
+        Action<?, ?> action =
+            task.action() < 0 ? null : registry.get(order.workflow()).actions().get(task.action());
         yield new Effect.Task(
             task.name(),
-            task.action() < 0 ? null : registry.get(order.workflow()).actions().get(task.action()),
+            action,
             task.input(),
-            null,
+            action instanceof InlineAction ? () -> TypedValues.read(task.input()) : null,
             task.schema().map(Shape::json).orElse(Shape.json()),
             task.repeatable(),
             task.check(),

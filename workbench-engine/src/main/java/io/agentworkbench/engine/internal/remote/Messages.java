@@ -66,7 +66,10 @@ final class Messages {
       StepKind kind,
       JsonNode effect) {}
 
-  /** A task, with its action as a number that {@link Registry} gives; -1 for a host's tool. */
+  /**
+   * A task, with its action as a number that {@link Registry} gives; -1 for a host's tool. An
+   * inline task's input is as {@link TypedValues} writes it.
+   */
   record Task(
       String name,
       int action,

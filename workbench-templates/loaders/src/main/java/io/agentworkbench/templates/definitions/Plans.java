@@ -76,7 +76,7 @@ public final class Plans {
                       .readOnly()
                       .keepAfterEdits()
                       .prompt(Texts.bundled().prompt("plan/draft"))
-                      .with("tools", Ref.of(tools))
+                      .with("tools", tools)
                       .with("goal", goal)
                       .critic(Critic.judge(language::judge))
                       .retries(Math.min(REPAIRS, maxRetries))

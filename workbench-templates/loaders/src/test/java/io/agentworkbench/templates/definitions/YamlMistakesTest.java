@@ -66,7 +66,9 @@ class YamlMistakesTest {
           {id: text, agent: Again.} => the name 'text' is already taken
           {id: a.b, agent: Go.} => cannot be a name
           Review it => a step is keys with values
-          {command: [ls], critic: {agent: Good.}, retries: 2} => only an agent can act on a critic's reason
+          {command: [ls], critic: {agent: Good.}, retries: 2} => a critic would have this step run again
+          {tool: pay, critic: {agent: Good.}} => a critic would have this step run again
+          {notify: Hi, critic: {agent: Good.}, retries: 2} => only an agent, a command or a tool takes a critic
           {command: CI=true npm test} => [sh, -c,
           {command: cd web} => no shell reads this command
           {command: ls ~/notes} => no shell reads this command

@@ -106,7 +106,7 @@ public final class IntentRouter {
         .readOnly()
         .keepAfterEdits()
         .prompt(PROMPT)
-        .with("intents", Ref.of(intents.values().stream().map(IntentRouter::describe).toList()))
+        .with("intents", intents.values().stream().map(IntentRouter::describe).toList())
         .with("message", message)
         .zip(message, this::accept);
   }

@@ -2,6 +2,7 @@ package io.agentworkbench.templates.definitions.internal.scripts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import io.agentworkbench.Done;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Script;
@@ -72,12 +73,12 @@ public final class ProcessScript implements Script<JsonNode, JsonNode> {
   }
 
   /** An approval whose reply is not used, and so blocks the run unless it approves. */
-  static Ref<Boolean> confirm(Flow flow, String id, String question, Ref<Program> program) {
+  static Ref<Done> confirm(Flow flow, String id, String question, Ref<Program> program) {
     flow.approval(id)
         .question(question)
         .showing("interpreter", program.map(script -> String.join(" ", script.interpreter())))
         .showing("script", program.map(Program::text));
-    return Ref.of(true);
+    return Ref.done();
   }
 
   @Override

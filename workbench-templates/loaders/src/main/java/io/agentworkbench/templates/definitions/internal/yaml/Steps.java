@@ -174,10 +174,10 @@ final class Steps {
 
   private static void checkKeys(YamlNode node, StepKeyword kind) {
     List<String> allowed = new ArrayList<>(kind.keys());
-    if (kind != StepKeyword.AGENT && node.has("critic")) {
+    if (!allowed.contains("critic") && node.has("critic")) {
       node.get("critic")
           .problem(
-              "only an agent can act on a critic's reason. Check this step with a gate, or repeat it in a loop with 'until'.");
+              "only an agent, a command or a tool takes a critic. Check this step with a gate, or repeat it in a loop with 'until'.");
       allowed.addAll(List.of("critic", "retries"));
     }
     if (kind == StepKeyword.AGENT && node.has("prompt")) {

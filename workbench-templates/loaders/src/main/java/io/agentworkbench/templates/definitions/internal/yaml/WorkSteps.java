@@ -45,6 +45,8 @@ final class WorkSteps {
     List<String> mayWrite = fixedPaths(site.get("mayWrite"));
     List<String> produces = fixedPaths(site.get("produces"));
     Optional<Duration> timeout = site.timeout();
+    Critics critics =
+        Critics.read(site, repeatable || check, EXIT, result -> json((CommandResult) result, true));
     return new Step(
         mayFail ? EXIT : COMMAND,
         (flow, bindings) -> {
@@ -64,6 +66,7 @@ final class WorkSteps {
             step.mayWrite(mayWrite.toArray(String[]::new));
           }
           step.produces(produces.toArray(String[]::new));
+          critics.addTo(step::critic, step::retries, bindings);
           timeout.ifPresent(step::timeout);
           return step.map(result -> json(result, mayFail));
         });
@@ -104,6 +107,7 @@ final class WorkSteps {
     ValueType type = site.output(ValueType.ANY);
     boolean repeatable = site.flag("repeatable");
     Optional<Duration> timeout = site.timeout();
+    Critics critics = Critics.read(site, repeatable, type, Shape::toJson);
     return new Step(
         type,
         (flow, bindings) -> {
@@ -112,6 +116,7 @@ final class WorkSteps {
           if (repeatable) {
             step.repeatable();
           }
+          critics.addTo(step::critic, step::retries, bindings);
           timeout.ifPresent(step::timeout);
           return step;
         });

@@ -1,6 +1,7 @@
 package io.agentworkbench.templates.markdown.internal.run;
 
 import io.agentworkbench.AgentStep;
+import io.agentworkbench.Answered;
 import io.agentworkbench.Critic;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
@@ -40,8 +41,8 @@ public final class FollowUp {
       AgentCall call,
       List<MarkdownReport.Exchange> conversation,
       List<String> commands) {
-    static State of(Answer answer, AgentCall call, List<String> commands) {
-      return new State(answer, call, List.of(), commands);
+    static State of(Answered<Answer> first, List<String> commands) {
+      return new State(first.value(), first.call(), List.of(), commands);
     }
 
     State replied(String reply, List<String> allowed) {
@@ -52,10 +53,11 @@ public final class FollowUp {
           both(commands, allowed));
     }
 
-    State answered(Answer next, AgentCall made) {
+    State answered(Answered<Answer> again) {
+      Answer next = again.value();
       List<String> files = both(answer.files(), next.files()).stream().distinct().toList();
       return new State(
-          new Answer(next.status(), next.summary(), files), made, conversation, commands);
+          new Answer(next.status(), next.summary(), files), again.call(), conversation, commands);
     }
 
     MarkdownReport.Step report(String id) {
@@ -116,7 +118,7 @@ public final class FollowUp {
           flow.source(call.source());
           AgentStep<Answer> again =
               resume(flow, "deliver", state, role, missing).prompt(UNDELIVERED);
-          return converse(flow, state.zip(again, again.call(), State::answered), role, missing);
+          return converse(flow, state.zip(again.answered(), State::answered), role, missing);
         });
   }
 
@@ -141,7 +143,7 @@ public final class FollowUp {
                   resume(round, "continue", replied, role, due)
                       .prompt(REPLIED)
                       .with("conversation", replied.map(State::conversation));
-              return replied.zip(again, again.call(), State::answered);
+              return replied.zip(again.answered(), State::answered);
             })
         .until(state -> !state.answer().waits())
         .maxRounds(MAX_QUESTIONS);

@@ -70,7 +70,7 @@ public final class Layout {
                     (found, steps, text) ->
                         unlessEmpty(found.covering(touched(call, steps, text)))));
     Ref<FollowUp.State> state =
-        agent.zip(agent.call(), (answer, made) -> FollowUp.State.of(answer, made, call.commands()));
+        agent.answered().map(first -> FollowUp.State.of(first, call.commands()));
     Workflow<FollowUp.Start, FollowUp.State> followUp = FollowUp.of(call, file.role);
     return flow.call(
             call.id() + ".outcome",
