@@ -2,6 +2,7 @@ package io.agentworkbench.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.agentworkbench.examples.tutorial.Newsroom;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -87,5 +89,29 @@ class DocsTest {
 
   private static String squeeze(String code) {
     return code.replaceAll("\\s+", "");
+  }
+
+  @Test
+  void theTutorialsProgramsPrintWhatItSaysOnTheEngineAlone(@TempDir Path folder) throws Exception {
+    Path classes =
+        Path.of(Newsroom.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    List<String> java =
+        List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-Dslf4j.internal.verbosity=ERROR",
+            "-Dworkbench.state=" + folder.resolve("state"),
+            "-cp",
+            classes + File.pathSeparator + String.join(File.pathSeparator, engineClassPath()));
+
+    for (String program : List.of("Hello", "Newsroom start", "Newsroom approve")) {
+      String[] words = (Newsroom.class.getPackageName() + "." + program).split(" ");
+      String output =
+          Project.run(
+              folder, Stream.concat(java.stream(), Stream.of(words)).toArray(String[]::new));
+      assertThat(Project.ROOT.resolve("docs/tutorial.md"))
+          .content()
+          .contains("```text\n" + output + "```");
+    }
   }
 }

@@ -8,9 +8,12 @@ import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
 import io.agentworkbench.run.Artifact;
+import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.testing.FakeAgentRuntime;
+import io.agentworkbench.testing.Scenario;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -59,5 +62,19 @@ class ExamplesTest {
               assertThat(request.session()).contains("session of implement");
               assertThat(request.prompt()).contains("Null check.");
             });
+  }
+
+  @Test
+  void triageReportsTheDoubtsThatItsRoundsLeave() {
+    var triage = Scenario.of(Triage.workflow(), "It crashes");
+    triage.agent("sort").answer(Triage.Kind.BUG);
+    triage.agent("*").answer(new Triage.Draft("Restart it.", List.of("Which version?")));
+
+    triage
+        .run()
+        .assertStatus(RunStatus.COMPLETED)
+        .assertRan("route#BUG/diagnose", 1)
+        .assertRan("research", 2)
+        .assertFailure("doubts", Failure.Kind.REPORTED);
   }
 }

@@ -445,4 +445,35 @@ class YamlWorkflowsTest {
         .contains("characters left out")
         .hasSizeLessThan(300_000);
   }
+
+  @Test
+  void aCriticRerunsACheckAndARepeatableTool() {
+    AtomicInteger tests = new AtomicInteger();
+    AtomicInteger polls = new AtomicInteger();
+    RunResult<JsonNode> run =
+        Bench.run(
+            bench
+                .engine()
+                .commands(
+                    (arguments, folder, context) ->
+                        new CommandResult(arguments, tests.incrementAndGet() < 3 ? 1 : 0, ""))
+                .tool(
+                    Action.of(
+                        "poll",
+                        Shape.json(),
+                        Shape.of(Integer.class),
+                        (input, context) -> polls.incrementAndGet())),
+            parse(
+                """
+            name: w
+            steps:
+              - {id: tests, command: make test, check: true, retries: 2, critic: {check: '${tests.succeeded}'}}
+              - {id: poll, tool: poll, output: integer, repeatable: true, critic: {check: '${poll} > 1'}}
+            """),
+            "{}");
+    assertThat(run.output().asInt()).isEqualTo(2);
+    assertThat(run.rejections())
+        .map(rejection -> rejection.step())
+        .containsExactly("tests", "tests", "poll");
+  }
 }

@@ -1,0 +1,5 @@
+/** The code of the tutorial. */
+@NullMarked
+package io.agentworkbench.examples.tutorial;
+
+import org.jspecify.annotations.NullMarked;
