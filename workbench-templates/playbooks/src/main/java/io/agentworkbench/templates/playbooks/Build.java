@@ -3,7 +3,7 @@ package io.agentworkbench.templates.playbooks;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.run.RunResult;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.build.Building;
 import io.agentworkbench.templates.playbooks.internal.build.TaskFiles;
 import java.nio.file.Path;
@@ -50,7 +50,7 @@ public final class Build {
 
   /** Settings that hold for every run. A later call overrides an earlier one. Not thread-safe. */
   public static final class Builder {
-    private Kit kit = Kit.defaults();
+    private PlaybookSettings settings = PlaybookSettings.defaults();
     private int concurrency = 4;
 
     private Builder() {}
@@ -59,25 +59,25 @@ public final class Build {
      * Takes a project's checks, and the prompts that it replaces below {@code .agents/workbench}.
      */
     public Builder project(Path root) {
-      kit = kit.withProject(root);
+      settings = settings.withProject(root);
       return this;
     }
 
     /** Shell lines that must exit with 0. With none, they are proposed from the build file. */
     public Builder checks(String... commands) {
-      kit = kit.withChecks(List.of(commands));
+      settings = settings.withChecks(List.of(commands));
       return this;
     }
 
     /** The most tasks in one group; 4 by default. */
     public Builder concurrency(int tasks) {
-      concurrency = Kit.atLeastOne("concurrency", tasks);
+      concurrency = PlaybookSettings.atLeastOne("concurrency", tasks);
       return this;
     }
 
     /** A folder whose {@code prompts/} replace the bundled files. */
     public Builder texts(Path folder) {
-      kit = kit.withTexts(folder);
+      settings = settings.withTexts(folder);
       return this;
     }
 
@@ -85,14 +85,14 @@ public final class Build {
      * The longest that one agent call, or one run of the checks, may take; 30 minutes by default.
      */
     public Builder timeBudget(Duration budget) {
-      kit = kit.withTimeBudget(budget);
+      settings = settings.withTimeBudget(budget);
       return this;
     }
 
     /** Reads the prompts, and lays out the workflow. */
     public Workflow<BuildRequest, BuildResult> build() {
       return Workflow.define(
-              NAME, BuildRequest.class, BuildResult.class, new Building(kit, concurrency))
+              NAME, BuildRequest.class, BuildResult.class, new Building(settings, concurrency))
           .withDescription(DESCRIPTION);
     }
   }

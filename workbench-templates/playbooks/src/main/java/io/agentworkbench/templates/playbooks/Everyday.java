@@ -5,7 +5,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.config.internal.Sections;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.everyday.BugFix;
 import io.agentworkbench.templates.playbooks.internal.everyday.FeatureDevelopment;
 import io.agentworkbench.templates.playbooks.internal.everyday.PlanAndResearch;
@@ -39,7 +39,7 @@ public final class Everyday {
 
   /** Settings that hold for every run. A later call overrides an earlier one. Not thread-safe. */
   public static final class Builder {
-    private Kit kit = Kit.defaults();
+    private PlaybookSettings settings = PlaybookSettings.defaults();
 
     private String notesFolder = "";
 
@@ -52,7 +52,7 @@ public final class Everyday {
      * @throws WorkbenchException naming the file and line of a wrong setting
      */
     public Builder project(Path root) {
-      kit = kit.withProject(root);
+      settings = settings.withProject(root);
       YamlNode section = Sections.read(root, SECTION).allowKeys("notesFolder", "timeBudget");
       section.get("timeBudget").duration().ifPresent(this::timeBudget);
       try {
@@ -66,7 +66,7 @@ public final class Everyday {
 
     /** Shell lines that run the tests. With none, they are proposed from the build file. */
     public Builder checks(String... commands) {
-      kit = kit.withChecks(List.of(commands));
+      settings = settings.withChecks(List.of(commands));
       return this;
     }
 
@@ -87,13 +87,13 @@ public final class Everyday {
      * The longest that one agent call, or one run of the checks, may take; 30 minutes by default.
      */
     public Builder timeBudget(Duration budget) {
-      kit = kit.withTimeBudget(budget);
+      settings = settings.withTimeBudget(budget);
       return this;
     }
 
     /** A folder whose {@code prompts/} replace the bundled files. */
     public Builder texts(Path folder) {
-      kit = kit.withTexts(folder);
+      settings = settings.withTexts(folder);
       return this;
     }
 
@@ -106,14 +106,14 @@ public final class Everyday {
               "feature-development",
               FeatureRequest.class,
               TestedChange.class,
-              new FeatureDevelopment(kit, notesFolder))
+              new FeatureDevelopment(settings, notesFolder))
           .withDescription("Build a feature test first: plan, design, red, green, verify, review.");
     }
 
     /** {@code bug-fix}, from a report of the bug. It blocks as {@link #featureDevelopment} does. */
     public Workflow<String, TestedChange> bugFix() {
       return Workflow.define(
-              "bug-fix", String.class, TestedChange.class, new BugFix(kit, notesFolder))
+              "bug-fix", String.class, TestedChange.class, new BugFix(settings, notesFolder))
           .withDescription(
               "Diagnose a bug, show it with a failing test, and make the smallest fix.");
     }
@@ -124,7 +124,7 @@ public final class Everyday {
               "plan-and-research",
               String.class,
               StagedPlan.class,
-              new PlanAndResearch(kit, notesFolder))
+              new PlanAndResearch(settings, notesFolder))
           .withDescription(
               "Explore a problem and leave findings and a staged plan; change no code.");
     }
@@ -135,7 +135,7 @@ public final class Everyday {
               "session-archive",
               ArchiveRequest.class,
               Handover.class,
-              new SessionArchive(kit, notesFolder))
+              new SessionArchive(settings, notesFolder))
           .withDescription("Bring the working notes up to date and write a handover.");
     }
   }

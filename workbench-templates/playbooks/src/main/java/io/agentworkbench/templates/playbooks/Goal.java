@@ -4,7 +4,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.templates.config.internal.Sections;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.goal.GoalLoop;
 import io.agentworkbench.workspace.FileChange;
 import java.nio.file.Path;
@@ -46,7 +46,7 @@ public final class Goal {
 
   /** Settings that hold for every run. A later call overrides an earlier one. Not thread-safe. */
   public static final class Builder {
-    private Kit kit = Kit.defaults();
+    private PlaybookSettings settings = PlaybookSettings.defaults();
     private int maxRounds = 3;
 
     private Builder() {}
@@ -58,7 +58,7 @@ public final class Goal {
      * @throws WorkbenchException naming the file and line of a wrong setting
      */
     public Builder project(Path root) {
-      kit = kit.withProject(root);
+      settings = settings.withProject(root);
       YamlNode section = Sections.read(root, NAME).allowKeys("maxRounds", "timeBudget");
       section.get("maxRounds").integer(0, 100).ifPresent(this::maxRounds);
       section.get("timeBudget").duration().ifPresent(this::timeBudget);
@@ -68,7 +68,7 @@ public final class Goal {
 
     /** Shell lines that run before each review; none by default. One that fails is a finding. */
     public Builder checks(String... commands) {
-      kit = kit.withChecks(List.of(commands));
+      settings = settings.withChecks(List.of(commands));
       return this;
     }
 
@@ -92,13 +92,13 @@ public final class Goal {
      * The longest that one agent call, or one run of the checks, may take; 30 minutes by default.
      */
     public Builder timeBudget(Duration budget) {
-      kit = kit.withTimeBudget(budget);
+      settings = settings.withTimeBudget(budget);
       return this;
     }
 
     /** A folder whose {@code prompts/} replace the bundled files. */
     public Builder texts(Path folder) {
-      kit = kit.withTexts(folder);
+      settings = settings.withTexts(folder);
       return this;
     }
 
@@ -114,7 +114,7 @@ public final class Goal {
     }
 
     private GoalLoop loop() {
-      return new GoalLoop(kit, maxRounds);
+      return new GoalLoop(settings, maxRounds);
     }
   }
 }

@@ -1,7 +1,7 @@
 package io.agentworkbench.templates.playbooks;
 
 import io.agentworkbench.Workflow;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.spec.Initializing;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class Init {
 
   /** Settings that hold for every run. A later call overrides an earlier one. Not thread-safe. */
   public static final class Builder {
-    private Kit kit = Kit.defaults();
+    private PlaybookSettings settings = PlaybookSettings.defaults();
     private Optional<Format> format = Optional.empty();
 
     private Builder() {}
@@ -58,25 +58,26 @@ public final class Init {
      * Takes a project's checks, and the prompt that it replaces below {@code .agents/workbench}.
      */
     public Builder project(Path root) {
-      kit = kit.withProject(root);
+      settings = settings.withProject(root);
       return this;
     }
 
     /** The commands to name as the project's checks; by default those of its build file. */
     public Builder checks(String... commands) {
-      kit = kit.withChecks(List.of(commands));
+      settings = settings.withChecks(List.of(commands));
       return this;
     }
 
     /** A folder whose {@code prompts/} replace the bundled file. */
     public Builder texts(Path folder) {
-      kit = kit.withTexts(folder);
+      settings = settings.withTexts(folder);
       return this;
     }
 
     /** Reads the prompt, and lays out the workflow. */
     public Workflow<String, InitResult> build() {
-      return Workflow.define(NAME, String.class, InitResult.class, new Initializing(kit, format))
+      return Workflow.define(
+              NAME, String.class, InitResult.class, new Initializing(settings, format))
           .withDescription(DESCRIPTION);
     }
   }

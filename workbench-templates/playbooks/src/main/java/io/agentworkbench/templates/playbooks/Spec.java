@@ -1,7 +1,7 @@
 package io.agentworkbench.templates.playbooks;
 
 import io.agentworkbench.Workflow;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.spec.Specifying;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,14 +43,14 @@ public final class Spec {
 
   /** Settings that hold for every run. A later call overrides an earlier one. Not thread-safe. */
   public static final class Builder {
-    private Kit kit = Kit.defaults();
+    private PlaybookSettings settings = PlaybookSettings.defaults();
     private Mode mode = Mode.STRICT;
 
     private Builder() {}
 
     /** Takes the prompts that a project replaces below {@code .agents/workbench}. */
     public Builder project(Path root) {
-      kit = kit.withProject(root);
+      settings = settings.withProject(root);
       return this;
     }
 
@@ -62,20 +62,20 @@ public final class Spec {
 
     /** A folder whose {@code prompts/} replace the bundled files. */
     public Builder texts(Path folder) {
-      kit = kit.withTexts(folder);
+      settings = settings.withTexts(folder);
       return this;
     }
 
     /** The longest that one agent call may take; 30 minutes by default. */
     public Builder timeBudget(Duration budget) {
-      kit = kit.withTimeBudget(budget);
+      settings = settings.withTimeBudget(budget);
       return this;
     }
 
     /** Reads the prompts, and lays out the workflow. */
     public Workflow<String, SpecResult> build() {
       return Workflow.define(
-              NAME, String.class, SpecResult.class, new Specifying(kit, mode == Mode.STRICT))
+              NAME, String.class, SpecResult.class, new Specifying(settings, mode == Mode.STRICT))
           .withDescription(DESCRIPTION);
     }
   }

@@ -1,7 +1,7 @@
 package io.agentworkbench.templates.playbooks;
 
 import io.agentworkbench.Workflow;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.swarm.Swarming;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,7 +36,7 @@ public final class Swarm {
 
   /** Settings that hold for every run. A later call overrides an earlier one. Not thread-safe. */
   public static final class Builder {
-    private Kit kit = Kit.defaults();
+    private PlaybookSettings settings = PlaybookSettings.defaults();
     private int maxWorkers = 4;
     private int maxRepairs = 2;
 
@@ -44,7 +44,7 @@ public final class Swarm {
 
     /** The most workers that the coordinator may name; 4 by default. */
     public Builder maxWorkers(int workers) {
-      maxWorkers = Kit.atLeastOne("maxWorkers", workers);
+      maxWorkers = PlaybookSettings.atLeastOne("maxWorkers", workers);
       return this;
     }
 
@@ -52,7 +52,7 @@ public final class Swarm {
      * The most rounds of deciding conflicts and mending before the run is blocked; 2 by default.
      */
     public Builder maxRepairs(int rounds) {
-      maxRepairs = Kit.atLeastOne("maxRepairs", rounds);
+      maxRepairs = PlaybookSettings.atLeastOne("maxRepairs", rounds);
       return this;
     }
 
@@ -60,13 +60,13 @@ public final class Swarm {
      * The longest that one agent call, or one run of the checks, may take; 30 minutes by default.
      */
     public Builder timeBudget(Duration budget) {
-      kit = kit.withTimeBudget(budget);
+      settings = settings.withTimeBudget(budget);
       return this;
     }
 
     /** Shell lines that must exit with 0. With none, they are proposed from the build file. */
     public Builder checks(String... commands) {
-      kit = kit.withChecks(List.of(commands));
+      settings = settings.withChecks(List.of(commands));
       return this;
     }
 
@@ -74,20 +74,20 @@ public final class Swarm {
      * Takes a project's checks, and the prompts that it replaces below {@code .agents/workbench}.
      */
     public Builder project(Path root) {
-      kit = kit.withProject(root);
+      settings = settings.withProject(root);
       return this;
     }
 
     /** A folder whose {@code prompts/} replace the bundled files. */
     public Builder texts(Path folder) {
-      kit = kit.withTexts(folder);
+      settings = settings.withTexts(folder);
       return this;
     }
 
     /** Reads the prompts, and lays out the workflow. */
     public Workflow<String, SwarmResult> build() {
       return Workflow.define(
-              NAME, String.class, SwarmResult.class, new Swarming(kit, maxWorkers, maxRepairs))
+              NAME, String.class, SwarmResult.class, new Swarming(settings, maxWorkers, maxRepairs))
           .withDescription(DESCRIPTION);
     }
   }

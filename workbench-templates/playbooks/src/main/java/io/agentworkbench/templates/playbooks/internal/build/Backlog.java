@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import io.agentworkbench.Action;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.templates.playbooks.BuildRequest;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.Requirements;
 import io.agentworkbench.templates.playbooks.internal.Scope;
 import io.agentworkbench.templates.tasks.Task;
@@ -50,7 +50,7 @@ public record Backlog(
   /** What no implementer may change. */
   List<String> offLimits() {
     return Stream.concat(
-            Kit.PROTECTED.stream(),
+            PlaybookSettings.PROTECTED.stream(),
             Stream.concat(Stream.of(path), documents.stream()).map(PathPatterns::literal))
         .toList();
   }

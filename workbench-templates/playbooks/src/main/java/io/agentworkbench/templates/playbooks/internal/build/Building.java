@@ -13,13 +13,14 @@ import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.blocks.internal.Marks;
 import io.agentworkbench.templates.playbooks.BuildRequest;
 import io.agentworkbench.templates.playbooks.BuildResult;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** The build workflow: Init, Plan, Execute, Review, Collect. */
-public record Building(Kit kit, int mostAtOnce) implements Stage<BuildRequest, BuildResult> {
+public record Building(PlaybookSettings settings, int mostAtOnce)
+    implements Stage<BuildRequest, BuildResult> {
   private static final Action<String, Boolean> FAIL =
       Action.of(
           "report-failure",
@@ -33,15 +34,15 @@ public record Building(Kit kit, int mostAtOnce) implements Stage<BuildRequest, B
   public Ref<BuildResult> define(Flow flow, Ref<BuildRequest> request) {
     flow.phase("Init");
     Ref<Backlog> backlog = flow.task("read-tasks", Backlog.READ, request).repeatable();
-    Ref<Kit.Project> project = kit.project(flow);
+    Ref<PlaybookSettings.Project> project = settings.project(flow);
     Ref<List<CheckRun.Result>> red =
         flow.<CheckRun>when(
                 "open",
                 backlog.map(it -> !it.items().isEmpty()),
-                open -> kit.checkOnce(open, "baseline", project))
+                open -> settings.checkOnce(open, "baseline", project))
             .map(run -> run.map(CheckRun::failed).orElse(List.of()));
     Ref<String> start = Marks.mark(flow, "start");
-    Craft craft = new Craft(kit, project, backlog, new Tree(flow, backlog));
+    Craft craft = new Craft(settings, project, backlog, new Tree(flow, backlog));
 
     flow.phase("Plan");
     Ref<Plan> plan =
@@ -83,32 +84,35 @@ public record Building(Kit kit, int mostAtOnce) implements Stage<BuildRequest, B
   }
 
   private Ref<Plan> plan(
-      Flow flow, Ref<Backlog> backlog, Ref<Kit.Project> project, Ref<List<CheckRun.Result>> red) {
+      Flow flow,
+      Ref<Backlog> backlog,
+      Ref<PlaybookSettings.Project> project,
+      Ref<List<CheckRun.Result>> red) {
     return flow.agent("plan", Plan.class)
         .role("planner")
         .readOnly()
         .keepAfterEdits()
-        .prompt(kit.texts().prompt("build/plan"))
+        .prompt(settings.texts().prompt("build/plan"))
         .with("task list", backlog.map(Backlog::path))
         .with("documents", backlog.map(Backlog::documents))
         .with("open tasks", backlog.map(it -> it.items().stream().map(Building::brief).toList()))
-        .with("checks", project.map(Kit.Project::checks))
+        .with("checks", project.map(PlaybookSettings.Project::checks))
         .with("checks that fail now", red)
         .critic(Critic.<Plan, Backlog>judge(backlog, Plan::judge))
-        .timeout(kit.timeBudget());
+        .timeout(settings.timeBudget());
   }
 
   private Ref<ReviewAnswer> qa(Flow flow, Craft craft, Ref<Diff> diff) {
     return flow.agent("qa", ReviewAnswer.class)
         .role("tester")
         .readOnly()
-        .mayRun(craft.project().map(Kit.Project::checks))
-        .prompt(kit.texts().prompt("build/qa"))
+        .mayRun(craft.project().map(PlaybookSettings.Project::checks))
+        .prompt(settings.texts().prompt("build/qa"))
         .with("task list", craft.backlog().map(Backlog::path))
         .with("documents", craft.backlog().map(Backlog::documents))
-        .with("checks", craft.project().map(Kit.Project::checks))
+        .with("checks", craft.project().map(PlaybookSettings.Project::checks))
         .with("changed files", diff.map(Diff::paths))
-        .timeout(kit.timeBudget());
+        .timeout(settings.timeBudget());
   }
 
   private static Map<String, Object> brief(Item item) {

@@ -5,12 +5,16 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.internal.Reviews;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.lessons.Memory;
 import java.util.List;
 
 /** The agents' part of a job: develop, review, and at most one fix. */
-record Craft(Kit kit, Ref<Kit.Project> project, Ref<Backlog> backlog, Tree tree) {
+record Craft(
+    PlaybookSettings settings,
+    Ref<PlaybookSettings.Project> project,
+    Ref<Backlog> backlog,
+    Tree tree) {
   /** A failure on the way is the job's alone. */
   Ref<Work> work(Flow flow, Ref<Job> job) {
     return job.zip(
@@ -28,10 +32,10 @@ record Craft(Kit kit, Ref<Kit.Project> project, Ref<Backlog> backlog, Tree tree)
             seen.zip(
                 Reviews.of(due, "review", TaskReview.class, seen.map(Work::diff))
                     .role("reviewer")
-                    .prompt(kit.texts().prompt(Reviews.PROMPT, "build/review"))
+                    .prompt(settings.texts().prompt(Reviews.PROMPT, "build/review"))
                     .with("task", seen.map(it -> it.job().text()))
                     .with("documents", backlog.map(Backlog::documents))
-                    .timeout(kit.timeBudget()),
+                    .timeout(settings.timeBudget()),
                 Work::reviewed),
         reviewed -> seen);
   }
@@ -61,8 +65,9 @@ record Craft(Kit kit, Ref<Kit.Project> project, Ref<Backlog> backlog, Tree tree)
   }
 
   private AgentStep<Handoff> implementer(Flow flow, String id, Ref<Job> job) {
-    return kit.writer(flow, id, Handoff.class, project, job.map(Job::scope))
-        .prompt(kit.texts().prompt("build/" + id, "build/terms", Memory.PROMPT))
+    return settings
+        .writer(flow, id, Handoff.class, project, job.map(Job::scope))
+        .prompt(settings.texts().prompt("build/" + id, "build/terms", Memory.PROMPT))
         .with("task", job.map(Job::text))
         .with("task list", backlog.map(Backlog::path))
         .with("documents", backlog.map(Backlog::documents));

@@ -82,7 +82,7 @@ record Group(Craft craft, int mostAtOnce) implements Stage<Progress, Progress> {
                 works.map(all -> all.size() > 1),
                 several ->
                     several.attempt(
-                        "try", each -> craft.kit().check(each, "checks", craft.project())))
+                        "try", each -> craft.settings().check(each, "checks", craft.project())))
             .map(run -> run.flatMap(Outcome::value).filter(it -> it.judgement().passed()));
     return flow.branch(
         "accept",
@@ -127,7 +127,7 @@ record Group(Craft craft, int mostAtOnce) implements Stage<Progress, Progress> {
     return flow.branch(
         id,
         work.map(it -> it.sound() && it.checks().isEmpty()),
-        due -> work.zip(craft.kit().check(due, "checks", craft.project()), Work::checked),
+        due -> work.zip(craft.settings().check(due, "checks", craft.project()), Work::checked),
         settled -> work);
   }
 

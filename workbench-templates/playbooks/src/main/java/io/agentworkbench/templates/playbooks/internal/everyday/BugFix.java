@@ -8,11 +8,12 @@ import io.agentworkbench.Stage;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.internal.Marks;
 import io.agentworkbench.templates.playbooks.TestedChange;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import java.util.List;
 
 /** A diagnosis, a check that fails, the smallest fix, and the archive. */
-public record BugFix(Kit kit, String notesFolder) implements Stage<String, TestedChange> {
+public record BugFix(PlaybookSettings settings, String notesFolder)
+    implements Stage<String, TestedChange> {
   record Diagnosis(
       @JsonPropertyDescription("The bug, in under ten words.") String title,
       @JsonPropertyDescription("What happens.") String symptom,
@@ -67,7 +68,7 @@ public record BugFix(Kit kit, String notesFolder) implements Stage<String, Teste
 
   @Override
   public Ref<TestedChange> define(Flow flow, Ref<String> report) {
-    Desk desk = Desk.openForTests(flow, kit, notesFolder);
+    Desk desk = Desk.openForTests(flow, settings, notesFolder);
 
     flow.phase("Diagnose");
     Ref<CheckRun> baseline = desk.checkOnce(flow, "baseline");

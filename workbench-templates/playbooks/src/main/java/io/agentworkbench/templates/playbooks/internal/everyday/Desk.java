@@ -11,7 +11,7 @@ import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.templates.blocks.internal.Marks;
 import io.agentworkbench.templates.internal.text.Markup;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.workspace.PathPatterns;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
@@ -35,31 +35,31 @@ final class Desk {
   private static final Action<Update, Boolean> WRITE =
       Action.of("write-notes", Update.class, Boolean.class, Desk::write);
 
-  private final Kit kit;
+  private final PlaybookSettings settings;
   private final String notesFolder;
-  private final Ref<Kit.Project> project;
+  private final Ref<PlaybookSettings.Project> project;
   private final Ref<Start> start;
 
-  private Desk(Flow flow, Kit kit, String notesFolder, boolean tests) {
-    this.kit = kit;
+  private Desk(Flow flow, PlaybookSettings settings, String notesFolder, boolean tests) {
+    this.settings = settings;
     this.notesFolder = notesFolder;
     flow.phase("Restore");
-    project = kit.project(flow, tests);
+    project = settings.project(flow, tests);
     start = flow.task("restore", RESTORE, Ref.of(notesFolder)).repeatable();
   }
 
   /** Reads the notes, whose folder is empty or has a slash at its end. */
-  static Desk open(Flow flow, Kit kit, String notesFolder) {
-    return new Desk(flow, kit, notesFolder, false);
+  static Desk open(Flow flow, PlaybookSettings settings, String notesFolder) {
+    return new Desk(flow, settings, notesFolder, false);
   }
 
   /** The same, and fails before any agent is paid if there is no check to run. */
-  static Desk openForTests(Flow flow, Kit kit, String notesFolder) {
-    return new Desk(flow, kit, notesFolder, true);
+  static Desk openForTests(Flow flow, PlaybookSettings settings, String notesFolder) {
+    return new Desk(flow, settings, notesFolder, true);
   }
 
   Ref<Boolean> dryRun() {
-    return project.map(Kit.Project::dryRun);
+    return project.map(PlaybookSettings.Project::dryRun);
   }
 
   Ref<String> notes() {
@@ -67,11 +67,11 @@ final class Desk {
   }
 
   Ref<CheckRun> check(Flow flow, String id) {
-    return kit.check(flow, id, project);
+    return settings.check(flow, id, project);
   }
 
   Ref<CheckRun> checkOnce(Flow flow, String id) {
-    return kit.checkOnce(flow, id, project);
+    return settings.checkOnce(flow, id, project);
   }
 
   /** The changes since a mark, without the notes. */
@@ -88,21 +88,22 @@ final class Desk {
   /** An agent that may run the checks, and write these paths but never the notes or settings. */
   AgentStep<String> writer(Flow flow, String id, String role, Ref<List<String>> patterns) {
     List<String> never =
-        Stream.of(Page.paths(notesFolder), Kit.SETTINGS, List.of(".git"))
+        Stream.of(Page.paths(notesFolder), PlaybookSettings.FILES, List.of(".git"))
             .flatMap(List::stream)
             .map(path -> "!" + PathPatterns.literal(path))
             .toList();
     return brief(flow.agent(id), role, "everyday/" + id)
         .mayWrite(patterns.map(own -> Stream.concat(own.stream(), never.stream()).toList()))
-        .mayRun(project.map(Kit.Project::checks));
+        .mayRun(project.map(PlaybookSettings.Project::checks));
   }
 
   <T> AgentStep<T> brief(AgentStep<T> step, String role, String... prompts) {
     return step.role(role)
-        .prompt(kit.texts().prompt(prompts) + "\n\n" + kit.texts().prompt("everyday/common"))
+        .prompt(
+            settings.texts().prompt(prompts) + "\n\n" + settings.texts().prompt("everyday/common"))
         .with("rule files", project.map(it -> it.rules().files()))
-        .with("checks", project.map(Kit.Project::checks))
-        .timeout(kit.timeBudget());
+        .with("checks", project.map(PlaybookSettings.Project::checks))
+        .timeout(settings.timeBudget());
   }
 
   /** Sends an answer back with the problems that a pure function finds in it. */

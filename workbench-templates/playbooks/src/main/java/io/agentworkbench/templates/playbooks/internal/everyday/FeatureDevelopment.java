@@ -9,14 +9,14 @@ import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.internal.Marks;
 import io.agentworkbench.templates.playbooks.FeatureRequest;
 import io.agentworkbench.templates.playbooks.TestedChange;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Plan, design, prepare, a failing test, the implementation, and the archive. */
-public record FeatureDevelopment(Kit kit, String notesFolder)
+public record FeatureDevelopment(PlaybookSettings settings, String notesFolder)
     implements Stage<FeatureRequest, TestedChange> {
   record Plan(
       @JsonPropertyDescription("The feature, in under ten words.") String title,
@@ -64,7 +64,7 @@ public record FeatureDevelopment(Kit kit, String notesFolder)
 
   @Override
   public Ref<TestedChange> define(Flow flow, Ref<FeatureRequest> request) {
-    Desk desk = Desk.openForTests(flow, kit, notesFolder);
+    Desk desk = Desk.openForTests(flow, settings, notesFolder);
 
     flow.phase("Plan");
     Ref<String> asked = request.map(FeatureRequest::goal);

@@ -9,7 +9,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
 import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.playbooks.StagedPlan;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -21,7 +21,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** State the problem, explore, design, and leave a staged plan. Every agent is read-only. */
-public record PlanAndResearch(Kit kit, String notesFolder) implements Stage<String, StagedPlan> {
+public record PlanAndResearch(PlaybookSettings settings, String notesFolder)
+    implements Stage<String, StagedPlan> {
   record Problem(
       @JsonPropertyDescription("The subject, in under ten words.") String title,
       @JsonPropertyDescription("Who has which problem, and why it matters. No solution.")
@@ -101,7 +102,7 @@ public record PlanAndResearch(Kit kit, String notesFolder) implements Stage<Stri
 
   @Override
   public Ref<StagedPlan> define(Flow flow, Ref<String> goal) {
-    Desk desk = Desk.open(flow, kit, notesFolder);
+    Desk desk = Desk.open(flow, settings, notesFolder);
 
     flow.phase("Problem");
     Ref<Problem> problem =

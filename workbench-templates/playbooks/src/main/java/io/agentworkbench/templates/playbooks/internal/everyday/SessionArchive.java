@@ -11,7 +11,7 @@ import io.agentworkbench.Stage;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.playbooks.ArchiveRequest;
 import io.agentworkbench.templates.playbooks.Handover;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.tasks.Task;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Runs the checks, brings the notes up to date, hands over, and commits if a person agrees. */
-public record SessionArchive(Kit kit, String notesFolder)
+public record SessionArchive(PlaybookSettings settings, String notesFolder)
     implements Stage<ArchiveRequest, Handover> {
   private static final Action<String, List<Account.OpenBox>> OPEN_BOXES =
       Action.of(
@@ -30,7 +30,7 @@ public record SessionArchive(Kit kit, String notesFolder)
 
   @Override
   public Ref<Handover> define(Flow flow, Ref<ArchiveRequest> request) {
-    Desk desk = Desk.open(flow, kit, notesFolder);
+    Desk desk = Desk.open(flow, settings, notesFolder);
     Ref<List<Account.OpenBox>> open =
         flow.task("boxes", OPEN_BOXES, Ref.of(notesFolder)).repeatable();
 

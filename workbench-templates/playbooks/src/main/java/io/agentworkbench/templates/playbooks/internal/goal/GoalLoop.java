@@ -13,12 +13,12 @@ import io.agentworkbench.templates.blocks.Review;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.playbooks.Goal;
 import io.agentworkbench.templates.playbooks.GoalResult;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.workspace.PathPatterns;
 import java.util.List;
 
 /** Work, review, and back to work while there are findings. */
-public record GoalLoop(Kit kit, int maxRounds) {
+public record GoalLoop(PlaybookSettings settings, int maxRounds) {
   /** Commits are allowed. */
   private static final List<String> WRITABLE = List.of("**", ".git/HEAD");
 
@@ -27,11 +27,11 @@ public record GoalLoop(Kit kit, int maxRounds) {
     Change change = Change.begin(flow, checks()).within(Ref.of(WRITABLE));
     return Repair.of(change, review(goal))
         .maxRounds(maxRounds)
-        .fixPrompt(kit.texts().prompt("goal/fix"))
+        .fixPrompt(settings.texts().prompt("goal/fix"))
         .run(
             flow,
-            kit.texts().prompt("goal/work"),
-            author -> author.role("implementer").with("goal", goal).timeout(kit.timeBudget()))
+            settings.texts().prompt("goal/work"),
+            author -> author.role("implementer").with("goal", goal).timeout(settings.timeBudget()))
         .map(GoalLoop::result);
   }
 
@@ -50,14 +50,14 @@ public record GoalLoop(Kit kit, int maxRounds) {
   }
 
   private Checks checks() {
-    return Checks.optional(kit.checks().toArray(String[]::new)).timeout(kit.timeBudget());
+    return Checks.optional(settings.checks().toArray(String[]::new)).timeout(settings.timeBudget());
   }
 
   private Review<ReviewAnswer> review(Ref<String> goal) {
     return Review.by("reviewer")
-        .prompt(kit.texts().prompt("shared/review", "goal/review"))
+        .prompt(settings.texts().prompt("shared/review", "goal/review"))
         .against(goal)
-        .configure(reviewer -> reviewer.timeout(kit.timeBudget()));
+        .configure(reviewer -> reviewer.timeout(settings.timeBudget()));
   }
 
   /** Only a dry run gets past the gate without a pass. */
@@ -70,7 +70,7 @@ public record GoalLoop(Kit kit, int maxRounds) {
 
   /** Outside the engine nothing keeps the author from them, and people have to edit them too. */
   private static GoalResult namingChangedSettings(GoalResult result, Diff diff) {
-    List<String> changed = diff.only(PathPatterns.of(Kit.SETTINGS)::contains).paths();
+    List<String> changed = diff.only(PathPatterns.of(PlaybookSettings.FILES)::contains).paths();
     return changed.isEmpty()
         ? result
         : new GoalResult(

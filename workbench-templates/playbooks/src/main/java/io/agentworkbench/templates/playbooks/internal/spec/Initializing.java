@@ -5,12 +5,12 @@ import io.agentworkbench.Ref;
 import io.agentworkbench.Stage;
 import io.agentworkbench.templates.playbooks.Init;
 import io.agentworkbench.templates.playbooks.InitResult;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import java.util.List;
 import java.util.Optional;
 
 /** The init workflow. The agent only reads; the engine creates the files. */
-public record Initializing(Kit kit, Optional<Init.Format> format)
+public record Initializing(PlaybookSettings settings, Optional<Init.Format> format)
     implements Stage<String, InitResult> {
   /** The agent's answer. */
   record Survey(List<RuleFiles.Rule> rules) {}
@@ -20,7 +20,7 @@ public record Initializing(Kit kit, Optional<Init.Format> format)
     Ref<RuleFiles.Facts> facts =
         flow.task(
                 "read",
-                Ref.of(new RuleFiles.Wish(format, kit.checks())),
+                Ref.of(new RuleFiles.Wish(format, settings.checks())),
                 RuleFiles.Facts.class,
                 RuleFiles::read)
             .repeatable();
@@ -33,7 +33,7 @@ public record Initializing(Kit kit, Optional<Init.Format> format)
                         .role("planner")
                         .readOnly()
                         .keepAfterEdits()
-                        .prompt(kit.texts().prompt("init/survey"))
+                        .prompt(settings.texts().prompt("init/survey"))
                         .with(
                             "the user's wishes",
                             wishes.map(text -> Optional.of(text).filter(it -> !it.isBlank())))
@@ -41,7 +41,7 @@ public record Initializing(Kit kit, Optional<Init.Format> format)
                         .with("existing rule files", facts.map(it -> it.rules().keySet()))
                         .with("checks", facts.map(RuleFiles.Facts::checks))
                         .with("files", facts.map(RuleFiles.Facts::files))
-                        .timeout(kit.timeBudget())
+                        .timeout(settings.timeBudget())
                         .map(Survey::rules))
             .map(found -> found.orElse(List.of()));
     return flow.task(

@@ -13,7 +13,7 @@ import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
 import io.agentworkbench.templates.playbooks.SpecResult;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.skills.ProjectRules;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The spec workflow. Agents only draft; the engine checks each draft and writes the file. */
-public record Specifying(Kit kit, boolean strict) implements Stage<String, SpecResult> {
+public record Specifying(PlaybookSettings settings, boolean strict)
+    implements Stage<String, SpecResult> {
   private static final int MOST_INTERVIEWS = 2;
   private static final int MOST_TURNS = 200;
 
@@ -93,7 +94,7 @@ public record Specifying(Kit kit, boolean strict) implements Stage<String, SpecR
   private Ref<Interview> clarify(Flow flow, Ref<String> goal, Ref<Interview> interview) {
     Ref<Unclear> unclear =
         planner(flow, "questions", Unclear.class, goal, interview)
-            .prompt(kit.texts().prompt("spec/clarify"));
+            .prompt(settings.texts().prompt("spec/clarify"));
     Ref<Optional<String>> answer =
         flow.when(
             "unclear",
@@ -152,12 +153,13 @@ public record Specifying(Kit kit, boolean strict) implements Stage<String, SpecR
         .keepAfterEdits()
         .with("goal", goal.map(Specifying::present))
         .with("the user's answers", interview.map(Interview::exchanges))
-        .timeout(kit.timeBudget());
+        .timeout(settings.timeBudget());
   }
 
   private String prompt(Paper.Kind kind) {
     String name = "spec/" + new Paper(kind, "").name();
-    return kit.texts()
+    return settings
+        .texts()
         .prompt(
             kind == Paper.Kind.REQUIREMENTS ? name + (strict ? "-strict" : "-light") : name,
             strict ? "spec/strict" : "spec/light",

@@ -2,7 +2,7 @@ package io.agentworkbench.templates.playbooks.internal.swarm;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.agentworkbench.Judgement;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.Scope;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,7 +32,7 @@ public record Split(
           List<String> requirements) {
 
     Scope scope() {
-      return Scope.of(files, Kit.PROTECTED);
+      return Scope.of(files, PlaybookSettings.PROTECTED);
     }
   }
 
@@ -44,7 +44,8 @@ public record Split(
 
   Scope scope() {
     return Scope.of(
-        workers.stream().flatMap(worker -> worker.files().stream()).toList(), Kit.PROTECTED);
+        workers.stream().flatMap(worker -> worker.files().stream()).toList(),
+        PlaybookSettings.PROTECTED);
   }
 
   Judgement judge(int mostWorkers) {

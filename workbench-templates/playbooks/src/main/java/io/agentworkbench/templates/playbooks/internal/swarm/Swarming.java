@@ -16,7 +16,7 @@ import io.agentworkbench.templates.blocks.internal.FixLoop;
 import io.agentworkbench.templates.blocks.internal.Marks;
 import io.agentworkbench.templates.blocks.internal.Reviews;
 import io.agentworkbench.templates.playbooks.SwarmResult;
-import io.agentworkbench.templates.playbooks.internal.Kit;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.lessons.Learned;
 import io.agentworkbench.templates.playbooks.internal.lessons.Memory;
 import java.util.LinkedHashMap;
@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The swarm workflow: split, work, reconcile. */
-public record Swarming(Kit kit, int mostWorkers, int repairs)
+public record Swarming(PlaybookSettings settings, int mostWorkers, int repairs)
     implements Stage<String, SwarmResult> {
   /** Unlike {@link Diff#since}, it is about one moment, and is not taken again after an edit. */
   private static final Action<String, Diff> CHANGES =
@@ -38,7 +38,7 @@ public record Swarming(Kit kit, int mostWorkers, int repairs)
   /** What every round of reconciling works from. */
   private record Scene(
       Ref<String> goal,
-      Ref<Kit.Project> project,
+      Ref<PlaybookSettings.Project> project,
       Ref<String> start,
       Ref<Split> split,
       Ref<List<Part>> parts) {}
@@ -46,24 +46,24 @@ public record Swarming(Kit kit, int mostWorkers, int repairs)
   @Override
   public Ref<SwarmResult> define(Flow flow, Ref<String> goal) {
     flow.phase("Split");
-    Ref<Kit.Project> project = kit.project(flow);
+    Ref<PlaybookSettings.Project> project = settings.project(flow);
     var lessons = Memory.recall(flow, goal);
     Ref<Split> split =
         flow.agent("split", Split.class)
             .role("coordinator")
             .readOnly()
             .keepAfterEdits()
-            .prompt(kit.texts().prompt("swarm/split"))
+            .prompt(settings.texts().prompt("swarm/split"))
             .with("goal", goal)
             .with("most workers", Ref.of(mostWorkers))
             .with("rule files", project.map(it -> it.rules().covering(List.of())))
             .with("lessons", lessons)
             .critic(
-                Critic.<Split, Kit.Project>judge(
+                Critic.<Split, PlaybookSettings.Project>judge(
                     project,
                     (answer, it) ->
                         it.dryRun() ? Judgement.pass("a placeholder") : answer.judge(mostWorkers)))
-            .timeout(kit.timeBudget());
+            .timeout(settings.timeBudget());
 
     flow.phase("Work");
     Ref<String> start = Marks.mark(flow, "start");
@@ -99,13 +99,14 @@ public record Swarming(Kit kit, int mostWorkers, int repairs)
       Flow flow,
       Ref<Split.Worker> worker,
       Ref<String> goal,
-      Ref<Kit.Project> project,
+      Ref<PlaybookSettings.Project> project,
       Ref<Split> split,
       Ref<String> start) {
     var lessons = Memory.recall(flow, worker.map(it -> it.task() + "\n" + it.files()));
     Ref<Part.Answer> answer =
-        kit.writer(flow, "work", Part.Answer.class, project, worker.map(Split.Worker::scope))
-            .prompt(kit.texts().prompt("swarm/work", Memory.PROMPT))
+        settings
+            .writer(flow, "work", Part.Answer.class, project, worker.map(Split.Worker::scope))
+            .prompt(settings.texts().prompt("swarm/work", Memory.PROMPT))
             .with("goal", goal)
             .with("requirements", split.map(Split::numbered))
             .with("contract", split.map(Split::contract))
@@ -123,19 +124,19 @@ public record Swarming(Kit kit, int mostWorkers, int repairs)
   }
 
   private Ref<Standing> reconcile(Flow flow, Scene scene, Ref<List<Conflict>> conflicts) {
-    Ref<CheckRun> checks = kit.check(flow, "checks", scene.project());
+    Ref<CheckRun> checks = settings.check(flow, "checks", scene.project());
     Ref<Diff> diff = diff(flow, "diff", scene);
     Ref<Reconciliation> review =
         Reviews.of(flow, "reconcile", Reconciliation.class, diff)
             .role("coordinator")
-            .prompt(kit.texts().prompt(Reviews.PROMPT, "swarm/reconcile"))
+            .prompt(settings.texts().prompt(Reviews.PROMPT, "swarm/reconcile"))
             .with("goal", scene.goal())
             .with("requirements", scene.split().map(Split::numbered))
             .with("contract", scene.split().map(Split::contract))
             .with("parts", scene.parts().map(all -> all.stream().map(Part::account).toList()))
             .with("conflicts", conflicts.map(all -> all.stream().map(Conflict::line).toList()))
             .with("checks", checks.map(CheckRun::results))
-            .timeout(kit.timeBudget());
+            .timeout(settings.timeBudget());
     Ref<Standing.Facts> facts = scene.split().zip(checks, diff, Standing.Facts::new);
     return facts.zip(review, conflicts, Standing::of);
   }
@@ -144,8 +145,9 @@ public record Swarming(Kit kit, int mostWorkers, int repairs)
     Ref<List<Conflict>> decided =
         flow.pipeline("conflicts", last.map(Standing::conflicts), Swarming::decide)
             .key(Conflict::id);
-    kit.writer(flow, "mend", String.class, scene.project(), scene.split().map(Split::scope))
-        .prompt(kit.texts().prompt("swarm/mend"))
+    settings
+        .writer(flow, "mend", String.class, scene.project(), scene.split().map(Split::scope))
+        .prompt(settings.texts().prompt("swarm/mend"))
         .with("goal", scene.goal())
         .with("requirements", scene.split().map(Split::numbered))
         .with("decided conflicts", decided.map(all -> all.stream().map(Conflict::line).toList()))

@@ -25,23 +25,23 @@ import java.util.stream.Stream;
  * @param checks shell lines from the user; with none they are proposed from the build file
  * @param timeBudget the longest that one agent call, or one run of the checks, may take
  */
-public record Kit(Texts texts, List<String> checks, Duration timeBudget) {
+public record PlaybookSettings(Texts texts, List<String> checks, Duration timeBudget) {
   /** What decides how work is judged, which the judged must not change. */
-  public static final List<String> SETTINGS = List.of(ProjectConfig.PATH, Texts.PROJECT_FOLDER);
+  public static final List<String> FILES = List.of(ProjectConfig.PATH, Texts.PROJECT_FOLDER);
 
   /** The same, and the lessons, for a playbook that keeps them. */
   public static final List<String> PROTECTED =
-      Stream.concat(Stream.of(Memory.FILES), SETTINGS.stream()).toList();
+      Stream.concat(Stream.of(Memory.FILES), FILES.stream()).toList();
 
   private record Wanted(List<String> checks, boolean required) {}
 
   private static final Action<Wanted, Project> SURVEY =
-      Action.of("find-checks-and-rules", Wanted.class, Project.class, Kit::survey);
+      Action.of("find-checks-and-rules", Wanted.class, Project.class, PlaybookSettings::survey);
 
   /** The checks that count in a run, and the rule files that its agents are pointed to. */
   public record Project(List<String> checks, ProjectRules rules, boolean dryRun) {}
 
-  public Kit {
+  public PlaybookSettings {
     if (checks.stream().anyMatch(String::isBlank)) {
       throw new WorkbenchException("One of the checks is an empty command, which checks nothing.");
     }
@@ -50,8 +50,8 @@ public record Kit(Texts texts, List<String> checks, Duration timeBudget) {
     }
   }
 
-  public static Kit defaults() {
-    return new Kit(Texts.bundled(), List.of(), Duration.ofMinutes(30));
+  public static PlaybookSettings defaults() {
+    return new PlaybookSettings(Texts.bundled(), List.of(), Duration.ofMinutes(30));
   }
 
   public static int atLeastOne(String setting, int value) {
@@ -61,21 +61,22 @@ public record Kit(Texts texts, List<String> checks, Duration timeBudget) {
     return value;
   }
 
-  public Kit withProject(Path root) {
+  public PlaybookSettings withProject(Path root) {
     List<String> configured = ProjectConfig.load(root).checks();
-    return new Kit(Texts.ofProject(root), configured.isEmpty() ? checks : configured, timeBudget);
+    return new PlaybookSettings(
+        Texts.ofProject(root), configured.isEmpty() ? checks : configured, timeBudget);
   }
 
-  public Kit withTexts(Path folder) {
-    return new Kit(Texts.replacedFrom(folder), checks, timeBudget);
+  public PlaybookSettings withTexts(Path folder) {
+    return new PlaybookSettings(Texts.replacedFrom(folder), checks, timeBudget);
   }
 
-  public Kit withChecks(List<String> commands) {
-    return new Kit(texts, List.copyOf(commands), timeBudget);
+  public PlaybookSettings withChecks(List<String> commands) {
+    return new PlaybookSettings(texts, List.copyOf(commands), timeBudget);
   }
 
-  public Kit withTimeBudget(Duration budget) {
-    return new Kit(texts, checks, budget);
+  public PlaybookSettings withTimeBudget(Duration budget) {
+    return new PlaybookSettings(texts, checks, budget);
   }
 
   /** Fails, before anything is spent, if there is nothing to check the work with. */
