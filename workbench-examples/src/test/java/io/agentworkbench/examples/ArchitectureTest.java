@@ -110,6 +110,8 @@ class ArchitectureTest {
     boolean insider =
         module.equals(owner)
             || used.matches("io\\.agentworkbench\\.internal\\.(files|json|text)")
+            // The command, which ships with its engine, runs git as the engine does.
+            || (module.endsWith("/cli") && used.endsWith("engine.internal.workspace"))
             || (owner.equals(PROJECT) && module.matches("workbench-templates/.*|.*/browser"))
             || module.equals("workbench-engine");
     return (insider || !used.contains(".internal"))

@@ -95,6 +95,16 @@ class StructureTest {
         .containsExactly("io.agentworkbench.internal.files.ConfinedPaths");
   }
 
+  /** A template cannot reach the engine, so it asks for git as for any program of a step. */
+  @Test
+  void theEngineHasOneClassThatRunsGitAndSoHaveThePlaybooks() {
+    assertThat(classesWith("(of|asList|Builder|add|command)\\(\\s*\"git\"|\"exec git "))
+        .satisfiesExactly(
+            engine ->
+                assertThat(engine).isEqualTo("io.agentworkbench.engine.internal.workspace.Git"),
+            playbooks -> assertThat(playbooks).matches("io.agentworkbench.templates.*\\.Git"));
+  }
+
   private static List<String> classesWith(String regex) {
     return List.copyOf(
         Maps.filterValues(CODE, Pattern.compile(regex).asPredicate()::test).keySet());

@@ -9,6 +9,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.files.AtomicFiles;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.internal.json.Json;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -166,11 +167,7 @@ final class Disk {
   }
 
   /** The real path, also of a file that does not exist yet. */
-  static Path real(Path path) throws IOException {
-    Path absolute = path.toAbsolutePath();
-    Path parent = absolute.getParent();
-    return Files.exists(absolute) || parent == null
-        ? absolute.toRealPath()
-        : real(parent).resolve(absolute.getFileName()).normalize();
+  static Path real(Path path) {
+    return ConfinedPaths.real(path);
   }
 }

@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 /**
  * Calls the git program. Its output goes to files, so no pipe can fill up and no thread is needed.
  */
-final class Git {
+public final class Git {
   /** Writes a program's standard input. */
   interface Input {
     void writeTo(OutputStream out) throws IOException;
@@ -34,7 +34,7 @@ final class Git {
   }
 
   /** Git ran, and said no. */
-  static final class Refusal extends IOException {
+  public static final class Refusal extends IOException {
     private static final long serialVersionUID = 1;
     final int exitCode;
 
@@ -61,7 +61,7 @@ final class Git {
   }
 
   /** Git with the user's settings, but none that runs a hook or writes on the side. */
-  static Git in(Path folder) {
+  public static Git in(Path folder) {
     return new Git(folder, Map.of(), List.of())
         .variable("LC_ALL", "C")
         .variable("GIT_OPTIONAL_LOCKS", "0")
@@ -77,14 +77,14 @@ final class Git {
     return new Git(folder, more, options);
   }
 
-  Git setting(String name, String value) {
+  public Git setting(String name, String value) {
     List<String> more = new ArrayList<>(options);
     more.addAll(List.of("-c", name + "=" + value));
     return new Git(folder, environment, more);
   }
 
   /** Git with no settings but those in this folder. */
-  Git withSettingsOf(Path home) {
+  public Git withSettingsOf(Path home) {
     return variable(WITHOUT_SETTINGS, "1")
         .variable("GIT_ATTR_NOSYSTEM", "1")
         .variable("HOME", home)
@@ -97,13 +97,13 @@ final class Git {
   }
 
   /** The output, less its last line break. */
-  String text(String... arguments) throws IOException {
+  public String text(String... arguments) throws IOException {
     String text = Names.decode(run(out -> {}, Files::readAllBytes, arguments));
     return text.endsWith("\n") ? text.substring(0, text.length() - 1) : text;
   }
 
   /** The output of a question to which git may have no answer. */
-  Optional<String> ask(String... arguments) throws IOException {
+  public Optional<String> ask(String... arguments) throws IOException {
     try {
       return Optional.of(text(arguments));
     } catch (Refusal e) {

@@ -293,7 +293,7 @@ class MarkdownFormsTest {
 
   @Test
   void badFrontMatterIsReportedAndTheStepsStillLoad() throws IOException {
-    assertThat(load("---\ndescription: Ship: now\n---\n1. Build").warnings())
+    assertThat(load("---\nmodel: fast: now\n---\n1. Build").warnings())
         .singleElement()
         .asString()
         .contains("ship.md:2: not valid YAML");

@@ -1,12 +1,10 @@
 package io.agentworkbench.cli.internal.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.auto.service.AutoService;
-import com.google.common.collect.Lists;
 import io.agentworkbench.cli.internal.DoctorCheck;
 import io.agentworkbench.cli.internal.Setup;
-import io.agentworkbench.spi.Launcher;
+import io.agentworkbench.engine.internal.workspace.Git;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.config.ProjectConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,7 +79,7 @@ public final class ProjectCheck implements DoctorCheck {
     String problem = "";
     if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
       problem = " cannot be written.";
-    } else if (state.startsWith(workspace)) {
+    } else if (ConfinedPaths.contains(workspace, state.toAbsolutePath())) {
       problem = " is inside the workspace, where agents could edit it.";
     } else if (top.ok
         && state.startsWith(top.text)
@@ -99,17 +97,10 @@ public final class ProjectCheck implements DoctorCheck {
   }
 
   private static Answer git(Path dir, String... arguments) {
-    ProcessBuilder builder =
-        new ProcessBuilder(Lists.asList("git", arguments))
-            .directory(dir.toFile())
-            .redirectErrorStream(true);
-    builder.environment().put("LC_ALL", "C");
     try {
-      Process git = Launcher.here(builder);
-      String output = new String(git.getInputStream().readAllBytes(), UTF_8).strip();
-      return new Answer(git.onExit().join().exitValue() == 0, output);
-    } catch (IOException missing) {
-      return new Answer(false, "");
+      return new Answer(true, Git.in(dir).text(arguments));
+    } catch (IOException e) {
+      return new Answer(false, String.valueOf(e.getMessage()));
     }
   }
 }

@@ -4,15 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.spi.Launcher;
+import io.agentworkbench.engine.internal.workspace.Git;
 import io.agentworkbench.templates.config.ProjectConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * The demo's repository: a shop's shipping rule and its test, which need nothing but {@code sh}.
@@ -22,7 +20,7 @@ final class SampleRepository {
 
   private SampleRepository() {}
 
-  static void create(Path root, boolean scripted) throws IOException, InterruptedException {
+  static void create(Path root, boolean scripted) throws IOException {
     for (String file : List.of("shipping.sh", "test.sh", "NOTES.md")) {
       Files.writeString(root.resolve(file), resource("sample/" + file));
     }
@@ -30,18 +28,22 @@ final class SampleRepository {
     Files.writeString(
         root.resolve(ProjectConfig.PATH),
         resource(scripted ? "script/scripted.yaml" : "script/real.yaml"));
-    git(root, "init", "-q");
-    git(root, "symbolic-ref", "HEAD", "refs/heads/main");
-    git(root, "add", "-A");
-    git(
-        root,
-        "-c",
-        "user.name=Workbench demo",
-        "-c",
-        "user.email=demo@example.com",
-        "commit",
-        "-qm",
-        "Charge a flat fee");
+    // The user's hooks, signing key and current repository have no part in the sample.
+    Git git =
+        Git.in(root)
+            .withSettingsOf(root)
+            .setting("user.name", "Workbench demo")
+            .setting("user.email", "demo@example.com");
+    try {
+      git.text("init", "-q");
+      git.text("symbolic-ref", "HEAD", "refs/heads/main");
+      git.text("add", "-A");
+      git.text("commit", "-qm", "Charge a flat fee");
+    } catch (Git.Refusal e) {
+      throw new WorkbenchException("The sample repository could not be made: " + e.getMessage(), e);
+    } catch (IOException e) {
+      throw new WorkbenchException("The demo needs git. Install it, or put it on the PATH.", e);
+    }
     Files.writeString(
         root.resolve("NOTES.md"),
         "- Half-written thought, not committed yet\n",
@@ -50,23 +52,5 @@ final class SampleRepository {
 
   static String resource(String path) throws IOException {
     return Resources.toString(Resources.getResource(SampleRepository.class, path), UTF_8);
-  }
-
-  private static void git(Path root, String... arguments) throws IOException, InterruptedException {
-    ProcessBuilder git =
-        new ProcessBuilder(Stream.concat(Stream.of("git"), Stream.of(arguments)).toList());
-    // The user's hooks, signing key and current repository have no part in the sample.
-    git.environment().keySet().removeIf(name -> name.startsWith("GIT_"));
-    git.environment().putAll(Map.of("GIT_CONFIG_GLOBAL", "/dev/null", "GIT_CONFIG_NOSYSTEM", "1"));
-    Process process;
-    try {
-      process = Launcher.here(git.directory(root.toFile()).redirectErrorStream(true));
-    } catch (IOException e) {
-      throw new WorkbenchException("The demo needs git. Install it, or put it on the PATH.", e);
-    }
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    if (process.waitFor() != 0) {
-      throw new WorkbenchException("The sample repository could not be made: " + output.strip());
-    }
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.CommandResult;
+import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +13,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Read-only git commands, for the little that {@link Workspace} does not tell. */
+/**
+ * Git commands, for the little that {@link Workspace} does not do. They run as the step's own
+ * programs and within its bounds, since an agent may have written the repository's settings.
+ */
 public final class Git {
   private static final String TO_FILE =
       "exec git --no-optional-locks --literal-pathspecs \"$@\" >\"$0\"";
@@ -24,13 +28,7 @@ public final class Git {
     // The engine masks secrets in what is printed, and a file's name must stay as it is.
     Path file = Files.createTempFile("workbench-git", ".out");
     try {
-      CommandResult result =
-          context.execute(
-              Stream.concat(Stream.of("sh", "-c", TO_FILE, file.toString()), Stream.of(arguments))
-                  .toList());
-      if (!result.succeeded()) {
-        throw new IOException("git " + arguments[0] + " failed: " + result.output().strip());
-      }
+      run(context, List.of("sh", "-c", TO_FILE, file.toString()), arguments);
       return new String(Files.readAllBytes(file), UTF_8);
     } finally {
       Files.deleteIfExists(file);
@@ -44,5 +42,21 @@ public final class Git {
         .splitAsStream(output(context, arguments))
         .filter(path -> !path.isEmpty())
         .toList();
+  }
+
+  /** What a command prints, with secrets masked. */
+  public static String shown(ActionContext context, String... arguments)
+      throws IOException, InterruptedException {
+    return run(context, List.of("git", "--no-optional-locks"), arguments);
+  }
+
+  private static String run(ActionContext context, List<String> program, String[] arguments)
+      throws IOException, InterruptedException {
+    CommandResult result =
+        context.execute(Stream.concat(program.stream(), Stream.of(arguments)).toList());
+    if (!result.succeeded()) {
+      throw new WorkbenchException("git " + arguments[0] + " failed: " + result.output().strip());
+    }
+    return result.stdout();
   }
 }

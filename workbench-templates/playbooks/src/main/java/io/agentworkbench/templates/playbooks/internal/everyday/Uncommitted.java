@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
-import io.agentworkbench.CommandResult;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.WorkbenchException;
@@ -15,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * What git has not recorded in the workspace.
@@ -117,13 +115,7 @@ record Uncommitted(boolean git, List<String> status, String recentCommits, Strin
 
   private static String git(ActionContext context, String... arguments)
       throws IOException, InterruptedException {
-    CommandResult result =
-        context.execute(
-            Stream.concat(Stream.of("git", "--no-optional-locks"), Stream.of(arguments)).toList());
-    if (!result.succeeded()) {
-      throw new WorkbenchException("git " + arguments[0] + " failed: " + result.output().strip());
-    }
-    String shown = result.stdout();
+    String shown = Git.shown(context, arguments);
     return shown.length() <= LONGEST
         ? shown
         : shown.substring(0, shown.lastIndexOf('\n', LONGEST) + 1) + "[the rest is left out]\n";
