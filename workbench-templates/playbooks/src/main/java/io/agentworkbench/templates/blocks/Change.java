@@ -6,7 +6,6 @@ import io.agentworkbench.Action;
 import io.agentworkbench.AgentStep;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
-import io.agentworkbench.Shape;
 import io.agentworkbench.templates.blocks.internal.Beginning;
 import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.templates.internal.text.Texts;
@@ -24,12 +23,6 @@ public final class Change {
   /** What decides how work is judged, which the judged must not change. */
   private static final List<String> SETTINGS = List.of(ProjectConfig.PATH, Texts.PROJECT_FOLDER);
 
-  private static final Action<List<String>, CheckRun> BASELINE =
-      Action.of(
-          Beginning.BASELINE,
-          Shape.listOf(String.class),
-          Shape.of(CheckRun.class),
-          (commands, context) -> Beginning.beside(context).baseline(commands));
   private static final Action<String, String> MARK =
       Action.of(
           Beginning.MARK,
@@ -68,7 +61,14 @@ public final class Change {
    * "baseline" and "start", so a second change needs a {@link Flow#group} of its own.
    */
   public static Change begin(Flow flow, Checks checks) {
-    Ref<CheckRun> before = checks.step(flow, "baseline", BASELINE).repeatable();
+    return begin(flow, checks, checks.baseline(flow));
+  }
+
+  /**
+   * The same after {@link Checks#baseline} in this scope, for a workflow with steps between the
+   * two. What a person mends until now, as for a gate on that baseline, is no part of the change.
+   */
+  public static Change begin(Flow flow, Checks checks, Ref<CheckRun> before) {
     return since(flow.task("start", MARK, Ref.of("")).repeatable(), checks)
         .withBaseline(before.map(Optional::of));
   }
@@ -120,6 +120,11 @@ public final class Change {
   /** The change as it is now. On resume it is taken again if someone has edited the tree. */
   public Ref<Diff> diff(Flow flow, String id) {
     return flow.task(id, DIFF, tree).check().zip(bounds(), (all, bounds) -> bounds.own(all));
+  }
+
+  /** The change at a moment that will not come back, such as when one of several authors ends. */
+  public Ref<Diff> diffOnce(Flow flow, String id) {
+    return flow.task(id, DIFF, tree).repeatable().zip(bounds(), (all, bounds) -> bounds.own(all));
   }
 
   /** Runs the checks and takes the diff, in the steps "checks", "rewritten" and "diff". */

@@ -3,8 +3,10 @@ package io.agentworkbench.templates.blocks;
 import io.agentworkbench.Action;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
+import io.agentworkbench.Shape;
 import io.agentworkbench.TaskStep;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.templates.blocks.internal.Beginning;
 import io.agentworkbench.templates.blocks.internal.CheckRunner;
 import java.time.Duration;
 import java.util.List;
@@ -15,6 +17,13 @@ import java.util.stream.Stream;
  * whatever an agent says about them. Immutable.
  */
 public final class Checks {
+  private static final Action<List<String>, CheckRun> BASELINE =
+      Action.of(
+          Beginning.BASELINE,
+          Shape.listOf(String.class),
+          Shape.of(CheckRun.class),
+          (commands, context) -> Beginning.beside(context).baseline(commands));
+
   private final Ref<List<String>> commands;
   private final Ref<Boolean> optional;
   private final Duration timeout;
@@ -68,6 +77,14 @@ public final class Checks {
   /** Checks a moment that will not come back, such as a new test before its implementation. */
   public Ref<CheckRun> runOnce(Flow flow, String id) {
     return step(flow, id, CheckRunner.ACTION).repeatable();
+  }
+
+  /**
+   * Checks the tree before a change, in the step "baseline". Once a {@link Change} in this scope
+   * has begun and been written to, the step gives what is on record for these commands.
+   */
+  public Ref<CheckRun> baseline(Flow flow) {
+    return step(flow, "baseline", BASELINE).repeatable();
   }
 
   TaskStep<CheckRun> step(Flow flow, String id, Action<List<String>, CheckRun> action) {

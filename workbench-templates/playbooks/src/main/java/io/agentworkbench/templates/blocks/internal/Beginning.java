@@ -70,6 +70,7 @@ public record Beginning(ActionContext context, Predicate<String> steps) {
     if (left.isPresent()) {
       CheckRun earlier =
           recorded(BASELINE, CheckRun.class)
+              .or(this::storedBaseline)
               .orElse(new CheckRun(List.of(), left.get(), List.of(), List.of()));
       return new CheckRun(
           earlier.results().stream().filter(result -> commands.contains(result.command())).toList(),
@@ -80,6 +81,12 @@ public record Beginning(ActionContext context, Predicate<String> steps) {
     CheckRun run = CheckRunner.execute(commands, context);
     run.failed().forEach(Beginning::requireProgram);
     return run;
+  }
+
+  /** The journals of 0.1.0 hold a playbook's baseline as a plain run of the checks. */
+  private Optional<CheckRun> storedBaseline() {
+    return new Beginning(context, context.step()::equals)
+        .recorded(CheckRunner.ACTION.name(), CheckRun.class);
   }
 
   private static void requireProgram(CheckRun.Result result) {
