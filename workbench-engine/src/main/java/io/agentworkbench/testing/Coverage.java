@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.run.StepPaths;
 import io.agentworkbench.testing.internal.Outline;
-import io.agentworkbench.testing.internal.Played;
+import io.agentworkbench.testing.internal.RunOutcome;
 import io.agentworkbench.testing.internal.Spans;
 import io.agentworkbench.testing.internal.Wording;
 import java.util.ArrayList;
@@ -95,7 +95,7 @@ public final class Coverage {
     }
   }
 
-  void add(Played<?> run) {
+  void add(RunOutcome<?> run) {
     new Spans(run.events()).paths().forEach(path -> outline.defined(path).ifPresent(reached::add));
   }
 }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.testing.internal.Explorer;
-import io.agentworkbench.testing.internal.Played;
+import io.agentworkbench.testing.internal.RunOutcome;
 import io.agentworkbench.testing.internal.Wording;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -92,7 +92,7 @@ public final class Exploration<O> {
       return this;
     }
     Map.Entry<TestRun<O>, Optional<Throwable>> smallest = broken.entrySet().iterator().next();
-    Played<O> played = smallest.getKey().played();
+    RunOutcome<O> played = smallest.getKey().played();
     throw played.failure(
         String.format(
             Locale.ROOT,

@@ -4,13 +4,13 @@ import io.agentworkbench.CommandResult;
 import io.agentworkbench.engine.internal.process.ProcessCommands;
 import io.agentworkbench.spi.CommandRunner;
 import io.agentworkbench.testing.internal.Invocation;
-import io.agentworkbench.testing.internal.Turns;
+import io.agentworkbench.testing.internal.ScriptedCalls;
 import io.agentworkbench.testing.internal.Wording;
 import java.util.Optional;
 
 /** The results of a scripted command in a {@link Scenario}. */
 public final class FakeCommand extends FakePart<FakeCommand> {
-  private final Turns<Invocation, CommandResult> turns = new Turns<>();
+  private final ScriptedCalls<Invocation, CommandResult> turns = new ScriptedCalls<>();
 
   FakeCommand() {}
 
@@ -44,7 +44,7 @@ public final class FakeCommand extends FakePart<FakeCommand> {
   }
 
   @Override
-  Turns<Invocation, CommandResult> turns() {
+  ScriptedCalls<Invocation, CommandResult> turns() {
     return turns;
   }
 

@@ -1,7 +1,7 @@
 package io.agentworkbench.testing;
 
 import io.agentworkbench.testing.internal.Edit;
-import io.agentworkbench.testing.internal.Turns;
+import io.agentworkbench.testing.internal.ScriptedCalls;
 import io.agentworkbench.testing.internal.Wording;
 import java.time.Duration;
 import java.util.Optional;
@@ -23,7 +23,7 @@ import java.util.Optional;
 public abstract sealed class FakePart<S> permits FakeRule, FakeCommand, FakeTask, FakePerson {
   FakePart() {}
 
-  abstract Turns<?, ?> turns();
+  abstract ScriptedCalls<?, ?> turns();
 
   abstract S self();
 

@@ -2,7 +2,7 @@ package io.agentworkbench.testing;
 
 import io.agentworkbench.Reply;
 import io.agentworkbench.run.Question;
-import io.agentworkbench.testing.internal.Turns;
+import io.agentworkbench.testing.internal.ScriptedCalls;
 import io.agentworkbench.testing.internal.Wording;
 import java.util.Optional;
 import java.util.function.Function;
@@ -14,7 +14,7 @@ import java.util.function.Function;
 public final class FakePerson extends FakePart<FakePerson> {
   private static final String NAME = "tester";
 
-  private final Turns<Question, Reply> turns = new Turns<>();
+  private final ScriptedCalls<Question, Reply> turns = new ScriptedCalls<>();
 
   FakePerson() {}
 
@@ -52,7 +52,7 @@ public final class FakePerson extends FakePart<FakePerson> {
   }
 
   @Override
-  Turns<Question, Reply> turns() {
+  ScriptedCalls<Question, Reply> turns() {
     return turns;
   }
 

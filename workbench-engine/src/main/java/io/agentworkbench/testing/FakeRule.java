@@ -7,7 +7,7 @@ import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
-import io.agentworkbench.testing.internal.Turns;
+import io.agentworkbench.testing.internal.ScriptedCalls;
 import io.agentworkbench.testing.internal.Wording;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -29,7 +29,7 @@ public final class FakeRule extends FakePart<FakeRule> {
   }
 
   private final Predicate<AgentRequest> matches;
-  private final Turns<AgentRequest, AgentResult> turns = new Turns<>();
+  private final ScriptedCalls<AgentRequest, AgentResult> turns = new ScriptedCalls<>();
   private final Map<String, Integer> played = new ConcurrentHashMap<>();
   private volatile Optional<String> model = Optional.empty();
   private volatile Usage usage = Usage.tokens(0, 0).withCost(BigDecimal.ZERO);
@@ -121,7 +121,7 @@ public final class FakeRule extends FakePart<FakeRule> {
   }
 
   @Override
-  Turns<AgentRequest, AgentResult> turns() {
+  ScriptedCalls<AgentRequest, AgentResult> turns() {
     return turns;
   }
 
@@ -137,8 +137,10 @@ public final class FakeRule extends FakePart<FakeRule> {
   /** Answers outside a scenario, where there is neither a choice nor a clock. */
   AgentResult play(AgentRequest request) throws InterruptedException {
     int earlier =
-        turns.size() == 1 ? 0 : played.merge(Turns.lane(request.step()), 1, Integer::sum) - 1;
-    Turns.Choice<AgentRequest, AgentResult> choice = turns.after(earlier).getFirst();
+        turns.size() == 1
+            ? 0
+            : played.merge(ScriptedCalls.lane(request.step()), 1, Integer::sum) - 1;
+    ScriptedCalls.Choice<AgentRequest, AgentResult> choice = turns.after(earlier).getFirst();
     if (!choice.time().isZero()) {
       throw new AgentException(
           AgentException.Kind.FATAL,

@@ -2,8 +2,8 @@ package io.agentworkbench.testing;
 
 import io.agentworkbench.Done;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.testing.internal.ScriptedCalls;
 import io.agentworkbench.testing.internal.TaskCall;
-import io.agentworkbench.testing.internal.Turns;
 import io.agentworkbench.testing.internal.Wording;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -11,7 +11,7 @@ import java.util.function.Function;
 
 /** The results of a scripted task or tool in a {@link Scenario}. Its own code does not run. */
 public final class FakeTask extends FakePart<FakeTask> {
-  private final Turns<TaskCall, Callable<Object>> turns = new Turns<>();
+  private final ScriptedCalls<TaskCall, Callable<Object>> turns = new ScriptedCalls<>();
 
   FakeTask() {}
 
@@ -46,13 +46,13 @@ public final class FakeTask extends FakePart<FakeTask> {
     return add("runs for real", TaskCall::real);
   }
 
-  private FakeTask add(String description, Turns.Act<TaskCall, Callable<Object>> act) {
+  private FakeTask add(String description, ScriptedCalls.Act<TaskCall, Callable<Object>> act) {
     turns.add(description, Optional.of(act));
     return this;
   }
 
   @Override
-  Turns<TaskCall, Callable<Object>> turns() {
+  ScriptedCalls<TaskCall, Callable<Object>> turns() {
     return turns;
   }
 

@@ -15,8 +15,8 @@ import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.spi.RunStore;
 import io.agentworkbench.testing.internal.Edit;
 import io.agentworkbench.testing.internal.Edits;
+import io.agentworkbench.testing.internal.RecordedCalls;
 import io.agentworkbench.testing.internal.Replay;
-import io.agentworkbench.testing.internal.Tape;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,14 +49,14 @@ public final class Recording {
   private final List<RunEvent> events;
   private final Map<String, Map<String, Edit>> files;
   private final List<Pattern> ignored;
-  private final Tape tape;
+  private final RecordedCalls tape;
 
   private Recording(
       List<RunEvent> events, Map<String, Map<String, Edit>> files, List<Pattern> ignored) {
     this.events = events;
     this.files = files;
     this.ignored = ignored;
-    tape = new Tape(events);
+    tape = new RecordedCalls(events);
   }
 
   /**
@@ -71,7 +71,7 @@ public final class Recording {
         store.read(runId, 0).stream()
             .filter(entry -> !UNUSED.contains(entry.event().getClass()))
             .toList();
-    if (events.isEmpty() || !new Tape(events).finished()) {
+    if (events.isEmpty() || !new RecordedCalls(events).finished()) {
       throw new WorkbenchException(
           "Run '"
               + runId

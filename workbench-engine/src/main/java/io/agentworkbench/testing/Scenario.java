@@ -5,11 +5,11 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.WorkbenchBuilder;
 import io.agentworkbench.run.StepPaths;
 import io.agentworkbench.spi.AgentRequest;
-import io.agentworkbench.testing.internal.Cast;
 import io.agentworkbench.testing.internal.Crashes;
 import io.agentworkbench.testing.internal.Explorer;
-import io.agentworkbench.testing.internal.Play;
-import io.agentworkbench.testing.internal.Setup;
+import io.agentworkbench.testing.internal.FakeRules;
+import io.agentworkbench.testing.internal.ScenarioRun;
+import io.agentworkbench.testing.internal.ScenarioSettings;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -38,15 +38,15 @@ import java.util.function.Predicate;
  * scenario is for one thread.
  */
 public final class Scenario<I, O> {
-  private final Setup<I, O> setup;
+  private final ScenarioSettings<I, O> setup;
 
-  private Scenario(Setup<I, O> setup) {
+  private Scenario(ScenarioSettings<I, O> setup) {
     this.setup = setup;
   }
 
   /** A scenario in which nothing is scripted yet. */
   public static <I, O> Scenario<I, O> of(Workflow<I, O> workflow, I input) {
-    return new Scenario<>(new Setup<>(workflow, input, Optional.empty()));
+    return new Scenario<>(new ScenarioSettings<>(workflow, input, Optional.empty()));
   }
 
   /**
@@ -56,7 +56,8 @@ public final class Scenario<I, O> {
    */
   public static <I, O> Scenario<I, O> replaying(Workflow<I, O> workflow, Recording recording) {
     return new Scenario<>(
-        new Setup<>(workflow, recording.inputFor(workflow), Optional.of(recording.replay())));
+        new ScenarioSettings<>(
+            workflow, recording.inputFor(workflow), Optional.of(recording.replay())));
   }
 
   /**
@@ -82,7 +83,10 @@ public final class Scenario<I, O> {
         "role",
         role,
         request ->
-            request.role().filter(name -> role.equals(name) || role.equals(Cast.ANY)).isPresent());
+            request
+                .role()
+                .filter(name -> role.equals(name) || role.equals(FakeRules.ANY))
+                .isPresent());
   }
 
   /**
@@ -94,7 +98,7 @@ public final class Scenario<I, O> {
     setup.commands.add(
         "command",
         stepOrWords,
-        call -> stepOrWords.equals(Cast.ANY) || call.matches(stepOrWords),
+        call -> stepOrWords.equals(FakeRules.ANY) || call.matches(stepOrWords),
         command.turns());
     return command;
   }
@@ -164,7 +168,7 @@ public final class Scenario<I, O> {
    * @throws AssertionError if a call has no answer, or the run would never end
    */
   public TestRun<O> run() {
-    return new TestRun<>(Play.once(setup));
+    return new TestRun<>(ScenarioRun.once(setup));
   }
 
   /**
@@ -206,7 +210,7 @@ public final class Scenario<I, O> {
   }
 
   private Predicate<String> named(String step, StepKind... kinds) {
-    if (step.equals(Cast.ANY)) {
+    if (step.equals(FakeRules.ANY)) {
       return path -> true;
     }
     setup

@@ -20,7 +20,7 @@ import io.agentworkbench.run.Spend;
 import io.agentworkbench.run.StepPaths;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.testing.internal.Calls;
-import io.agentworkbench.testing.internal.Played;
+import io.agentworkbench.testing.internal.RunOutcome;
 import io.agentworkbench.testing.internal.RunTree;
 import io.agentworkbench.testing.internal.Spans;
 import io.agentworkbench.testing.internal.Wording;
@@ -43,10 +43,10 @@ import java.util.stream.Collectors;
  * name that the workflow cannot have fails. Immutable.
  */
 public final class TestRun<O> {
-  private final Played<O> played;
+  private final RunOutcome<O> played;
   private final Supplier<Spans> spans;
 
-  TestRun(Played<O> played) {
+  TestRun(RunOutcome<O> played) {
     this.played = played;
     spans = Suppliers.memoize(() -> new Spans(played.events()));
   }
@@ -331,7 +331,7 @@ public final class TestRun<O> {
     return RunTree.of(played);
   }
 
-  Played<O> played() {
+  RunOutcome<O> played() {
     return played;
   }
 

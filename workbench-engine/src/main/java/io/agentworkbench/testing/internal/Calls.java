@@ -28,7 +28,7 @@ public final class Calls {
    * What the calls of a step gave, leaving out critics, failures and values of another type. It
    * fails if that is all of the step's valid values, since any claim would hold of the empty rest.
    */
-  public static <T> List<T> values(Played<?> played, String step, Class<T> type) {
+  public static <T> List<T> values(RunOutcome<?> played, String step, Class<T> type) {
     List<Event.CallFinished> calls =
         played
             .all(Event.CallFinished.class)
@@ -64,7 +64,7 @@ public final class Calls {
     }
   }
 
-  public static <T> List<T> inputs(Played<?> played, String step, Class<T> type) {
+  public static <T> List<T> inputs(RunOutcome<?> played, String step, Class<T> type) {
     return played
         .all(Event.CallStarted.class)
         .filter(call -> StepPaths.matches(call.step(), step) && call.request().has("input"))

@@ -27,21 +27,22 @@ import java.util.stream.Collectors;
 public final class Crashes {
   private Crashes() {}
 
-  public static <I, O> List<Played<O>> everywhere(Setup<I, O> setup) {
-    Played<O> whole = Play.once(setup);
+  public static <I, O> List<RunOutcome<O>> everywhere(ScenarioSettings<I, O> setup) {
+    RunOutcome<O> whole = ScenarioRun.once(setup);
     String expected = summary(whole, setup);
-    Played<O> again = Play.once(setup);
+    RunOutcome<O> again = ScenarioRun.once(setup);
     if (!summary(again, setup).equals(expected)) {
       throw again.failure(
           "Two runs differ even without a crash. Look for a clock, a random value or state that outlives a run in the workflow's functions and actions.\n"
               + Wording.diff("first run", expected, "second run", summary(again, setup)),
           null);
     }
-    List<Played<O>> recoveries = new ArrayList<>();
+    List<RunOutcome<O>> recoveries = new ArrayList<>();
     for (long record = 1; ; record++) {
       long lost = record;
-      Play<I, O> play = new Play<>(setup, Map.of(), lost);
-      Played<O> run = play.run(played -> "\n\nThis was after a crash " + where(played, lost) + ".");
+      ScenarioRun<I, O> play = new ScenarioRun<>(setup, Map.of(), lost);
+      RunOutcome<O> run =
+          play.run(played -> "\n\nThis was after a crash " + where(played, lost) + ".");
       if (!play.crashed()) {
         return List.copyOf(recoveries);
       }
@@ -66,7 +67,7 @@ public final class Crashes {
     }
   }
 
-  private static String where(Played<?> run, long lost) {
+  private static String where(RunOutcome<?> run, long lost) {
     Set<String> inFlight = new TreeSet<>();
     String last = "";
     for (RunEvent entry : Iterables.limit(run.events(), (int) lost - 1)) {
@@ -86,7 +87,7 @@ public final class Crashes {
   }
 
   /** All that must not depend on a crash. Spend, times and the reports that show them may. */
-  private static String summary(Played<?> run, Setup<?, ?> setup) {
+  private static String summary(RunOutcome<?> run, ScenarioSettings<?, ?> setup) {
     RunResult<?> result = run.result();
     List<String> facts = new ArrayList<>();
     result

@@ -37,7 +37,7 @@ public final class Edits {
     try (Workbench reader = Workbench.builder().store(store).build()) {
       for (RunEvent entry : events) {
         switch (entry.event()) {
-          case Event.CallStarted call when Tape.replays(call) -> {
+          case Event.CallStarted call when RecordedCalls.replays(call) -> {
             latestOfStep.put(call.step(), call.call());
             // What an interrupted delivery wrote belongs to the one that follows it.
             if (!call.repeat()) {

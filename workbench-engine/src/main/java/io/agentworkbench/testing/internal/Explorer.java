@@ -19,24 +19,25 @@ public final class Explorer {
    * A run to make. The calls in {@code settled} keep their first choice in it and in all that stem
    * from it, as another path departs there. So no combination is run twice.
    */
-  private record Lead(Map<Take.Point, Integer> departures, List<Take.Point> settled) {}
+  private record Lead(
+      Map<ScriptedChoice.Point, Integer> departures, List<ScriptedChoice.Point> settled) {}
 
   /** The runs made, and whether the bound left none out. */
-  public record Found<O>(List<Played<O>> runs, boolean exhaustive) {}
+  public record Found<O>(List<RunOutcome<O>> runs, boolean exhaustive) {}
 
   private Explorer() {}
 
-  public static <I, O> Found<O> explore(Setup<I, O> setup, int bound) {
-    List<Played<O>> runs = new ArrayList<>();
+  public static <I, O> Found<O> explore(ScenarioSettings<I, O> setup, int bound) {
+    List<RunOutcome<O>> runs = new ArrayList<>();
     Deque<Lead> leads = new ArrayDeque<>(List.of(new Lead(Map.of(), List.of())));
     boolean exhaustive = true;
     while (!leads.isEmpty()) {
       Lead lead = leads.remove();
-      Played<O> run =
-          new Play<>(setup, lead.departures, Long.MAX_VALUE)
+      RunOutcome<O> run =
+          new ScenarioRun<>(setup, lead.departures, Long.MAX_VALUE)
               .run(played -> "\n\nThe path:\n" + path(played));
       runs.add(run);
-      List<Take> open = open(run, lead);
+      List<ScriptedChoice> open = open(run, lead);
       if (lead.departures.size() < bound) {
         leads.addAll(next(lead, open));
       } else {
@@ -55,10 +56,10 @@ public final class Explorer {
   }
 
   /** Nothing else catches a mistyped command, role or item, and every claim would hold of it. */
-  private static void requireExplored(Setup<?, ?> setup, Played<?> first) {
+  private static void requireExplored(ScenarioSettings<?, ?> setup, RunOutcome<?> first) {
     List<String> parts =
         Stream.of(setup.agents, setup.commands, setup.tasks, setup.people)
-            .flatMap(Cast::unexplored)
+            .flatMap(FakeRules::unexplored)
             .toList();
     if (!parts.isEmpty()) {
       throw first.failure(
@@ -68,20 +69,20 @@ public final class Explorer {
     }
   }
 
-  private static List<Take> open(Played<?> run, Lead lead) {
-    Set<Take.Point> settled = Set.copyOf(lead.settled);
+  private static List<ScriptedChoice> open(RunOutcome<?> run, Lead lead) {
+    Set<ScriptedChoice.Point> settled = Set.copyOf(lead.settled);
     return run.takes().stream()
         .filter(take -> take.choices() > 1 && !settled.contains(take.point()))
         .toList();
   }
 
-  private static List<Lead> next(Lead lead, List<Take> open) {
-    List<Take.Point> points =
-        Stream.concat(lead.settled.stream(), open.stream().map(Take::point)).toList();
+  private static List<Lead> next(Lead lead, List<ScriptedChoice> open) {
+    List<ScriptedChoice.Point> points =
+        Stream.concat(lead.settled.stream(), open.stream().map(ScriptedChoice::point)).toList();
     List<Lead> leads = new ArrayList<>();
     for (int i = 0; i < open.size(); i++) {
       for (int choice = 1; choice < open.get(i).choices(); choice++) {
-        Map<Take.Point, Integer> departures = new HashMap<>(lead.departures);
+        Map<ScriptedChoice.Point, Integer> departures = new HashMap<>(lead.departures);
         departures.put(open.get(i).point(), choice);
         leads.add(new Lead(departures, points.subList(0, lead.settled.size() + i + 1)));
       }
@@ -90,16 +91,16 @@ public final class Explorer {
   }
 
   /** Fewer departures first, and then fewer calls. */
-  public static Comparator<Played<?>> smallestFirst() {
-    return Comparator.<Played<?>>comparingInt(run -> departures(run).size())
+  public static Comparator<RunOutcome<?>> smallestFirst() {
+    return Comparator.<RunOutcome<?>>comparingInt(run -> departures(run).size())
         .thenComparingInt(run -> run.takes().size());
   }
 
   /** The calls that did not take their first choice, a line each. */
-  public static String path(Played<?> run) {
+  public static String path(RunOutcome<?> run) {
     List<String> lines = new ArrayList<>();
-    for (Take take : departures(run)) {
-      Take.Point point = take.point();
+    for (ScriptedChoice take : departures(run)) {
+      ScriptedChoice.Point point = take.point();
       lines.add(
           "  %d. %s%s%s: %s"
               .formatted(
@@ -113,7 +114,7 @@ public final class Explorer {
     return String.join("\n", lines);
   }
 
-  private static List<Take> departures(Played<?> run) {
+  private static List<ScriptedChoice> departures(RunOutcome<?> run) {
     return run.takes().stream().filter(take -> take.choice() > 0).toList();
   }
 }

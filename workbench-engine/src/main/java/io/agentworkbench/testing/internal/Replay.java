@@ -30,11 +30,11 @@ public final class Replay {
   private static final String REDELIVERY = "An earlier delivery of this request was interrupted.";
   private static final String ADVICE = "\nIf the change is meant, record the run again.";
 
-  private final Tape tape;
+  private final RecordedCalls tape;
   private final Map<String, Map<String, Edit>> edits;
   private final List<Pattern> ignored;
 
-  public Replay(Tape tape, Map<String, Map<String, Edit>> edits, List<Pattern> ignored) {
+  public Replay(RecordedCalls tape, Map<String, Map<String, Edit>> edits, List<Pattern> ignored) {
     this.edits = edits;
     this.tape = tape;
     this.ignored = ignored;
@@ -52,8 +52,8 @@ public final class Replay {
     return tape.runtimes;
   }
 
-  Turns.Choice<AgentRequest, AgentResult> agent(Event.CallStarted now, Path workspace) {
-    Tape.Call call = same(now, workspace);
+  ScriptedCalls.Choice<AgentRequest, AgentResult> agent(Event.CallStarted now, Path workspace) {
+    RecordedCalls.Call call = same(now, workspace);
     return choice(
         call,
         (request, end) -> {
@@ -84,7 +84,7 @@ public final class Replay {
         });
   }
 
-  Turns.Choice<Invocation, CommandResult> command(Event.CallStarted now, Path workspace) {
+  ScriptedCalls.Choice<Invocation, CommandResult> command(Event.CallStarted now, Path workspace) {
     return choice(
         same(now, workspace),
         (invocation, end) -> {
@@ -96,10 +96,11 @@ public final class Replay {
   }
 
   /** Empty if the recorded run was left waiting here. */
-  Optional<Turns.Choice<Question, Reply>> person(String asker, Question now, Path workspace) {
-    Tape.Asked asked = tape.questions.get(asker);
+  Optional<ScriptedCalls.Choice<Question, Reply>> person(
+      String asker, Question now, Path workspace) {
+    RecordedCalls.Asked asked = tape.questions.get(asker);
     if (asked == null) {
-      throw new Gap(
+      throw new ScenarioError(
           "The recording has no question from "
               + now.step()
               + ". It asks:\n"
@@ -112,7 +113,7 @@ public final class Replay {
     return asked.reply().isEmpty() && !asked.expired()
         ? Optional.empty()
         : Optional.of(
-            new Turns.Choice<Question, Reply>(
+            new ScriptedCalls.Choice<Question, Reply>(
                 "", Map.of(), asked.time(), asked.reply().map(reply -> question -> reply)));
   }
 
@@ -120,8 +121,8 @@ public final class Replay {
     A give(Q request, Event.CallFinished end) throws IOException;
   }
 
-  private <Q, A> Turns.Choice<Q, A> choice(Tape.Call call, Answer<Q, A> answer) {
-    return new Turns.Choice<Q, A>(
+  private <Q, A> ScriptedCalls.Choice<Q, A> choice(RecordedCalls.Call call, Answer<Q, A> answer) {
+    return new ScriptedCalls.Choice<Q, A>(
         "",
         edits.getOrDefault(call.start().call(), Map.of()),
         call.time(),
@@ -136,10 +137,10 @@ public final class Replay {
   }
 
   /** Fingerprints decide, as they leave out what depends on the runtime; the text explains. */
-  private Tape.Call same(Event.CallStarted now, Path workspace) {
-    Tape.Call call = tape.calls.get(now.call());
+  private RecordedCalls.Call same(Event.CallStarted now, Path workspace) {
+    RecordedCalls.Call call = tape.calls.get(now.call());
     if (call == null) {
-      throw new Gap(
+      throw new ScenarioError(
           "The recording has no call "
               + now.call()
               + ". It asks:\n"
@@ -159,7 +160,7 @@ public final class Replay {
 
   private void requireSame(String what, String step, String recorded, String now, Path workspace) {
     if (recorded.equals(now)) {
-      throw new Gap(
+      throw new ScenarioError(
           "The "
               + what
               + " of "
@@ -174,7 +175,7 @@ public final class Replay {
             workspace)
         .ifPresent(
             message -> {
-              throw new Gap(message);
+              throw new ScenarioError(message);
             });
   }
 
@@ -215,7 +216,7 @@ public final class Replay {
   }
 
   /** How a run went otherwise than recorded. One with scripted answers in it is free to. */
-  Optional<String> departure(Played<?> run) {
+  Optional<String> departure(RunOutcome<?> run) {
     if (run.takes().stream()
         .anyMatch(
             take ->
@@ -226,7 +227,7 @@ public final class Replay {
     return difference(
         "The run went otherwise than recorded.",
         tape.course(),
-        new Tape(run.events()).course(),
+        new RecordedCalls(run.events()).course(),
         run.folder());
   }
 }

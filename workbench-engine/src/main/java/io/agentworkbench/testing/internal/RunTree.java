@@ -73,7 +73,7 @@ public final class RunTree {
 
   private RunTree() {}
 
-  public static String of(Played<?> played) {
+  public static String of(RunOutcome<?> played) {
     RunTree tree = new RunTree();
     played.events().forEach(entry -> tree.add(entry.event()));
     RunResult<?> result = played.result();
@@ -101,7 +101,7 @@ public final class RunTree {
     return heading(played) + "\n" + Texts.clip(String.join("\n", tree.lines), MOST_CHARACTERS);
   }
 
-  private static String heading(Played<?> played) {
+  private static String heading(RunOutcome<?> played) {
     Spend spend = played.result().spend();
     Duration elapsed = played.elapsed().truncatedTo(ChronoUnit.MILLIS);
     return Wording.line(played.result().workflow())

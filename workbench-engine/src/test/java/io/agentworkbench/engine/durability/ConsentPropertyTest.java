@@ -16,7 +16,7 @@ import io.agentworkbench.run.Question;
 import io.agentworkbench.run.StepPaths;
 import io.agentworkbench.spi.RunStore;
 import io.agentworkbench.testing.FakeAgentRuntime;
-import io.agentworkbench.testing.internal.TappedStore;
+import io.agentworkbench.testing.internal.ObservedStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -135,7 +135,7 @@ class ConsentPropertyTest {
               });
       var workflow = edition();
       RunStore fragile =
-          new TappedStore(
+          new ObservedStore(
               store,
               event -> {
                 if (event.sequence() >= crash) {

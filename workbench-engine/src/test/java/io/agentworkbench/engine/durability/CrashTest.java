@@ -18,7 +18,7 @@ import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.Journal;
 import io.agentworkbench.spi.RunStore;
 import io.agentworkbench.testing.Scenario;
-import io.agentworkbench.testing.internal.TappedStore;
+import io.agentworkbench.testing.internal.ObservedStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -113,7 +113,7 @@ class CrashTest {
       RunStore store = RunStores.inMemory();
       Agents agents = new Agents((request, context) -> Release.answer(request));
       RunStore full =
-          new TappedStore(
+          new ObservedStore(
               store,
               event -> {
                 if (event.sequence() >= failing) {
@@ -153,9 +153,9 @@ class CrashTest {
     AtomicLong durable = new AtomicLong();
     Map<String, Long> starts = new ConcurrentHashMap<>();
     RunStore store =
-        new TappedStore(
+        new ObservedStore(
             RunStores.inMemory(),
-            new TappedStore.Tap() {
+            new ObservedStore.Tap() {
               @Override
               public void appending(RunEvent event) {
                 if (event.event() instanceof Event.CallStarted call) {

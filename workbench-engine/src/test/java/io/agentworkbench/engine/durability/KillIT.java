@@ -15,7 +15,7 @@ import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.Journal;
 import io.agentworkbench.spi.RunStore;
-import io.agentworkbench.testing.internal.TappedStore;
+import io.agentworkbench.testing.internal.ObservedStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +40,7 @@ class KillIT {
   @TempDir Path temp;
 
   /** Drives the run, and at its nth write, sync or call asks to be killed. Other threads go on. */
-  static final class Victim implements TappedStore.Tap {
+  static final class Victim implements ObservedStore.Tap {
     private final AtomicInteger remaining;
 
     private Victim(int point) {
@@ -49,7 +49,7 @@ class KillIT {
 
     public static void main(String[] args) {
       Victim victim = new Victim(Integer.parseInt(args[1]));
-      RunStore store = new TappedStore(RunStores.journal(Path.of(args[0])), victim);
+      RunStore store = new ObservedStore(RunStores.journal(Path.of(args[0])), victim);
       Agents agents =
           new Agents(
               (request, context) -> {

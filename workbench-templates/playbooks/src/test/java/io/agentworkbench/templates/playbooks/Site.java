@@ -18,7 +18,7 @@ import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.RunStore;
 import io.agentworkbench.testing.FakeAgentRuntime;
 import io.agentworkbench.testing.FakeRule;
-import io.agentworkbench.testing.internal.TappedStore;
+import io.agentworkbench.testing.internal.ObservedStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -88,7 +88,7 @@ final class Site {
   /** Has the engine die once such a call has done its work, and before that is on record. */
   void crashAtEndOf(String step) {
     RunStore dying =
-        new TappedStore(
+        new ObservedStore(
             store,
             it -> {
               if (it.event() instanceof Event.CallFinished call && call.step().endsWith(step)) {

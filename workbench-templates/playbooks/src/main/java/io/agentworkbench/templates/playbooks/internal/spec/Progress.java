@@ -29,20 +29,20 @@ import java.util.stream.Stream;
 public record Progress(
     boolean strict,
     String goal,
-    Papers found,
-    Papers papers,
+    SpecFiles found,
+    SpecFiles papers,
     Map<String, String> approved,
     Map<String, String> notes,
     Optional<Feedback> feedback,
     List<String> written) {
 
   /** What a person said about a document instead of approving it. */
-  public record Feedback(Paper paper, String text) {}
+  public record Feedback(SpecDocument paper, String text) {}
 
   /** The next thing to do: write a document for these reasons or, with none, have it approved. */
-  public record Turn(Paper paper, List<String> reasons) {}
+  public record Turn(SpecDocument paper, List<String> reasons) {}
 
-  static Progress start(boolean strict, String goal, Papers found) {
+  static Progress start(boolean strict, String goal, SpecFiles found) {
     return new Progress(
         strict, goal, found, found, Map.of(), Map.of(), Optional.empty(), List.of());
   }
@@ -52,8 +52,8 @@ public record Progress(
     List<String> features = features();
     boolean planMatters = !goal.isEmpty() || !features.isEmpty();
     return Stream.concat(
-            Stream.of(Paper.PLAN).filter(plan -> planMatters),
-            features.stream().flatMap(feature -> Paper.of(feature).stream()))
+            Stream.of(SpecDocument.PLAN).filter(plan -> planMatters),
+            features.stream().flatMap(feature -> SpecDocument.of(feature).stream()))
         .map(paper -> new Turn(paper, reasons(paper)))
         .filter(
             turn ->
@@ -72,23 +72,23 @@ public record Progress(
    */
   List<String> features() {
     return papers.features().keySet().stream()
-        .filter(Papers::canNameAFolder)
+        .filter(SpecFiles::canNameAFolder)
         .filter(
             feature ->
                 replanned(papers, feature)
-                    || (goal.isEmpty() && Paper.of(feature).stream().anyMatch(found::stale)))
+                    || (goal.isEmpty() && SpecDocument.of(feature).stream().anyMatch(found::stale)))
         .toList();
   }
 
   /** Whether an agent's draft may be written. */
   Judgement judge(String markdown) {
 
-    Paper paper = turn().paper();
-    Papers after = papers.with(paper, markdown);
-    List<String> problems = new ArrayList<>(new Form(strict).problems(paper, after));
-    if (paper.kind() == Paper.Kind.TASKS) {
-      problems.addAll(Form.boxes(papers.text(paper), after.text(paper)));
-    } else if (paper.kind() == Paper.Kind.PLAN) {
+    SpecDocument paper = turn().paper();
+    SpecFiles after = papers.with(paper, markdown);
+    List<String> problems = new ArrayList<>(new FormCheck(strict).problems(paper, after));
+    if (paper.kind() == SpecDocument.Kind.TASKS) {
+      problems.addAll(FormCheck.boxes(papers.text(paper), after.text(paper)));
+    } else if (paper.kind() == SpecDocument.Kind.PLAN) {
       Set<String> dropped = new LinkedHashSet<>(lines(found));
       dropped.retainAll(lines(papers));
       dropped.removeAll(lines(after));
@@ -106,14 +106,14 @@ public record Progress(
   }
 
   String question() {
-    Paper paper = turn().paper();
+    SpecDocument paper = turn().paper();
     return approved.containsKey(paper.path())
         ? paper.path() + " has changed since you approved it. Approve it as it is now?"
         : "Approve " + paper.path() + "? You may also edit it, or an earlier document, first.";
   }
 
   Progress drafted(String note, boolean saved) {
-    Paper paper = turn().paper();
+    SpecDocument paper = turn().paper();
     return saved
         ? new Progress(
             strict,
@@ -128,7 +128,7 @@ public record Progress(
   }
 
   Progress replied(Reply reply) {
-    Paper paper = turn().paper();
+    SpecDocument paper = turn().paper();
     if (reply.approved()) {
       return new Progress(
           strict,
@@ -155,7 +155,7 @@ public record Progress(
         written);
   }
 
-  Progress seeing(Papers now) {
+  Progress seeing(SpecFiles now) {
     return new Progress(strict, goal, found, now, approved, notes, feedback, written);
   }
 
@@ -165,45 +165,47 @@ public record Progress(
 
   private SpecResult.Feature feature(String name) {
     Requirements requirements =
-        Requirements.read(papers.text(new Paper(Paper.Kind.REQUIREMENTS, name)));
-    TaskList tasks = TaskList.parse("tasks.md", papers.text(new Paper(Paper.Kind.TASKS, name)));
-    return new SpecResult.Feature(name, Paper.folder(name), Trace.of(requirements, tasks));
+        Requirements.read(papers.text(new SpecDocument(SpecDocument.Kind.REQUIREMENTS, name)));
+    TaskList tasks =
+        TaskList.parse("tasks.md", papers.text(new SpecDocument(SpecDocument.Kind.TASKS, name)));
+    return new SpecResult.Feature(name, SpecDocument.folder(name), Trace.of(requirements, tasks));
   }
 
-  private List<String> reasons(Paper paper) {
+  private List<String> reasons(SpecDocument paper) {
     if (papers.text(paper).isEmpty()) {
       return List.of("It does not exist yet.");
     }
     List<String> reasons = new ArrayList<>();
-    if (paper.equals(Paper.PLAN) && !goal.isEmpty() && !written.contains(paper.path())) {
+    if (paper.equals(SpecDocument.PLAN) && !goal.isEmpty() && !written.contains(paper.path())) {
       reasons.add("The goal is not in it yet.");
-    } else if (!paper.equals(Paper.PLAN) && papers.stale(paper)) {
+    } else if (!paper.equals(SpecDocument.PLAN) && papers.stale(paper)) {
       reasons.add("An earlier document has changed since it was written. Bring it in line.");
     }
     feedback.filter(it -> it.paper().equals(paper)).ifPresent(it -> reasons.add(it.text()));
-    reasons.addAll(new Form(strict).problems(paper, papers));
+    reasons.addAll(new FormCheck(strict).problems(paper, papers));
     return reasons;
   }
 
-  private boolean replanned(Papers now, String feature) {
+  private boolean replanned(SpecFiles now, String feature) {
     return !Digests.of(now.features().getOrDefault(feature, ""))
         .equals(Digests.of(found.features().getOrDefault(feature, "")));
   }
 
-  private String digest(Paper paper) {
+  private String digest(SpecDocument paper) {
     return Digests.of(papers.text(paper));
   }
 
-  private static List<String> lines(Papers papers) {
+  private static List<String> lines(SpecFiles papers) {
     return papers
-        .text(Paper.PLAN)
+        .text(SpecDocument.PLAN)
         .lines()
         .map(String::strip)
         .filter(line -> !line.isEmpty())
         .toList();
   }
 
-  private static Map<String, String> with(Map<String, String> map, Paper paper, String value) {
+  private static Map<String, String> with(
+      Map<String, String> map, SpecDocument paper, String value) {
     Map<String, String> more = new HashMap<>(map);
     more.put(paper.path(), value);
     return more;

@@ -52,7 +52,7 @@ public record Specifying(PlaybookSettings settings, boolean strict)
   @Override
   public Ref<SpecResult> define(Flow flow, Ref<String> request) {
     Ref<String> goal = request.map(String::strip);
-    Ref<Papers> found = read(flow);
+    Ref<SpecFiles> found = read(flow);
     flow.blockIf(
         "aimless",
         goal.zip(found, (text, papers) -> text.isEmpty() && papers.features().isEmpty()),
@@ -105,14 +105,14 @@ public record Specifying(PlaybookSettings settings, boolean strict)
 
   private Ref<Progress> write(
       Flow flow, Ref<Progress> progress, Ref<Interview> interview, Ref<List<String>> rules) {
-    Ref<Paper> paper = progress.map(it -> it.turn().paper());
-    Map<Paper.Kind, String> prompts =
-        Stream.of(Paper.Kind.values()).collect(toMap(kind -> kind, this::prompt));
+    Ref<SpecDocument> paper = progress.map(it -> it.turn().paper());
+    Map<SpecDocument.Kind, String> prompts =
+        Stream.of(SpecDocument.Kind.values()).collect(toMap(kind -> kind, this::prompt));
     Ref<Draft> draft =
         planner(flow, "draft", Draft.class, progress.map(Progress::goal), interview)
             .prompt(paper.map(it -> requireNonNull(prompts.get(it.kind()))))
             .with("rule files", rules)
-            .with("document", paper.map(Paper::path))
+            .with("document", paper.map(SpecDocument::path))
             .with("why it is being written", progress.map(it -> it.turn().reasons()))
             .with("earlier documents", progress.zip(paper, Specifying::sources))
             .with(
@@ -121,18 +121,18 @@ public record Specifying(PlaybookSettings settings, boolean strict)
             .critic(
                 Critic.<Draft, Progress>judge(
                     progress, (answer, it) -> it.judge(answer.markdown())));
-    Ref<Papers.Revision> revision =
+    Ref<SpecFiles.Revision> revision =
         progress.zip(
             paper, draft, (it, which, answer) -> it.papers().revise(which, answer.markdown()));
     Ref<Boolean> saved =
-        flow.task("save", revision, Boolean.class, Papers::write)
+        flow.task("save", revision, Boolean.class, SpecFiles::write)
             .repeatable()
             .mayWrite(paper.map(it -> List.of(it.path())));
     return progress.zip(draft.map(Draft::note), saved, Progress::drafted);
   }
 
   private static Ref<Progress> approve(Flow flow, Ref<Progress> progress) {
-    Ref<Paper> paper = progress.map(it -> it.turn().paper());
+    Ref<SpecDocument> paper = progress.map(it -> it.turn().paper());
     Ref<Reply> reply =
         flow.approval("approve")
             .mayRefuse()
@@ -156,25 +156,27 @@ public record Specifying(PlaybookSettings settings, boolean strict)
         .timeout(settings.timeBudget());
   }
 
-  private String prompt(Paper.Kind kind) {
-    String name = "spec/" + new Paper(kind, "").name();
+  private String prompt(SpecDocument.Kind kind) {
+    String name = "spec/" + new SpecDocument(kind, "").name();
     return settings
         .texts()
         .prompt(
-            kind == Paper.Kind.REQUIREMENTS ? name + (strict ? "-strict" : "-light") : name,
+            kind == SpecDocument.Kind.REQUIREMENTS ? name + (strict ? "-strict" : "-light") : name,
             strict ? "spec/strict" : "spec/light",
             "spec/terms");
   }
 
-  private static Ref<Papers> read(Flow flow) {
-    return flow.task("read", Ref.done(), Papers.class, (unused, context) -> Papers.read(context))
+  private static Ref<SpecFiles> read(Flow flow) {
+    return flow.task(
+            "read", Ref.done(), SpecFiles.class, (unused, context) -> SpecFiles.read(context))
         .repeatable();
   }
 
-  private static Optional<String> sources(Progress progress, Paper paper) {
+  private static Optional<String> sources(Progress progress, SpecDocument paper) {
     return present(
         Stream.concat(
-                Stream.of(Paper.PLAN).filter(plan -> !plan.equals(paper)), paper.sources().stream())
+                Stream.of(SpecDocument.PLAN).filter(plan -> !plan.equals(paper)),
+                paper.sources().stream())
             .map(source -> "==> " + source.path() + " <==\n" + progress.papers().text(source))
             .collect(joining("\n\n")));
   }

@@ -18,14 +18,14 @@ import java.util.stream.Stream;
 /**
  * What code can tell about a document's form, whoever wrote it. Each problem says how to mend it.
  */
-record Form(boolean strict) {
+record FormCheck(boolean strict) {
   private static final Pattern EARS =
       Pattern.compile(
           "(?i)(?:THE\\h.+|(?:WHEN|WHILE|WHERE)\\h.+\\h.+|IF\\h.+\\bTHEN\\h.+)\\hSHALL\\b.*\\p{L}.*");
   private static final Pattern SCENARIO = Pattern.compile("(?i)GIVEN\\h.+\\bWHEN\\h.+\\bTHEN\\h.+");
   private static final Pattern ALTERATION = Pattern.compile("\\b(?:ADDED|MODIFIED|REMOVED)\\b");
 
-  List<String> problems(Paper paper, Papers papers) {
+  List<String> problems(SpecDocument paper, SpecFiles papers) {
     String text = papers.text(paper);
     if (text.isEmpty()) {
       return List.of("The document is empty.");
@@ -65,12 +65,12 @@ record Form(boolean strict) {
         .toList();
   }
 
-  private static List<String> plan(Papers papers) {
+  private static List<String> plan(SpecFiles papers) {
     Set<String> features = papers.features().keySet();
     return features.isEmpty()
         ? List.of("There is no feature. Give each a section '## Feature: some-name'.")
         : features.stream()
-            .filter(name -> !Papers.canNameAFolder(name))
+            .filter(name -> !SpecFiles.canNameAFolder(name))
             .map(
                 "The feature '%s' names a folder: use at most 60 letters, digits and hyphens."
                     ::formatted)

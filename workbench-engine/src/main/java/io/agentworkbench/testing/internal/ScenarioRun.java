@@ -25,11 +25,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a scenario, on an engine, a store and a workspace of its own. */
-public final class Play<I, O> {
-  private final Setup<I, O> setup;
-  private final Timeline timeline = new Timeline();
-  private final Director director;
-  private final Players players;
+public final class ScenarioRun<I, O> {
+  private final ScenarioSettings<I, O> setup;
+  private final SimulatedTime timeline = new SimulatedTime();
+  private final FakeDispatcher director;
+  private final FakeParticipants players;
   private final RunStore store = RunStores.inMemory();
   private final String runId;
   private final AtomicLong crashAt;
@@ -37,17 +37,17 @@ public final class Play<I, O> {
   private volatile @Nullable WorkspaceCopy copy;
 
   /** The record with the number {@code crashAt}, if the run has as many, is never written. */
-  Play(Setup<I, O> setup, Map<Take.Point, Integer> plan, long crashAt) {
+  ScenarioRun(ScenarioSettings<I, O> setup, Map<ScriptedChoice.Point, Integer> plan, long crashAt) {
     this.setup = setup;
     this.crashAt = new AtomicLong(crashAt);
     runId = setup.replay.map(Replay::runId).orElse("test");
-    director = new Director(plan, timeline);
-    players = new Players(setup, director, timeline, this::workspace);
+    director = new FakeDispatcher(plan, timeline);
+    players = new FakeParticipants(setup, director, timeline, this::workspace);
   }
 
   /** Runs it with every first choice. */
-  public static <I, O> Played<O> once(Setup<I, O> setup) {
-    return new Play<>(setup, Map.of(), Long.MAX_VALUE).run(played -> "");
+  public static <I, O> RunOutcome<O> once(ScenarioSettings<I, O> setup) {
+    return new ScenarioRun<>(setup, Map.of(), Long.MAX_VALUE).run(played -> "");
   }
 
   Optional<String> ranTwice() {
@@ -59,16 +59,16 @@ public final class Play<I, O> {
   }
 
   /** Runs it. If the test is at fault, {@code context} says in which of many runs. */
-  Played<O> run(Function<Played<O>, String> context) {
+  RunOutcome<O> run(Function<RunOutcome<O>, String> context) {
     setup.agents.requireFinished();
     setup.commands.requireFinished();
     setup.tasks.requireFinished();
     setup.people.requireFinished();
-    Played<O> played = inFreshFolders();
-    Gap gap = players.gaps.peek();
+    RunOutcome<O> played = inFreshFolders();
+    ScenarioError gap = players.gaps.peek();
     Optional<String> fault =
         Optional.ofNullable(gap)
-            .map(Gap::getMessage)
+            .map(ScenarioError::getMessage)
             .or(() -> setup.replay.flatMap(replay -> replay.departure(played)));
     if (fault.isPresent()) {
       throw played.failure(
@@ -78,11 +78,11 @@ public final class Play<I, O> {
     return played;
   }
 
-  private Played<O> inFreshFolders() {
+  private RunOutcome<O> inFreshFolders() {
     setup.effects.values().forEach(Collection::clear);
     copy = setup.workspace.map(WorkspaceCopy::of).orElse(null);
     try {
-      Optional<Played<O>> played = session(true);
+      Optional<RunOutcome<O>> played = session(true);
       if (played.isEmpty()) {
         crashAt.set(Long.MAX_VALUE);
         players.crashed();
@@ -101,7 +101,7 @@ public final class Play<I, O> {
   }
 
   /** Empty if it crashed. */
-  private Optional<Played<O>> session(boolean first) {
+  private Optional<RunOutcome<O>> session(boolean first) {
     boolean crashedBefore = crashed;
     try (Workbench workbench = workbench()) {
       RunHandle<O> handle =
@@ -117,12 +117,12 @@ public final class Play<I, O> {
   private void drive(Workbench workbench) {
     try {
       timeline.drive();
-    } catch (Gap stuck) {
+    } catch (ScenarioError stuck) {
       players.gaps.add(stuck);
       workbench.close();
     } catch (InterruptedException e) {
       players.gaps.add(
-          new Gap(
+          new ScenarioError(
               "The test was interrupted. Time stands still while an action or a real program runs.",
               e));
       workbench.close();
@@ -145,7 +145,7 @@ public final class Play<I, O> {
       builder.workspace(copy.root());
     }
     return builder
-        .store(new TappedStore(store, this::appending))
+        .store(new ObservedStore(store, this::appending))
         .clock(timeline)
         .context(timeline.stillness)
         .commands(players)
@@ -164,13 +164,13 @@ public final class Play<I, O> {
     director.recorded(entry.event());
   }
 
-  private Played<O> collect(Workbench workbench, RunResult<O> result) {
+  private RunOutcome<O> collect(Workbench workbench, RunResult<O> result) {
     Map<String, String> artifacts = new TreeMap<>();
     for (Artifact artifact : result.artifacts()) {
       Edits.content(workbench, runId, artifact)
           .ifPresent(bytes -> artifacts.put(artifact.path(), new String(bytes, UTF_8)));
     }
-    return new Played<>(
+    return new RunOutcome<>(
         setup.outline,
         result,
         store.read(runId, 0),

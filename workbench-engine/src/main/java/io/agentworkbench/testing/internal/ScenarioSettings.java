@@ -20,23 +20,23 @@ import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 
 /** All that a test has said about its runs. */
-public final class Setup<I, O> {
+public final class ScenarioSettings<I, O> {
   public final Workflow<I, O> workflow;
   public final Outline outline;
-  public final Cast<AgentRequest, AgentResult> agents = new Cast<>();
-  public final Cast<Invocation, CommandResult> commands = new Cast<>();
-  public final Cast<TaskCall, Callable<Object>> tasks = new Cast<>();
-  public final Cast<Question, Reply> people = new Cast<>();
+  public final FakeRules<AgentRequest, AgentResult> agents = new FakeRules<>();
+  public final FakeRules<Invocation, CommandResult> commands = new FakeRules<>();
+  public final FakeRules<TaskCall, Callable<Object>> tasks = new FakeRules<>();
+  public final FakeRules<Question, Reply> people = new FakeRules<>();
   public final Set<String> runtimes = new LinkedHashSet<>();
   public final List<Consumer<WorkbenchBuilder>> engine = new ArrayList<>();
-  public final List<Consumer<Played<O>>> observers = new ArrayList<>();
+  public final List<Consumer<RunOutcome<O>>> observers = new ArrayList<>();
   public final Map<String, Collection<?>> effects = new TreeMap<>();
   public Optional<Path> workspace = Optional.empty();
 
   final I input;
   final Optional<Replay> replay;
 
-  public Setup(Workflow<I, O> workflow, I input, Optional<Replay> replay) {
+  public ScenarioSettings(Workflow<I, O> workflow, I input, Optional<Replay> replay) {
     this.workflow = workflow;
     this.input = input;
     this.replay = replay;

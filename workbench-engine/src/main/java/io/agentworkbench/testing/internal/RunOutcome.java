@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
  * @param takes the scripted calls, in the order in which they were made
  * @param folder where its files were
  */
-public record Played<O>(
+public record RunOutcome<O>(
     Outline outline,
     RunResult<O> result,
     List<RunEvent> events,
     List<AgentRequest> requests,
     Map<String, String> artifacts,
     Optional<Map<String, String>> files,
-    List<Take> takes,
+    List<ScriptedChoice> takes,
     Path folder) {
   public Duration elapsed() {
     return Duration.between(result.started(), result.updated());

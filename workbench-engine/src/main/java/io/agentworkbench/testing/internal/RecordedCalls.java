@@ -21,7 +21,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** A journal folded into the last word on each call and question. */
-public final class Tape {
+public final class RecordedCalls {
   record Call(
       Event.CallStarted start, Instant began, Duration time, Optional<Event.CallFinished> end) {}
 
@@ -42,7 +42,7 @@ public final class Tape {
 
   private Optional<Event.RunStopped> stop = Optional.empty();
 
-  public Tape(List<RunEvent> events) {
+  public RecordedCalls(List<RunEvent> events) {
     if (events.isEmpty() || !(events.getFirst().event() instanceof Event.RunStarted first)) {
       throw new IllegalArgumentException("it does not begin with the start of a run");
     }

@@ -29,7 +29,7 @@ import java.util.regex.Pattern;
  *
  * @param texts by path; a missing file has no entry
  */
-public record Papers(Map<String, String> texts) {
+public record SpecFiles(Map<String, String> texts) {
   private static final Pattern STAMP = Pattern.compile("(?m)^<!-- derived from: (\\w+) -->\\h*$");
   private static final Pattern FEATURE = Pattern.compile("(?i)\\h{0,3}##\\h*feature\\h*[:：](.*)");
   private static final Pattern SECTION = Pattern.compile("\\h{0,3}##?\\h.*");
@@ -39,19 +39,19 @@ public record Papers(Map<String, String> texts) {
   record Revision(String path, String seen, String text) {}
 
   /** With LF line ends and no stamp; empty if the file is missing. */
-  String text(Paper paper) {
+  String text(SpecDocument paper) {
     return unstamped(texts.getOrDefault(paper.path(), ""));
   }
 
-  Papers with(Paper paper, String text) {
+  SpecFiles with(SpecDocument paper, String text) {
     Map<String, String> changed = new HashMap<>(texts);
     changed.put(paper.path(), text);
-    return new Papers(changed);
+    return new SpecFiles(changed);
   }
 
   /** The plan's "## Feature: name" sections by name, in order. */
   Map<String, String> features() {
-    MarkdownLines lines = new MarkdownLines(text(Paper.PLAN));
+    MarkdownLines lines = new MarkdownLines(text(SpecDocument.PLAN));
     Map<String, String> sections = new LinkedHashMap<>();
     Optional<String> name = Optional.empty();
     for (int at = 0; at < lines.size(); at++) {
@@ -74,7 +74,7 @@ public record Papers(Map<String, String> texts) {
   /**
    * Whether a feature's document is missing, or was derived from other texts than there are now.
    */
-  boolean stale(Paper paper) {
+  boolean stale(SpecDocument paper) {
     return text(paper).isEmpty()
         || STAMP
             .matcher(texts.getOrDefault(paper.path(), ""))
@@ -82,16 +82,16 @@ public record Papers(Map<String, String> texts) {
             .noneMatch(stamp -> stamp.group(1).equals(basis(paper)));
   }
 
-  Revision revise(Paper paper, String markdown) {
+  Revision revise(SpecDocument paper, String markdown) {
     String seen = texts.getOrDefault(paper.path(), "");
     String stamp =
-        paper.equals(Paper.PLAN) ? "" : "\n<!-- derived from: " + basis(paper) + " -->\n";
+        paper.equals(SpecDocument.PLAN) ? "" : "\n<!-- derived from: " + basis(paper) + " -->\n";
     String text = unstamped(markdown) + "\n" + stamp;
     return new Revision(
         paper.path(), seen, seen.contains("\r\n") ? text.replace("\n", "\r\n") : text);
   }
 
-  private String basis(Paper paper) {
+  private String basis(SpecDocument paper) {
     return Digests.of(
         paper.sources().isEmpty()
             ? features().getOrDefault(paper.feature(), "")
@@ -102,18 +102,18 @@ public record Papers(Map<String, String> texts) {
     return STAMP.matcher(text.replace("\r\n", "\n")).replaceAll("").strip();
   }
 
-  static Papers read(ActionContext context) {
+  static SpecFiles read(ActionContext context) {
     Path root = context.workspace().root();
     Map<String, String> texts = new HashMap<>();
-    Consumer<Paper> read =
+    Consumer<SpecDocument> read =
         paper -> onDisk(root, paper.path()).ifPresent(text -> texts.put(paper.path(), text));
-    read.accept(Paper.PLAN);
-    new Papers(texts)
+    read.accept(SpecDocument.PLAN);
+    new SpecFiles(texts)
         .features().keySet().stream()
-            .filter(Papers::canNameAFolder)
-            .flatMap(feature -> Paper.of(feature).stream())
+            .filter(SpecFiles::canNameAFolder)
+            .flatMap(feature -> SpecDocument.of(feature).stream())
             .forEach(read);
-    return new Papers(texts);
+    return new SpecFiles(texts);
   }
 
   /**

@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * as far as it can without it. So they overlap wherever they may, and end in the same order in
  * every run. When none is due, the clock jumps to the next alarm.
  */
-final class Timeline implements RunClock {
+final class SimulatedTime implements RunClock {
   /** How long a run must stay still, with nothing to wait for, before it is called stuck. */
   private static final Duration DOUBT = Duration.ofMillis(100);
 
@@ -126,7 +126,7 @@ final class Timeline implements RunClock {
         doubted = stillness.moves();
         Thread.sleep(DOUBT);
       } else {
-        throw new Gap(
+        throw new ScenarioError(
             "The run would never end: "
                 + (hanging.isEmpty()
                     ? "all its branches wait, and no time or answer would move them."

@@ -10,23 +10,23 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The parts that a test has scripted for one kind of call. */
-public final class Cast<Q, A> {
+public final class FakeRules<Q, A> {
   /** The name that matches whatever no other part does. */
   public static final String ANY = "*";
 
   private record Part<Q, A>(
-      boolean fallback, Predicate<Q> matches, Turns<Q, A> turns, AtomicBoolean matched) {}
+      boolean fallback, Predicate<Q> matches, ScriptedCalls<Q, A> turns, AtomicBoolean matched) {}
 
   private final LinkedHashMap<String, Part<Q, A>> parts = new LinkedHashMap<>();
 
   /** Adds a part, which goes before the earlier ones and replaces one of the same name. */
-  public void add(String method, String name, Predicate<Q> matches, Turns<Q, A> turns) {
+  public void add(String method, String name, Predicate<Q> matches, ScriptedCalls<Q, A> turns) {
     parts.putFirst(
         method + "(\"" + name + "\")",
         new Part<>(name.equals(ANY), matches, turns, new AtomicBoolean()));
   }
 
-  Optional<Turns<Q, A>> find(Q request) {
+  Optional<ScriptedCalls<Q, A>> find(Q request) {
     List<Part<Q, A>> matching =
         parts.values().stream().filter(part -> part.matches.test(request)).toList();
     matching.forEach(part -> part.matched.set(true));

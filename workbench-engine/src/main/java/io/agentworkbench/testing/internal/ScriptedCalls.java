@@ -14,7 +14,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** What one part does on its first call, its second and so on, with the choices for each. */
-public final class Turns<Q, A> {
+public final class ScriptedCalls<Q, A> {
   private static final Pattern ITEM = Pattern.compile("\\[[^]]*]");
 
   /** Answers one request. */

@@ -12,12 +12,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Decides what each scripted call of one run does, and keeps count across a crash. */
-final class Director {
+final class FakeDispatcher {
   /** A call that has had its turn. Until its end is on record, a crash gives the turn back. */
-  private record Entry(Take take, Turns<?, ?> part, String key) {}
+  private record Entry(ScriptedChoice take, ScriptedCalls<?, ?> part, String key) {}
 
-  private final Map<Take.Point, Integer> plan;
-  private final Timeline timeline;
+  private final Map<ScriptedChoice.Point, Integer> plan;
+  private final SimulatedTime timeline;
   private final Map<String, List<Entry>> lanes = new HashMap<>();
   private final Map<String, Event.CallStarted> started = new HashMap<>();
   private final Map<String, Event.CallStarted> open = new HashMap<>();
@@ -25,27 +25,29 @@ final class Director {
   private final List<Entry> unrecorded = new ArrayList<>();
 
   /** A call takes the choice that the plan has for it, or else its first. */
-  Director(Map<Take.Point, Integer> plan, Timeline timeline) {
+  FakeDispatcher(Map<ScriptedChoice.Point, Integer> plan, SimulatedTime timeline) {
     this.plan = plan;
     this.timeline = timeline;
   }
 
-  synchronized <Q, A> Turns.Choice<Q, A> choose(
-      Turns<Q, A> part, String kind, String step, String key) {
-    List<Entry> lane = lanes.computeIfAbsent(Turns.lane(step), unused -> new ArrayList<>());
-    List<Turns.Choice<Q, A>> choices =
+  synchronized <Q, A> ScriptedCalls.Choice<Q, A> choose(
+      ScriptedCalls<Q, A> part, String kind, String step, String key) {
+    List<Entry> lane = lanes.computeIfAbsent(ScriptedCalls.lane(step), unused -> new ArrayList<>());
+    List<ScriptedCalls.Choice<Q, A>> choices =
         part.after((int) lane.stream().filter(entry -> entry.part.equals(part)).count());
     long earlier =
         lane.stream()
             .map(entry -> entry.take.point())
             .filter(point -> point.step().equals(step) && point.kind().equals(kind))
             .count();
-    Take.Point point = new Take.Point(step, kind, (int) earlier + 1);
+    ScriptedChoice.Point point = new ScriptedChoice.Point(step, kind, (int) earlier + 1);
     int number = Math.min(plan.getOrDefault(point, 0), choices.size() - 1);
-    Turns.Choice<Q, A> choice = choices.get(number);
+    ScriptedCalls.Choice<Q, A> choice = choices.get(number);
     Entry entry =
         new Entry(
-            new Take(point, timeline.beat(), number, choices.size(), choice.label()), part, key);
+            new ScriptedChoice(point, timeline.beat(), number, choices.size(), choice.label()),
+            part,
+            key);
     lane.add(entry);
     if (started.containsKey(key)) {
       unrecorded.add(entry);
@@ -70,7 +72,8 @@ final class Director {
 
   synchronized void crashed() {
     unrecorded.forEach(
-        entry -> requireNonNull(lanes.get(Turns.lane(entry.take.point().step()))).remove(entry));
+        entry ->
+            requireNonNull(lanes.get(ScriptedCalls.lane(entry.take.point().step()))).remove(entry));
     unrecorded.clear();
   }
 
@@ -84,11 +87,13 @@ final class Director {
     return askers.getOrDefault(question.id(), question.step());
   }
 
-  synchronized List<Take> takes() {
+  synchronized List<ScriptedChoice> takes() {
     return lanes.values().stream()
         .flatMap(List::stream)
         .map(Entry::take)
-        .sorted(Comparator.comparingLong(Take::beat).thenComparing(take -> take.point().step()))
+        .sorted(
+            Comparator.comparingLong(ScriptedChoice::beat)
+                .thenComparing(take -> take.point().step()))
         .toList();
   }
 }

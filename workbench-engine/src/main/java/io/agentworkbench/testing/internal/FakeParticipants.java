@@ -36,20 +36,24 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 
 /** The agents, programs, tasks and people of one run. */
-final class Players implements AgentRuntime, CommandRunner, ActionRunner, QuestionHandler {
+final class FakeParticipants implements AgentRuntime, CommandRunner, ActionRunner, QuestionHandler {
   final Queue<AgentRequest> requests = new ConcurrentLinkedQueue<>();
-  final Queue<Gap> gaps = new ConcurrentLinkedQueue<>();
+  final Queue<ScenarioError> gaps = new ConcurrentLinkedQueue<>();
   final Actions actions = new Actions();
-  private final Setup<?, ?> setup;
-  private final Director director;
-  private final Timeline timeline;
+  private final ScenarioSettings<?, ?> setup;
+  private final FakeDispatcher director;
+  private final SimulatedTime timeline;
   private final Supplier<Path> workspace;
-  private final Map<String, Optional<Turns.Choice<Question, Reply>>> replies =
+  private final Map<String, Optional<ScriptedCalls.Choice<Question, Reply>>> replies =
       new ConcurrentHashMap<>();
   private final Map<String, Reply> given = new ConcurrentHashMap<>();
   private volatile boolean crashed;
 
-  Players(Setup<?, ?> setup, Director director, Timeline timeline, Supplier<Path> workspace) {
+  FakeParticipants(
+      ScenarioSettings<?, ?> setup,
+      FakeDispatcher director,
+      SimulatedTime timeline,
+      Supplier<Path> workspace) {
     this.setup = setup;
     this.director = director;
     this.timeline = timeline;
@@ -82,7 +86,7 @@ final class Players implements AgentRuntime, CommandRunner, ActionRunner, Questi
     requests.add(request);
     String key = request.idempotencyKey();
     try {
-      Turns.Choice<AgentRequest, AgentResult> choice =
+      ScriptedCalls.Choice<AgentRequest, AgentResult> choice =
           setup
               .agents
               .find(request)
@@ -97,7 +101,7 @@ final class Players implements AgentRuntime, CommandRunner, ActionRunner, Questi
                               director.start(key).map(call -> replay.agent(call, workspace.get()))))
               .orElseThrow(() -> unscripted(request));
       return play(choice, request, request.step(), request.workspace());
-    } catch (Gap gap) {
+    } catch (ScenarioError gap) {
       gaps.add(gap);
       throw new AgentException(AgentException.Kind.FATAL, "the scenario could not answer.");
     } catch (IOException e) {
@@ -105,8 +109,8 @@ final class Players implements AgentRuntime, CommandRunner, ActionRunner, Questi
     }
   }
 
-  private static Gap unscripted(AgentRequest request) {
-    return new Gap(
+  private static ScenarioError unscripted(AgentRequest request) {
+    return new ScenarioError(
         "The scenario has no answer for the %s of %s. Add one with %s.\nIt was asked:\n%s"
             .formatted(
                 request.forCritic() ? "critic" : "agent",
@@ -123,7 +127,7 @@ final class Players implements AgentRuntime, CommandRunner, ActionRunner, Questi
     Invocation invocation = new Invocation(arguments, folder, context);
     String key = context.idempotencyKey();
     try {
-      Turns.Choice<Invocation, CommandResult> choice =
+      ScriptedCalls.Choice<Invocation, CommandResult> choice =
           setup
               .commands
               .find(invocation)
@@ -138,12 +142,12 @@ final class Players implements AgentRuntime, CommandRunner, ActionRunner, Questi
                                   .map(call -> replay.command(call, workspace.get()))))
               .orElseThrow(
                   () ->
-                      new Gap(
+                      new ScenarioError(
                           "The scenario has no result for `%s` in %s. Add one with command(\"%s\").succeed(), or let it runForReal()."
                               .formatted(
                                   invocation.line(), context.step(), shortName(context.step()))));
       return play(choice, invocation, context.step(), folder);
-    } catch (Gap gap) {
+    } catch (ScenarioError gap) {
       gaps.add(gap);
       throw new IOException("the scenario could not answer.", gap);
     }
@@ -154,7 +158,7 @@ final class Players implements AgentRuntime, CommandRunner, ActionRunner, Questi
     TaskCall call =
         new TaskCall(
             context.step(), input, action.output(), () -> actions.run(action, input, context));
-    Optional<Turns<TaskCall, Callable<Object>>> part = setup.tasks.find(call);
+    Optional<ScriptedCalls<TaskCall, Callable<Object>>> part = setup.tasks.find(call);
     if (part.isEmpty()) {
       return actions.run(action, input, context);
     }
@@ -162,7 +166,7 @@ final class Players implements AgentRuntime, CommandRunner, ActionRunner, Questi
       var choice = director.choose(part.get(), "task", call.step(), context.idempotencyKey());
       Path root = choice.edits().isEmpty() ? workspace.get() : context.workspace().root();
       return ExprRef.<O>cast(play(choice, call, call.step(), root).call());
-    } catch (Gap gap) {
+    } catch (ScenarioError gap) {
       gaps.add(gap);
       throw new IOException("the scenario could not answer.", gap);
     }
@@ -179,7 +183,7 @@ final class Players implements AgentRuntime, CommandRunner, ActionRunner, Questi
       // The engine asks again when a reply does not fit.
       Reply unfit = given.get(question.id());
       if (unfit != null) {
-        throw new Gap(
+        throw new ScenarioError(
             "The reply %s %s does not fit %s, which wants %s."
                 .formatted(
                     unfit.kind(),
@@ -190,7 +194,7 @@ final class Players implements AgentRuntime, CommandRunner, ActionRunner, Questi
                         .map(schema -> "answer(...) with a value of " + schema)
                         .orElse("approve(), requestChanges(...) or requestClarification(...)")));
       }
-      Optional<Turns.Choice<Question, Reply>> choice =
+      Optional<ScriptedCalls.Choice<Question, Reply>> choice =
           replies.computeIfAbsent(
               question.id(),
               id ->
@@ -208,15 +212,15 @@ final class Players implements AgentRuntime, CommandRunner, ActionRunner, Questi
       Reply reply = play(choice.get(), question, question.step(), workspace.get());
       given.put(question.id(), reply);
       return Optional.of(reply);
-    } catch (Gap gap) {
+    } catch (ScenarioError gap) {
       gaps.add(gap);
     } catch (IOException e) {
-      gaps.add(new Gap("The scripted person at " + question.step() + " threw " + e, e));
+      gaps.add(new ScenarioError("The scripted person at " + question.step() + " threw " + e, e));
     }
     return Optional.empty();
   }
 
-  private <Q, A> A play(Turns.Choice<Q, A> choice, Q request, String step, Path root)
+  private <Q, A> A play(ScriptedCalls.Choice<Q, A> choice, Q request, String step, Path root)
       throws IOException, InterruptedException {
     if (choice.act().isEmpty()) {
       choice.edit(root);
@@ -229,7 +233,7 @@ final class Players implements AgentRuntime, CommandRunner, ActionRunner, Questi
     } catch (AgentException scripted) {
       throw scripted;
     } catch (RuntimeException | AssertionError e) {
-      throw new Gap("The test's own code for " + step + " threw " + e, e);
+      throw new ScenarioError("The test's own code for " + step + " threw " + e, e);
     }
   }
 

@@ -1,14 +1,14 @@
 package io.agentworkbench.testing.internal;
 
 /** A fault of the test and not of the workflow, which therefore must not get to tolerate it. */
-final class Gap extends RuntimeException {
+final class ScenarioError extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  Gap(String message) {
+  ScenarioError(String message) {
     super(message);
   }
 
-  Gap(String message, Throwable cause) {
+  ScenarioError(String message, Throwable cause) {
     super(message, cause);
   }
 }

@@ -9,8 +9,8 @@ import java.util.stream.Stream;
  *
  * @param feature empty for the plan
  */
-public record Paper(Kind kind, String feature) {
-  static final Paper PLAN = new Paper(Kind.PLAN, "");
+public record SpecDocument(Kind kind, String feature) {
+  static final SpecDocument PLAN = new SpecDocument(Kind.PLAN, "");
 
   /** In the order in which they are written. */
   public enum Kind {
@@ -20,9 +20,9 @@ public record Paper(Kind kind, String feature) {
     TASKS
   }
 
-  static List<Paper> of(String feature) {
+  static List<SpecDocument> of(String feature) {
     return Stream.of(Kind.REQUIREMENTS, Kind.DESIGN, Kind.TASKS)
-        .map(kind -> new Paper(kind, feature))
+        .map(kind -> new SpecDocument(kind, feature))
         .toList();
   }
 
@@ -39,7 +39,7 @@ public record Paper(Kind kind, String feature) {
   }
 
   /** The feature's documents that this one is derived from. */
-  List<Paper> sources() {
+  List<SpecDocument> sources() {
     return kind == Kind.PLAN
         ? List.of()
         : of(feature).stream().takeWhile(paper -> !paper.equals(this)).toList();

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A store whose journals report each write, so that a test can count, fail or stop it. */
-public record TappedStore(RunStore real, Tap tap) implements RunStore {
+public record ObservedStore(RunStore real, Tap tap) implements RunStore {
   /** Called around the real operations. An exception takes the place of what follows. */
   public interface Tap {
     void appending(RunEvent event);
