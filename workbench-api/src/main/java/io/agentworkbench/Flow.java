@@ -1,6 +1,7 @@
 package io.agentworkbench;
 
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.workspace.Delivery;
 import io.agentworkbench.workspace.Integration;
 import io.agentworkbench.workspace.Worktree;
 import java.util.List;
@@ -253,4 +254,21 @@ public interface Flow {
    * result.
    */
   Ref<Integration> integrate(String id, Ref<Worktree> worktree);
+
+  /**
+   * Accepts the run's change: merges it from the private checkout into the user's working tree,
+   * without committing. A workflow with this step is isolated unless its run is told otherwise, and
+   * delivers nothing but by it. In place, in a worktree or in a called workflow it does nothing.
+   *
+   * <p>If the user's tree has moved, that is first merged into the checkout, and the checks,
+   * reviews and approvals run again as after an edit by hand. A conflict blocks the run. Lines that
+   * exist only in the user's uncommitted work go only once a person has agreed.
+   */
+  Ref<Delivery> deliver(String id);
+
+  /**
+   * Like {@link #deliver}, but a moved tree or a conflict is the step's value. The workflow must
+   * then verify the checkout and try again.
+   */
+  Ref<Delivery> tryDeliver(String id);
 }

@@ -28,6 +28,7 @@ public enum StepKind {
   SCRIPT,
   WORKTREE,
   INTEGRATE,
+  DELIVER,
   BLOCK_IF,
   TOLERATE
 }

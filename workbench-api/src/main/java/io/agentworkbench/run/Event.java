@@ -21,7 +21,11 @@ import java.util.Optional;
  * <p>Only Workbench implements this interface.
  */
 public interface Event {
-  /** The first event of every run. */
+  /**
+   * The first event of every run.
+   *
+   * @param isolated whether it works in a private checkout, if it has a workspace and is no dry run
+   */
   record RunStarted(
       String workflow,
       String version,
@@ -29,7 +33,8 @@ public interface Event {
       Optional<String> workspace,
       Limits limits,
       Map<String, String> labels,
-      boolean dryRun)
+      boolean dryRun,
+      boolean isolated)
       implements Event {}
 
   /**
@@ -190,6 +195,9 @@ public interface Event {
 
   /** A worktree holds changes or, if its list of them is empty, no longer does. */
   record WorktreeChanged(Worktree worktree) implements Event {}
+
+  /** The run works in a private checkout, or has removed it with nothing left to deliver. */
+  record CheckoutChanged(Optional<String> folder) implements Event {}
 
   /** A person is asked, on behalf of {@code call}. */
   record QuestionAsked(String call, Question question) implements Event {}

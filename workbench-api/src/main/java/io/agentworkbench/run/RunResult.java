@@ -97,6 +97,12 @@ public interface RunResult<O> {
   /** The workspace, unless the run was given none. */
   Optional<Path> workspace();
 
+  /**
+   * The workspace's counterpart in the run's private checkout, where its change can be tried and
+   * mended. Empty for a run in place, and for one that has completed with nothing left to deliver.
+   */
+  Optional<Path> checkout();
+
   /** Whether its answers are placeholders. */
   boolean dryRun();
 

@@ -9,20 +9,24 @@ import java.util.Optional;
 /** How one run differs from the engine's defaults. Immutable. */
 public final class RunOptions {
   private static final RunOptions DEFAULTS =
-      new RunOptions(Optional.empty(), Optional.empty(), Optional.empty(), Map.of(), false);
+      new RunOptions(
+          Optional.empty(), Optional.empty(), Optional.empty(), Map.of(), false, Optional.empty());
 
   private final Optional<String> id;
   private final Optional<Limits> limits;
   private final Optional<Path> workspace;
   private final Map<String, String> labels;
   private final boolean dryRun;
+  private final Optional<Boolean> isolated;
 
   private RunOptions(
       Optional<String> id,
       Optional<Limits> limits,
       Optional<Path> workspace,
       Map<String, String> labels,
-      boolean dryRun) {
+      boolean dryRun,
+      Optional<Boolean> isolated) {
+    this.isolated = isolated;
     this.id = id;
     this.limits = limits;
     this.workspace = workspace;
@@ -39,22 +43,22 @@ public final class RunOptions {
    * An id of your own, of letters, digits, dots, hyphens and underscores. One in use is refused.
    */
   public RunOptions withId(String id) {
-    return new RunOptions(Optional.of(id), limits, workspace, labels, dryRun);
+    return new RunOptions(Optional.of(id), limits, workspace, labels, dryRun, isolated);
   }
 
   /** Limits in place of the engine's. */
   public RunOptions withLimits(Limits limits) {
-    return new RunOptions(id, Optional.of(limits), workspace, labels, dryRun);
+    return new RunOptions(id, Optional.of(limits), workspace, labels, dryRun, isolated);
   }
 
   /** A workspace in place of the engine's. */
   public RunOptions withWorkspace(Path workspace) {
-    return new RunOptions(id, limits, Optional.of(workspace), labels, dryRun);
+    return new RunOptions(id, limits, Optional.of(workspace), labels, dryRun, isolated);
   }
 
   /** Attaches text to the run. It is journalled, so it must hold no secret. */
   public RunOptions withLabel(String name, String value) {
-    return new RunOptions(id, limits, workspace, with(labels, name, value), dryRun);
+    return new RunOptions(id, limits, workspace, with(labels, name, value), dryRun, isolated);
   }
 
   /**
@@ -66,7 +70,25 @@ public final class RunOptions {
    * and an action that fails gives a placeholder.
    */
   public RunOptions asDryRun() {
-    return new RunOptions(id, limits, workspace, labels, true);
+    return new RunOptions(id, limits, workspace, labels, true, isolated);
+  }
+
+  /**
+   * Works in a private checkout of the workspace. Unless the workflow has a {@linkplain
+   * io.agentworkbench.Flow#deliver deliver} step, the change is delivered when the run completes.
+   */
+  public RunOptions isolated() {
+    return new RunOptions(id, limits, workspace, labels, dryRun, Optional.of(true));
+  }
+
+  /** Works in the workspace itself, also if the workflow has a deliver step. */
+  public RunOptions inPlace() {
+    return new RunOptions(id, limits, workspace, labels, dryRun, Optional.of(false));
+  }
+
+  /** Whether it is to be {@link #isolated}; empty to leave that to the workflow. */
+  public Optional<Boolean> isolation() {
+    return isolated;
   }
 
   /** The id; empty to have one made. */

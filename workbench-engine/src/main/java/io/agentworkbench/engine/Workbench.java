@@ -141,6 +141,16 @@ public final class Workbench implements WorkbenchClient {
   }
 
   @Override
+  public List<String> apply(String runId) {
+    return archive.apply(runId, false);
+  }
+
+  @Override
+  public List<String> forceApply(String runId) {
+    return archive.apply(runId, true);
+  }
+
+  @Override
   public List<String> restore(String runId, List<String> paths) {
     return archive.restore(runId, paths);
   }

@@ -62,6 +62,7 @@ public final class WorkbenchBuilder {
   private ToolPolicy toolPolicy = call -> Optional.empty();
   private Limits limits = Limits.defaults();
   private int concurrency = 16;
+  private List<String> setup = List.of();
 
   WorkbenchBuilder() {}
 
@@ -124,6 +125,15 @@ public final class WorkbenchBuilder {
    */
   public WorkbenchBuilder outputPaths(String... patterns) {
     outputPaths.addAll(List.of(patterns));
+    return this;
+  }
+
+  /**
+   * A program to run in each new private checkout and worktree, for what a build needs beyond the
+   * dependencies that are copied there. What it writes should be ignored by git.
+   */
+  public WorkbenchBuilder setup(String... arguments) {
+    setup = List.of(arguments);
     return this;
   }
 
@@ -265,6 +275,7 @@ public final class WorkbenchBuilder {
         handler,
         workspace,
         List.copyOf(outputPaths),
+        setup,
         limits,
         List.copyOf(workflows));
   }

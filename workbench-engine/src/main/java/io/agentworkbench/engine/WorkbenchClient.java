@@ -115,9 +115,23 @@ public interface WorkbenchClient extends AutoCloseable {
   Path folder(String runId);
 
   /**
-   * How the run's workspace, which must be on this machine, now differs from what the run found.
+   * The change of an isolated run, delivered or not. For any other, how its workspace now differs
+   * from what it found. The run's files must be on this machine.
    */
   List<FileChange> changes(String runId);
+
+  /**
+   * Merges what an isolated run has not delivered into the user's working tree, <b>unverified</b>:
+   * no check runs, and the run's status stays as it is.
+   *
+   * @return the paths changed
+   * @throws ConflictException with nothing of the user's changed, if the run is being driven, or
+   *     the change conflicts with the tree or removes lines that exist only in uncommitted work
+   */
+  List<String> apply(String runId);
+
+  /** Like {@link #apply}, but such lines go. {@link #restore} brings them back. */
+  List<String> forceApply(String runId);
 
   /**
    * Brings back uncommitted files as they were when the run began; all of them if {@code paths} is
@@ -129,14 +143,15 @@ public interface WorkbenchClient extends AutoCloseable {
   List<String> restore(String runId, List<String> paths);
 
   /**
-   * Removes a run with its artifacts. One that is being driven, or has a changed worktree, is
-   * refused.
+   * Removes a run with its artifacts, its copies of the user's files and any change that it has not
+   * delivered. One that is being driven, or has a changed worktree, is refused.
    */
   void delete(String runId);
 
   /**
-   * Deletes the runs that ended at least this long ago, except those with an open question, a
-   * changed worktree or a write outside an agent's grant that nobody has accepted.
+   * Deletes the runs that ended at least this long ago. It keeps those with an open question or a
+   * breach that nobody has accepted, and those with the only copy of something: a change that is
+   * not delivered, a changed worktree, or an uncommitted file that is gone from the user's tree.
    *
    * @return their ids
    */

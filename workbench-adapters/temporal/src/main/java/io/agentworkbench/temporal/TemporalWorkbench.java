@@ -162,6 +162,16 @@ public final class TemporalWorkbench implements WorkbenchClient {
   }
 
   @Override
+  public List<String> apply(String runId) {
+    return stored.apply(runId);
+  }
+
+  @Override
+  public List<String> forceApply(String runId) {
+    return stored.forceApply(runId);
+  }
+
+  @Override
   public List<String> restore(String runId, List<String> paths) {
     return stored.restore(runId, paths);
   }

@@ -29,6 +29,7 @@ import io.agentworkbench.internal.graph.Node;
 import io.agentworkbench.internal.graph.Op;
 import io.agentworkbench.internal.graph.Scope;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.workspace.Delivery;
 import io.agentworkbench.workspace.Integration;
 import io.agentworkbench.workspace.Worktree;
 import java.util.ArrayList;
@@ -334,6 +335,16 @@ final class FlowDraft implements Flow {
   @Override
   public Ref<Integration> integrate(String id, Ref<Worktree> worktree) {
     return leaf(id, StepKind.INTEGRATE, step -> new Op.Integrate(step.input(worktree)));
+  }
+
+  @Override
+  public Ref<Delivery> deliver(String id) {
+    return leaf(id, StepKind.DELIVER, step -> new Op.Deliver(false));
+  }
+
+  @Override
+  public Ref<Delivery> tryDeliver(String id) {
+    return leaf(id, StepKind.DELIVER, step -> new Op.Deliver(true));
   }
 
   @Override

@@ -149,6 +149,9 @@ public sealed interface Op {
   /** A merge of a worktree. */
   record Integrate(Expr worktree) implements Op {}
 
+  /** A delivery. If it is {@code handled}, the workflow sees to a moved tree and to conflicts. */
+  record Deliver(boolean handled) implements Op {}
+
   /** An explicit block. */
   record Blocked(Expr reason) implements Op {}
 

@@ -29,8 +29,7 @@ public final class Edits {
   /** By call, and then by path. */
   public static Map<String, Map<String, Edit>> byCall(RunStore store, List<RunEvent> events) {
     String runId = events.getFirst().runId();
-    Optional<Path> workspace =
-        ((Event.RunStarted) events.getFirst().event()).workspace().map(Path::of);
+
     Map<String, Map<String, Edit>> edits = new TreeMap<>();
     Map<String, String> treesBefore = new HashMap<>();
     Map<String, String> latestOfStep = new HashMap<>();
@@ -53,8 +52,7 @@ public final class Edits {
                   .computeIfAbsent(call.call(), unused -> new TreeMap<>())
                   .putAll(
                       between(
-                          GitWorkspace.open(
-                              workspace.orElseThrow(), store.folder(runId), List.of()),
+                          GitWorkspace.reopen(store.folder(runId)).orElseThrow(),
                           before,
                           call.tree().get()));
             }

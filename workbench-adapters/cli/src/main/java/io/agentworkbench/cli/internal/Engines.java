@@ -52,6 +52,7 @@ public final class Engines {
             .workspace(setup.dir())
             .outputPaths(config.outputPaths().toArray(String[]::new))
             .limits(setup.limits());
+    config.setup().ifPresent(line -> engine.setup("sh", "-c", line));
     Map<String, AgentRuntime> runtimes = runtimes(setup);
     runtimes.forEach(engine::runtime);
     String chosen = defaultRuntime(setup);

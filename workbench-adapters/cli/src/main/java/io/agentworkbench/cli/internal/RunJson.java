@@ -33,6 +33,7 @@ public final class RunJson {
         .put("workflow", run.workflow())
         .put("dryRun", run.dryRun())
         .put("workspace", run.workspace().map(Path::toString).orElse(null))
+        .put("checkout", run.checkout().map(Path::toString).orElse(null))
         .put("started", run.started().toString())
         .put("updated", run.updated().toString())
         .put("resumeAt", run.resumeAt().map(Instant::toString).orElse(null))

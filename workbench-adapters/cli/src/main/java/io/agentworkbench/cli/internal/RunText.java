@@ -51,6 +51,7 @@ public final class RunText {
     if (run.failures().size() > maxFailures) {
       text.add("  ... and " + (run.failures().size() - maxFailures) + " more.");
     }
+    run.checkout().ifPresent(folder -> text.add(checkout(run, folder, setup)));
     for (Worktree worktree : run.worktrees()) {
       text.add("  Changes that are not integrated are kept in " + worktree.folder());
     }
@@ -69,6 +70,11 @@ public final class RunText {
       text.add("To see it in full: " + setup.command("show", run.runId()));
     }
     return text.toString();
+  }
+
+  private static String checkout(RunResult<?> run, Path folder, Setup setup) {
+    return "  Its private checkout, where you can try or mend what it has not delivered: %s\n    To see its change: %s\n    To take it unverified: %s"
+        .formatted(folder, setup.command("diff", run.runId()), setup.command("apply", run.runId()));
   }
 
   /** Where the artifacts that are not in the workspace lie, if this machine has them. */
@@ -113,8 +119,12 @@ public final class RunText {
     if (breach.isPresent()) {
       return List.of(
           new Advice("If these changes are yours or are fine", resume + " --accept-changes"),
-          new Advice(
-              "To bring back an uncommitted file", setup.command("restore", run.runId(), "PATH")),
+          run.checkout().isPresent()
+              ? new Advice(
+                  "They are only in the checkout. To see them", setup.command("diff", run.runId()))
+              : new Advice(
+                  "To bring back an uncommitted file",
+                  setup.command("restore", run.runId(), "PATH")),
           new Advice(
               "Once they are undone", resume + " --from " + Text.quoted(breach.get().step())));
     }

@@ -148,6 +148,10 @@ public final class Runner implements AutoCloseable {
     if (given.runId != null) {
       options = options.withId(given.runId);
     }
+    if (given.isolated && given.inPlace) {
+      throw new WorkbenchException("--isolated and --in-place contradict each other. Give one.");
+    }
+    options = given.isolated ? options.isolated() : given.inPlace ? options.inPlace() : options;
     return given.dryRun ? options.asDryRun() : options;
   }
 

@@ -21,4 +21,14 @@ public final class StartOptions {
       names = "--dry-run",
       description = "Use placeholder answers. Runs no agent or command and writes nothing.")
   boolean dryRun;
+
+  @Option(
+      names = "--isolated",
+      description = "Work in a private checkout, and deliver the change at the end.")
+  boolean isolated;
+
+  @Option(
+      names = "--in-place",
+      description = "Work in your own tree, also if the workflow would use a private checkout.")
+  boolean inPlace;
 }

@@ -153,9 +153,13 @@ public final class Driver {
   }
 
   private Pass.End walk() {
-    recorder.prepare();
+    Optional<Failure> unready = recorder.prepare(workflow != null && reason.get() == null);
     if (workflow == null || reason.get() != null) {
       return cutShort(ledger.stop().map(Event.RunStopped::failures).orElse(List.of()));
+    }
+    if (unready.isPresent()) {
+      return new Pass.End(
+          RunStatus.FAILED, Optional.empty(), List.of(unready.get()), List.of(), false);
     }
     effects.record(new Event.Retired(recorder.stale(), Event.Retired.Cause.STALE));
     Pass current = new Pass(scheduler, effects, recorder, roster);
@@ -235,6 +239,10 @@ public final class Driver {
               stop.worked());
       // The other reports must not go on showing a success.
       publish(reports, stop);
+    }
+    if (stop.status() == RunStatus.COMPLETED) {
+      // If that fails, the checkout only stays until the run is pruned.
+      recorder.checkout(true);
     }
     effects.record(stop);
     return stop;

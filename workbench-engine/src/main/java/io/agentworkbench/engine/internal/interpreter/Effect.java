@@ -8,6 +8,7 @@ import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.workspace.Worktree;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -82,8 +83,24 @@ public sealed interface Effect {
     }
   }
 
+  /**
+   * Tries to deliver the run's change.
+   *
+   * @param agreed the user's lines that may go, by file
+   * @param artifacts the files that the run has produced in the workspace
+   */
+  record Deliver(Map<String, List<String>> agreed, List<String> artifacts) implements Effect {
+    @Override
+    public StepKind kind() {
+      return StepKind.DELIVER;
+    }
+  }
+
   /** Opens a worktree, or closes it and lists its changes. */
   record Isolate(String name, boolean close) implements Effect {
+    /** The name that stands for the run's private checkout. */
+    public static final String CHECKOUT = "";
+
     @Override
     public StepKind kind() {
       return StepKind.WORKTREE;

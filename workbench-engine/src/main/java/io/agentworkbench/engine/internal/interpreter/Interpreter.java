@@ -133,6 +133,7 @@ record Interpreter(Pass pass, Strand strand, Env env, @Nullable Site parent) {
       case Op.Notify notify -> OutputSteps.message(site, notify);
       case Op.Isolate isolate -> WorkSteps.worktree(site, isolate);
       case Op.Integrate integrate -> WorkSteps.integrate(site, integrate);
+      case Op.Deliver deliver -> DeliverySteps.deliver(site, deliver);
       case Op.Run script -> ScriptSteps.run(site, script);
     };
   }

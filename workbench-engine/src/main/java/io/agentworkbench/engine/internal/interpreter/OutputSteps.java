@@ -73,7 +73,7 @@ final class OutputSteps {
     return Interpreter.NOTHING;
   }
 
-  private static boolean isDocument(String path) {
+  static boolean isDocument(String path) {
     return path.startsWith(Workspace.DOCUMENTS + "/");
   }
 

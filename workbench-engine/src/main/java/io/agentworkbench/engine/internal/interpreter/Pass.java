@@ -41,7 +41,8 @@ final class Pass {
    * How a pass ended.
    *
    * @param waits the calls whose questions it waits for
-   * @param again whether an approval lapsed, so that another pass should follow at once
+   * @param again whether an approval lapsed or the user's tree was merged in, so that another pass
+   *     should follow at once
    */
   record End(
       RunStatus status,
@@ -142,13 +143,19 @@ final class Pass {
     Object input = guard("", () -> workflow.input().fromJson(ledger.start().input()));
     Object value =
         new Interpreter(this, strand, Env.root(graph), null).run(graph.root(), "", input, null);
-    return guard(
-        "",
-        () -> {
-          JsonNode output = Json.tree(value);
-          Schemas.requireFit(workflow.output(), output, "The workflow's output");
-          return output;
-        });
+    JsonNode result =
+        guard(
+            "",
+            () -> {
+              JsonNode output = Json.tree(value);
+              Schemas.requireFit(workflow.output(), output, "The workflow's output");
+              return output;
+            });
+    if (ledger.isolated() && !DeliverySteps.in(graph.root())) {
+      new Interpreter(this, strand, Env.root(DeliverySteps.ENDING), null)
+          .run(DeliverySteps.ENDING.root(), "", input, null);
+    }
+    return result;
   }
 
   /** Drops the gates and questions of earlier passes that this one did not come by. */

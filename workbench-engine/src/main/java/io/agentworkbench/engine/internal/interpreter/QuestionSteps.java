@@ -89,8 +89,12 @@ final class QuestionSteps {
 
   /** Asks for an approval on the engine's own behalf. The reply is no part of the run's order. */
   static Reply confirm(Site site, String call, String text) {
+    return confirm(site, call, text, Map.of());
+  }
+
+  static Reply confirm(Site site, String call, String text, Map<String, JsonNode> shown) {
     long after = site.strand.after;
-    Reply reply = reply(site, new Asking(call, text, Map.of(), null, false, null));
+    Reply reply = reply(site, new Asking(call, text, shown, null, false, null));
     site.strand.after = after;
     return reply;
   }

@@ -52,11 +52,47 @@ final class Recorder {
     watching = scheduler.mutex();
   }
 
-  /** Readies the workspace, and closes the calls that a crash left open. */
-  void prepare() {
+  /**
+   * Readies the workspace, and closes the calls that a crash left open.
+   *
+   * @param working false if the run is only to be stopped
+   * @return why its private checkout cannot be had
+   */
+  Optional<Failure> prepare(boolean working) {
     List<Event.CallStarted> inFlight = ledger.calls().inFlight();
     effects.prepare(inFlight.stream().map(Event.CallStarted::key).toList());
+    Optional<Failure> failure = working ? checkout(false) : Optional.empty();
     inFlight.forEach(call -> finish(call, 0, interrupted(call)));
+    return failure;
+  }
+
+  /**
+   * Opens the run's private checkout if it has one, or removes it if all is delivered. That can
+   * always be done again, so it is no recorded call.
+   */
+  Optional<Failure> checkout(boolean close) {
+    if (!ledger.isolated()) {
+      return Optional.empty();
+    }
+    Call call =
+        new Call(
+            "checkout",
+            "",
+            "",
+            0,
+            List.of(),
+            new Effect.Isolate(Effect.Isolate.CHECKOUT, close),
+            Call.Terms.NONE);
+    Performed result = effects.deliver(call, effects.nextKey(), false, List.of()).result();
+    return result.ending() == Event.Ending.INTERRUPTED
+        ? Optional.of(
+            new Failure(
+                "",
+                Failure.Kind.FATAL,
+                "making the private checkout was cut short. Resume the run.",
+                "",
+                false))
+        : result.failure();
   }
 
   /** An agent that never reported back has still used something, though nobody knows how much. */
@@ -252,6 +288,7 @@ final class Recorder {
       case Effect.Save save -> request.put("path", save.path());
       case Effect.Isolate isolate -> request.put("worktree", isolate.name());
       case Effect.Integrate integrate -> request.put("worktree", integrate.worktree().name());
+      case Effect.Deliver deliver -> {}
       case Effect.Run run -> {}
     }
     return request;

@@ -10,6 +10,7 @@ import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.ledger.Retirements;
 import io.agentworkbench.engine.internal.schema.Schemas;
+import io.agentworkbench.internal.dsl.Definition;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Limits;
@@ -40,7 +41,8 @@ public final class SessionEvents {
         workspace,
         limits,
         options.labels(),
-        options.dryRun());
+        options.dryRun(),
+        options.isolation().orElseGet(() -> DeliverySteps.in(Definition.graphOf(workflow).root())));
   }
 
   /** The records that a resume gives up. */

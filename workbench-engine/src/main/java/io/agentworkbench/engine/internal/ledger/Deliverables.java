@@ -9,6 +9,7 @@ import io.agentworkbench.workspace.Worktree;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -22,7 +23,13 @@ public final class Deliverables {
   private final Map<String, Worktree> worktrees = new LinkedHashMap<>();
   private final Map<String, Set<String>> deliveries = new ConcurrentHashMap<>();
 
+  private Optional<String> checkout = Optional.empty();
+
   Deliverables() {}
+
+  Optional<String> checkout() {
+    return checkout;
+  }
 
   /** The files that calls of this step have produced. */
   public Set<String> delivered(String step) {
@@ -51,6 +58,7 @@ public final class Deliverables {
       case Event.ArtifactSaved(Artifact artifact) ->
           !artifact.equals(artifacts.get(place(artifact)));
       case Event.MessagePosted message -> !messages.containsKey(message);
+      case Event.CheckoutChanged changed -> !changed.folder().equals(checkout);
       default -> true;
     };
   }
@@ -70,6 +78,7 @@ public final class Deliverables {
       case Event.WorktreeChanged(Worktree worktree) ->
           worktrees.compute(
               worktree.name(), (name, old) -> worktree.changed().isEmpty() ? null : worktree);
+      case Event.CheckoutChanged changed -> checkout = changed.folder();
       default -> {}
     }
   }

@@ -180,6 +180,7 @@ public final class Ledger {
         limits,
         labels,
         start.workspace().map(Path::of),
+        deliverables.checkout().map(Path::of),
         start.dryRun(),
         startTime,
         updateTime);
@@ -194,6 +195,11 @@ public final class Ledger {
   /** Whether the workspace rules apply. A run without a workspace has nobody's files to guard. */
   public boolean guarded() {
     return start().workspace().isPresent() && !start().dryRun();
+  }
+
+  /** Whether it works in a private checkout. */
+  public boolean isolated() {
+    return guarded() && start().isolated();
   }
 
   public String runId() {

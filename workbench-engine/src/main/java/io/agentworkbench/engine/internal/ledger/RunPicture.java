@@ -49,6 +49,7 @@ record RunPicture<O>(
     Limits limits,
     Map<String, String> labels,
     Optional<Path> workspace,
+    Optional<Path> checkout,
     boolean dryRun,
     Instant started,
     Instant updated)

@@ -4,12 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.ledger.Ledger;
+import io.agentworkbench.engine.internal.interpreter.Offer;
 import io.agentworkbench.engine.internal.ledger.QuestionBook;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.perform.ConfinedFiles;
 import io.agentworkbench.engine.internal.perform.Workplaces;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.engine.internal.workspace.GitWorkspace;
+import io.agentworkbench.engine.internal.workspace.PrivateCheckout;
 import io.agentworkbench.engine.internal.workspace.TreeLock;
 import io.agentworkbench.run.Artifact;
 import io.agentworkbench.run.ConflictException;
@@ -18,6 +20,7 @@ import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.workspace.Delivery;
 import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,7 +32,9 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,7 +44,7 @@ public final class Archive {
   private static final Logger LOG = LoggerFactory.getLogger(Archive.class);
 
   /** A run's artifacts as of its event {@code last}. */
-  private record Index(RunEvent last, List<Artifact> artifacts, Workplaces places) {}
+  private record Index(RunEvent last, List<Artifact> artifacts, Supplier<Path> root) {}
 
   private final Engine engine;
 
@@ -113,7 +118,7 @@ public final class Archive {
                             + "."));
     try {
       return artifact.inWorkspace()
-          ? ConfinedFiles.read(run.places().root(List.of()), path)
+          ? ConfinedFiles.read(run.root().get(), path)
           : engine.services().artifacts().read(id, path);
     } catch (IOException e) {
       throw new WorkbenchException(
@@ -128,7 +133,7 @@ public final class Archive {
         || !events(id, known.last.sequence() - 1).equals(List.of(known.last))) {
       List<RunEvent> history = events(id, 0);
       Ledger run = Ledger.of(id, history);
-      known = new Index(history.getLast(), run.deliverables().artifacts(), engine.places(run));
+      known = new Index(history.getLast(), run.deliverables().artifacts(), root(run));
       index = known;
     }
     return known;
@@ -136,19 +141,73 @@ public final class Archive {
 
   public List<FileChange> changes(String id) {
     Ledger run = ledger(id);
+    if (run.isolated()) {
+      return engine.places(run).checkout().changes();
+    }
     return run.guarded() ? engine.places(run).workspace(List.of()).changes() : List.of();
+  }
+
+  /** Where the files that a run has written in its workspace are. */
+  private Supplier<Path> root(Ledger run) {
+    Workplaces places = engine.places(run);
+    return () ->
+        run.isolated()
+            ? places
+                .checkout()
+                .root()
+                .orElseGet(() -> Path.of(run.start().workspace().orElseThrow()))
+            : places.root(List.of());
+  }
+
+  public List<String> apply(String id, boolean removingLines) {
+    Ledger run = ledger(id);
+    if (!run.isolated()) {
+      throw new ConflictException(
+          "Run '" + id + "' has no private checkout. What it changed is in its workspace already.");
+    }
+    if (engine.store().held(id)) {
+      throw new ConflictException(
+          "Run '" + id + "' is being driven. Wait for it to stop, or cancel it.");
+    }
+    PrivateCheckout checkout = engine.places(run).checkout();
+    if (!checkout.undelivered()) {
+      return List.of();
+    }
+    ProcessGroup.endAbandoned(engine.store().folder(id));
+    Path folder = checkout.open(id).root();
+    while (true) {
+      Offer offer =
+          checkout.offer(id, UUID.randomUUID().toString(), lines -> removingLines, List.of());
+      Delivery delivery =
+          offer
+              .delivery()
+              .orElseThrow(
+                  () ->
+                      new ConflictException(
+                          "Nothing was applied, since the change removes lines that exist only in your uncommitted work. Force it if they may go.\n"
+                              + offer.describeRemovals()));
+      if (delivery.delivered()) {
+        return delivery.paths();
+      }
+      if (delivery.status() == Delivery.Status.CONFLICT) {
+        throw new ConflictException(
+            "Nothing was applied, since the change conflicts with your tree in %s. Settle the conflict markers and *%s files in %s, and apply it again."
+                .formatted(Texts.list(delivery.paths()), Delivery.ASIDE, folder));
+      }
+    }
   }
 
   public List<String> restore(String id, List<String> paths) {
     Ledger run = ledger(id);
-    Workplaces places = engine.places(run);
     if (!run.guarded()) {
       throw new WorkbenchException(
           "Run '" + id + "' had no workspace, or was a dry run, so it holds nothing to restore.");
     }
-    TreeLock lock = TreeLock.acquire(places.root(List.of()), id);
+    TreeLock lock = TreeLock.acquire(Path.of(run.start().workspace().orElseThrow()), id);
     try (lock) {
-      return places.workspace(List.of()).restore(paths);
+      return GitWorkspace.reopen(engine.store().folder(id))
+          .map(workspace -> workspace.restore(paths))
+          .orElse(List.of());
     }
   }
 
@@ -195,12 +254,24 @@ public final class Archive {
                         && !run.updated().isAfter(cutoff))
             .filter(among)
             .map(RunResult::runId)
-            .filter(
-                id ->
-                    !engine.store().held(id)
-                        && GitWorkspace.changedWorktrees(engine.store().folder(id)).isEmpty())
+            .filter(id -> !engine.store().held(id) && !holdsOnlyCopy(id))
             .toList();
     old.forEach(this::delete);
     return old;
+  }
+
+  private boolean holdsOnlyCopy(String id) {
+    Path folder = engine.store().folder(id);
+    try {
+      Ledger run = ledger(id);
+      return !GitWorkspace.changedWorktrees(folder).isEmpty()
+          || (run.isolated() && engine.places(run).checkout().undelivered())
+          || GitWorkspace.reopen(folder)
+              .filter(workspace -> !workspace.onlyCopies().isEmpty())
+              .isPresent();
+    } catch (WorkbenchException e) {
+      LOG.warn("Run {} is kept, as nobody can tell what it holds. {}", id, e.getMessage());
+      return true;
+    }
   }
 }

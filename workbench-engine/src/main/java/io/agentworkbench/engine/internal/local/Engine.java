@@ -23,6 +23,7 @@ public record Engine(
     Optional<QuestionHandler> handler,
     Optional<Path> workspace,
     List<String> outputPaths,
+    List<String> setup,
     Limits limits,
     List<Workflow<?, ?>> registered) {
 
@@ -36,9 +37,13 @@ public record Engine(
 
   Workplaces places(Ledger run) {
     return new Workplaces(
+        run.runId(),
         run.start().workspace().map(Path::of),
-        run.start().dryRun(),
+        run.start().dryRun()
+            ? Workplaces.Mode.DRY_RUN
+            : run.isolated() ? Workplaces.Mode.ISOLATED : Workplaces.Mode.IN_PLACE,
         () -> store.folder(run.runId()),
-        outputPaths);
+        outputPaths,
+        setup);
   }
 }

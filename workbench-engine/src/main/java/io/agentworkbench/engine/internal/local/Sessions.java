@@ -183,7 +183,8 @@ public final class Sessions {
       throw new WorkbenchException(
           "The workspace " + root.get() + " is not a folder. Create it, or name another.");
     }
-    return root.filter(path -> writes && !run.dryRun()).map(path -> TreeLock.acquire(path, id));
+    return root.filter(path -> writes && !run.dryRun() && !run.isolated())
+        .map(path -> TreeLock.acquire(path, id));
   }
 
   private Session launch(

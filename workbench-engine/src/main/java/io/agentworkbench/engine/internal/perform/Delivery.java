@@ -12,6 +12,7 @@ import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.process.JvmExit;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
+import io.agentworkbench.engine.internal.workspace.Relocation;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.AgentContext;
@@ -29,6 +30,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One running call: its context, its processes, and the way to cut it short. */
@@ -55,6 +57,7 @@ public final class Delivery implements AgentContext, ActionContext {
   private final ReentrantLock lock = new ReentrantLock();
   private @Nullable Thread worker;
   private @Nullable Thread killer;
+  private volatile List<String> worktree;
   private volatile boolean aborted;
   private volatile boolean launched;
   private volatile boolean ended;
@@ -62,6 +65,7 @@ public final class Delivery implements AgentContext, ActionContext {
   public Delivery(Call call, String key, boolean redelivery, Scene scene, Services services) {
     this.call = call;
     this.key = key;
+    worktree = call.worktree();
     this.redelivery = redelivery;
     this.scene = scene;
     this.services = services;
@@ -131,8 +135,13 @@ public final class Delivery implements AgentContext, ActionContext {
     return aborted && launched;
   }
 
+  /** Has its programs run in a worktree that it has just opened. */
+  void enter(String name) {
+    worktree = Stream.concat(worktree.stream(), Stream.of(name)).toList();
+  }
+
   Path root() {
-    return scene.places().root(call.worktree());
+    return scene.places().root(worktree);
   }
 
   /** The end of its diagnostic output. */
@@ -198,6 +207,10 @@ public final class Delivery implements AgentContext, ActionContext {
       throw new IOException("A dry run starts no program.");
     }
     launched = true;
+    Optional<Relocation> relocation = scene.places().relocation(worktree);
+    if (relocation.isPresent()) {
+      relocation.get().inEnvironment(process.environment());
+    }
     secrets.add(process.environment());
     secrets.searchOnce();
     return processes.launch(process);
@@ -235,7 +248,13 @@ public final class Delivery implements AgentContext, ActionContext {
 
   private CommandResult run(List<String> arguments, CallContext context)
       throws IOException, InterruptedException {
-    CommandResult result = services.commands().run(arguments, root(), context);
+    List<String> relocated =
+        scene
+            .places()
+            .relocation(worktree)
+            .map(way -> arguments.stream().map(way::inText).toList())
+            .orElse(arguments);
+    CommandResult result = services.commands().run(relocated, root(), context);
     if (launched && !result.succeeded()) {
       giveUpIfStopping(result.exitCode());
     }

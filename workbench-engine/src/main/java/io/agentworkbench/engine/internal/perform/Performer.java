@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Action;
+import io.agentworkbench.CommandResult;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.engine.internal.interpreter.Effect;
@@ -59,6 +60,7 @@ public final class Performer {
     try {
       Promises promises = dryRun ? Promises.NONE : Promises.before(delivery);
       result = promises.check(delivery, delivery.attend(work(delivery, prompt)));
+      delivery.scene.places().publishDocumentsQuietly();
       if (delivery.lostProcesses() && result.agent().isEmpty()) {
         result = Performed.interrupted();
       }
@@ -149,6 +151,18 @@ public final class Performer {
                   save(delivery.scene, delivery.step(), delivery.call.worktree(), save));
       case Effect.Isolate isolate -> () -> isolate(isolate, delivery);
       case Effect.Integrate integrate -> () -> integrate(integrate.worktree(), delivery);
+      case Effect.Deliver deliver ->
+          () ->
+              Performed.value(
+                  delivery
+                      .scene
+                      .places()
+                      .checkout()
+                      .offer(
+                          delivery.runId(),
+                          delivery.idempotencyKey(),
+                          deliver.agreed()::equals,
+                          deliver.artifacts()));
       case Effect.Run run -> () -> run.code().apply(delivery);
     };
   }
@@ -215,6 +229,7 @@ public final class Performer {
     boolean inWorkspace = save.inWorkspace() && !dryRun;
     if (inWorkspace) {
       ConfinedFiles.write(scene.places().root(worktree), save.path(), bytes);
+      scene.places().publishDocuments();
     } else {
       services.artifacts().write(scene.runId(), save.path(), bytes);
     }
@@ -224,14 +239,49 @@ public final class Performer {
     return artifact;
   }
 
-  private static Performed isolate(Effect.Isolate isolate, Delivery delivery) {
-    GitWorkspace around = delivery.scene.places().workspace(delivery.call.worktree());
+  private static Performed isolate(Effect.Isolate isolate, Delivery delivery)
+      throws IOException, InterruptedException {
+    Workplaces places = delivery.scene.places();
+    if (isolate.name().equals(Effect.Isolate.CHECKOUT)) {
+      if (!isolate.close()) {
+        GitWorkspace checkout = places.openCheckout();
+        delivery.scene.record(new Event.CheckoutChanged(Optional.of(checkout.root().toString())));
+        return setUp(checkout, delivery);
+      }
+      if (places.removeCheckoutIfDelivered()) {
+        delivery.scene.record(new Event.CheckoutChanged(Optional.empty()));
+      }
+      return Performed.value("");
+    }
+    GitWorkspace around = places.workspace(delivery.call.worktree());
     if (!isolate.close()) {
-      return Performed.value(around.openWorktree(isolate.name()).root().toString());
+      delivery.enter(isolate.name());
+      return setUp(around.openWorktree(isolate.name()), delivery);
     }
     Worktree worktree = around.closeWorktree(isolate.name());
     delivery.scene.record(new Event.WorktreeChanged(worktree));
     return Performed.value(worktree);
+  }
+
+  /** Runs the host's setup command in a new checkout or worktree, and gives its folder. */
+  private static Performed setUp(GitWorkspace workspace, Delivery delivery)
+      throws IOException, InterruptedException {
+    List<String> setup = delivery.scene.places().setup();
+    if (!setup.isEmpty() && !workspace.isSetUp()) {
+      CommandResult result = delivery.check(setup);
+      if (!result.succeeded()) {
+        return Performed.failed(
+            new Failure(
+                delivery.step(),
+                Failure.Kind.COMMAND,
+                "the setup command `%s` exited with %d in %s. Mend it, and resume."
+                    .formatted(String.join(" ", setup), result.exitCode(), workspace.root()),
+                Texts.detail(result.output()),
+                false));
+      }
+      workspace.markSetUp();
+    }
+    return Performed.value(workspace.root().toString());
   }
 
   private static Performed integrate(Worktree worktree, Delivery delivery) {

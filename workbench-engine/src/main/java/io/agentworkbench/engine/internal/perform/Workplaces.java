@@ -1,10 +1,13 @@
 package io.agentworkbench.engine.internal.perform;
 
+import com.google.common.base.Suppliers;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.interpreter.Effects;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.engine.internal.workspace.GitWorkspace;
 import io.agentworkbench.engine.internal.workspace.Isolation;
+import io.agentworkbench.engine.internal.workspace.PrivateCheckout;
+import io.agentworkbench.engine.internal.workspace.Relocation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,23 +24,92 @@ import org.slf4j.LoggerFactory;
 public final class Workplaces {
   private static final Logger LOG = LoggerFactory.getLogger(Workplaces.class);
 
+  /** Where a run's steps work. */
+  public enum Mode {
+    DRY_RUN,
+    IN_PLACE,
+    ISOLATED,
+    /** For a worker, which is not told: isolated once the run has opened a private checkout. */
+    AS_FOUND
+  }
+
+  private final String runId;
   private final Optional<Path> configured;
+  private final Mode mode;
   private final Supplier<Path> runFolder;
   private final List<String> outputPaths;
+  private final List<String> setup;
   private final boolean dryRun;
+  private final Supplier<PrivateCheckout> checkout;
   private final ReentrantLock lock = new ReentrantLock();
   private volatile @Nullable GitWorkspace main;
   private volatile @Nullable Path scratch;
 
   public Workplaces(
+      String runId,
       Optional<Path> configured,
-      boolean dryRun,
+      Mode mode,
       Supplier<Path> runFolder,
-      List<String> outputPaths) {
+      List<String> outputPaths,
+      List<String> setup) {
+    this.runId = runId;
     this.configured = configured;
-    this.dryRun = dryRun;
+    this.mode = mode;
     this.runFolder = runFolder;
     this.outputPaths = outputPaths;
+    this.setup = setup;
+    dryRun = mode == Mode.DRY_RUN;
+    checkout =
+        Suppliers.memoize(
+            () -> new PrivateCheckout(configured.orElseThrow(), runFolder.get(), outputPaths));
+  }
+
+  private boolean isolated() {
+    return mode == Mode.ISOLATED
+        || (mode == Mode.AS_FOUND && configured.isPresent() && PrivateCheckout.isOf(runFolder()));
+  }
+
+  /** The private checkout of an isolated run, which may not have been made. */
+  public PrivateCheckout checkout() {
+    return checkout.get();
+  }
+
+  GitWorkspace openCheckout() {
+    GitWorkspace opened = checkout().open(runId);
+    main = opened;
+    return opened;
+  }
+
+  boolean removeCheckoutIfDelivered() {
+    main = null;
+    return checkout().removeIfDelivered();
+  }
+
+  List<String> setup() {
+    return setup;
+  }
+
+  void publishDocuments() {
+    if (main != null && isolated()) {
+      checkout().publishDocuments();
+    }
+  }
+
+  /** What a call has been paid for must not be lost to a document. The next one tries again. */
+  void publishDocumentsQuietly() {
+    try {
+      publishDocuments();
+    } catch (WorkbenchException e) {
+      LOG.warn("{}", e.getMessage());
+    }
+  }
+
+  /** From the user's tree to the checkout or worktree that a call works in, if it is in one. */
+  Optional<Relocation> relocation(List<String> worktree) {
+    if (dryRun || (worktree.isEmpty() && !isolated())) {
+      return Optional.empty();
+    }
+    return Optional.of(new Relocation(workspace(List.of()).usersTop(), workspace(worktree).top()));
   }
 
   /** The run's private folder. */
@@ -50,14 +122,14 @@ public final class Workplaces {
    */
   public void prepare(List<String> leftovers) {
     leftovers.forEach(key -> ProcessGroup.endLeftovers(key, runFolder()));
-    if (configured.isPresent() && !dryRun) {
+    if (configured.isPresent() && !dryRun && !isolated()) {
       workspace(List.of()).copyLaterChanges();
     }
   }
 
   /** Notes how the run leaves the user's folder. Failing at that must not change how it ends. */
   public void rest() {
-    if (configured.isPresent() && !dryRun && main != null) {
+    if (configured.isPresent() && !dryRun && !isolated() && main != null) {
       try {
         main.rest();
       } catch (WorkbenchException e) {
@@ -67,8 +139,17 @@ public final class Workplaces {
   }
 
   public Effects.Tree snapshot(List<String> worktree, Optional<String> since) {
-    GitWorkspace workspace = workspace(worktree);
+    boolean ofCheckout = worktree.isEmpty() && isolated();
+    if (ofCheckout && main == null && checkout().root().isEmpty()) {
+      // Asking what a resume would repeat must not make a removed checkout again.
+      return new Effects.Tree("", checkout().tree(), List.of());
+    }
+    GitWorkspace workspace =
+        ofCheckout && main == null ? checkout().workspace() : workspace(worktree);
     GitWorkspace.Snapshot now = workspace.snapshot();
+    if (ofCheckout && main != null) {
+      checkout().saw(now.tree());
+    }
     return new Effects.Tree(
         now.state(),
         now.tree(),
@@ -79,7 +160,7 @@ public final class Workplaces {
   }
 
   public Path root(List<String> worktree) {
-    if (!worktree.isEmpty() && !dryRun) {
+    if ((!worktree.isEmpty() && !dryRun) || isolated()) {
       return workspace(worktree).root();
     }
     return configured.orElseGet(this::scratch);
@@ -93,10 +174,14 @@ public final class Workplaces {
   public GitWorkspace workspace(List<String> worktree) {
     lock.lock();
     try {
-      if (main == null) {
-        main = GitWorkspace.open(root(List.of()), runFolder.get(), outputPaths);
-      }
       GitWorkspace workspace = main;
+      if (workspace == null) {
+        workspace =
+            isolated()
+                ? openCheckout()
+                : GitWorkspace.open(root(List.of()), runFolder.get(), outputPaths);
+        main = workspace;
+      }
       for (String name : dryRun ? List.<String>of() : worktree) {
         workspace = workspace.openWorktree(name);
       }
@@ -121,6 +206,6 @@ public final class Workplaces {
 
   /** Empty unless the run has a private checkout. */
   public Optional<Isolation> isolation(List<String> worktree) {
-    return Optional.empty();
+    return isolated() ? Optional.of(checkout().isolation(workspace(worktree))) : Optional.empty();
   }
 }

@@ -41,6 +41,7 @@ final class EffectJson {
       case COMMAND -> MAPPER.convertValue(order.effect(), Effect.Command.class);
       case WORKTREE -> MAPPER.convertValue(order.effect(), Effect.Isolate.class);
       case INTEGRATE -> MAPPER.convertValue(order.effect(), Effect.Integrate.class);
+      case DELIVER -> MAPPER.convertValue(order.effect(), Effect.Deliver.class);
       case ARTIFACT -> {
         Messages.File file = MAPPER.convertValue(order.effect(), Messages.File.class);
         yield new Effect.Save(

@@ -79,7 +79,7 @@ final class RemoteEffects implements Effects {
   @Override
   public void prepare(List<String> leftovers) {
     endLeftovers(leftovers);
-    if (ledger().guarded()) {
+    if (ledger().guarded() && !ledger().isolated()) {
       ask(Messages.CLAIM, ledger().runId(), writes);
     }
   }
@@ -104,7 +104,7 @@ final class RemoteEffects implements Effects {
    * workflow.
    */
   void release() {
-    if (ledger().guarded() && writes) {
+    if (ledger().guarded() && !ledger().isolated() && writes) {
       releasing = true;
       try {
         ask(Messages.RELEASE, ledger().runId());

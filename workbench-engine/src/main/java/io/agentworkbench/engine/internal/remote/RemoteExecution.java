@@ -67,7 +67,8 @@ final class RemoteExecution extends RunRecord implements Backend.Execution {
                   worker.workspace(),
                   limits,
                   labels,
-                  false));
+                  false,
+                  asked.isolated()));
     }
     boolean writes = Preflight.check(entry.workflow(), roster, limits);
     List<DefinitionException.Problem> refused =

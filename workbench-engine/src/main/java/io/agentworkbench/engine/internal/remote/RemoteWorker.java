@@ -191,10 +191,12 @@ public final class RemoteWorker implements Backend.Worker {
             execution,
             absent ->
                 new Workplaces(
+                    runId,
                     checkout.map(SharedTree::root),
-                    false,
+                    Workplaces.Mode.AS_FOUND,
                     () -> cluster.folders().make(runId),
-                    engine.outputPaths()));
+                    engine.outputPaths(),
+                    engine.setup()));
   }
 
   @Override

@@ -150,6 +150,7 @@ final class Checkout {
         Repository.at(folder()).orElseThrow(() -> new IOException("git did not make " + folder()));
     made.git().withoutHooks().text("read-tree", "-u", "--reset", "--no-recurse-submodules", "HEAD");
     Files.createDirectories(Names.resolve(folder(), parent.rootPrefix()));
+    supply(made, parent);
     if (Files.exists(originFile())) {
       bringBack(note.last);
     } else {
@@ -158,6 +159,23 @@ final class Checkout {
       workspace = workspace(fresh.origin(), fresh.tracker());
     }
     save(note.withPresent(true));
+  }
+
+  /** Gives it what a build needs, and leads its absolute links away from the user's tree. */
+  private void supply(Repository made, Origin parent) throws IOException {
+    Files.deleteIfExists(run.setUp(folder()));
+    Relocation relocation = new Relocation(parent.usersTop(), folder());
+    for (String entry : made.git().fields("ls-files", "-z", "--stage")) {
+      if (entry.startsWith("120000")) {
+        relocation.mendLink(Names.resolve(folder(), entry.substring(entry.indexOf('\t') + 1)));
+      }
+    }
+    Survey survey =
+        new Survey(parent.top(), parent.repository(), new Outputs(parent.rootPrefix(), List.of()));
+    try (Copier copier = new Copier()) {
+      new Supplies(parent.top(), folder(), copier).copy(survey.ignored());
+      copier.await();
+    }
   }
 
   /** Finished steps do not run again, so a worktree that is made again must hold their work. */

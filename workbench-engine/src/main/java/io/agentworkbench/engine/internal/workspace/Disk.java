@@ -170,4 +170,17 @@ final class Disk {
   static Path real(Path path) {
     return ConfinedPaths.real(path);
   }
+
+  /** The result of work on another thread. */
+  static <T> T await(Future<T> work) throws IOException {
+    checkInterrupt();
+    try {
+      return work.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
+    }
+  }
 }

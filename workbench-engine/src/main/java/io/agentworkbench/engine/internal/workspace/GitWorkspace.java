@@ -1,7 +1,5 @@
 package io.agentworkbench.engine.internal.workspace;
 
-import static java.util.Objects.requireNonNull;
-
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.workspace.Baseline;
 import io.agentworkbench.workspace.FileChange;
@@ -92,7 +90,22 @@ public final class GitWorkspace implements Workspace {
         });
   }
 
-  private static void checkUsable(Path folder, RunFolder run) throws IOException {
+  /** The workspace or private checkout of a stored run, unless it never got as far. */
+  public static Optional<GitWorkspace> reopen(Path runFolder) {
+    return Disk.attempt(
+        "open the workspace of " + runFolder,
+        () -> {
+          RunFolder run = RunFolder.of(runFolder);
+          if (!Files.exists(run.origin())) {
+            return Optional.empty();
+          }
+          Origin origin = Disk.readJson(run.origin(), Origin.class);
+          return Optional.of(
+              new GitWorkspace(origin.root(), origin, origin.tracker(run.store()), run));
+        });
+  }
+
+  static void checkUsable(Path folder, RunFolder run) throws IOException {
     if (!Files.isDirectory(folder)) {
       throw new IOException("there is no such folder.");
     }
@@ -111,6 +124,25 @@ public final class GitWorkspace implements Workspace {
   @Override
   public Path root() {
     return root;
+  }
+
+  /** The real path of the top of its repository or, without one, of itself. */
+  public Path top() {
+    return origin.top();
+  }
+
+  /** The top of the user's own tree, if this is that or a private checkout of it. */
+  public Path usersTop() {
+    return origin.usersTop();
+  }
+
+  /** Whether {@link #markSetUp} has been called since the folder was made. */
+  public boolean isSetUp() {
+    return Files.exists(run.setUp(origin.folder()));
+  }
+
+  public void markSetUp() throws IOException {
+    Disk.write(run.setUp(origin.folder()), new byte[0]);
   }
 
   @Override
@@ -166,19 +198,31 @@ public final class GitWorkspace implements Workspace {
           if (!store.holds(digest)) {
             throw new IOException("'" + digest + "' is not a digest that this run has taken.");
           }
-          return store.changes(digest, digest()).stream()
-              .map(
-                  c ->
-                      new FileChange(
-                          shown(c.path()),
-                          c.kind(),
-                          c.binary(),
-                          c.additions(),
-                          c.deletions(),
-                          c.patch()))
-              .sorted(Comparator.comparing(FileChange::path))
-              .toList();
+          return changesBetween(digest, digest());
         });
+  }
+
+  List<FileChange> changesBetween(String earlier, String later) throws IOException {
+    return store.changes(updated(earlier), later).stream()
+        .map(
+            c ->
+                new FileChange(
+                    shown(c.path()), c.kind(), c.binary(), c.additions(), c.deletions(), c.patch()))
+        .sorted(Comparator.comparing(FileChange::path))
+        .toList();
+  }
+
+  /**
+   * An earlier tree with what a private checkout has taken from the user since, which is no change.
+   */
+  private String updated(String tree) throws IOException {
+    String updated = tree;
+    if (origin.project().isPresent()) {
+      for (CheckoutNote.Update update : CheckoutNote.read(run).updates) {
+        updated = store.advance(updated, update.from(), update.to());
+      }
+    }
+    return updated;
   }
 
   /**
@@ -229,7 +273,7 @@ public final class GitWorkspace implements Workspace {
 
   @Override
   public List<String> copyOriginals(List<String> paths, Path folder) throws IOException {
-    String tree = origin.baseline().digest();
+    String tree = updated(origin.baseline().digest());
     NavigableSet<String> all = new TreeSet<>(store.paths(tree));
     Set<String> found = new LinkedHashSet<>();
     for (String path : paths) {
@@ -247,11 +291,7 @@ public final class GitWorkspace implements Workspace {
       store.extract(tree, found, scratch);
       for (String path : found) {
         Path file = Names.resolve(scratch, path);
-        Stat stat = requireNonNull(Stat.of(file));
-        if (stat.isFile()) {
-          int usual = stat.isExecutable() ? 0755 : 0644;
-          Stat.setPermissions(file, origin.permissions().getOrDefault(path, usual));
-        }
+        origin.resetPermissions(path, file);
         Optional<String> obstacle = Swap.obstacle(folder, shown(path));
         if (obstacle.isPresent()) {
           throw new IOException(obstacle.get() + " in " + folder + " is not a folder.");
@@ -273,17 +313,13 @@ public final class GitWorkspace implements Workspace {
    */
   public List<String> restore(List<String> paths) {
     return exclusively(
-        "restore files in " + root,
-        () -> {
-          List<String> relative = new ArrayList<>();
-          for (String path : paths) {
-            boolean absolute = path.startsWith(root + "/") || path.equals(root.toString());
-            relative.add(absolute ? "." + path.substring(root.toString().length()) : path);
-          }
-          return origin
-              .backup()
-              .restore(run.backup(), later.edits(), origin.top(), origin.rootPrefix(), relative);
-        });
+        "restore files in " + origin.usersTop(), () -> new Recovery(origin, run).restore(paths));
+  }
+
+  /** The user's files that are gone from the tree, and that only this run still has. */
+  public List<String> onlyCopies() {
+    return exclusively(
+        "look for files that are gone from " + root, new Recovery(origin, run)::onlyCopies);
   }
 
   /**
@@ -337,7 +373,7 @@ public final class GitWorkspace implements Workspace {
   }
 
   private String shown(String path) {
-    return Names.seenFrom(origin.inside(), path);
+    return origin.shown(path);
   }
 
   private <T> T exclusively(String what, Disk.Work<T> work) {

@@ -55,6 +55,19 @@ final class LaterCopies {
     }
   }
 
+  /** Copies those of the user's files that are uncommitted, and gives the copies by path. */
+  Map<String, Path> keep(Path top, Optional<Repository> repository, Set<String> paths)
+      throws IOException {
+    Path folder = Backup.unusedFolder(folders());
+    Uncommitted work = new Uncommitted(top, folder, paths::contains);
+    work.copy(repository, paths);
+    Note note = note();
+    Map<String, String> edits = new HashMap<>(note.edits);
+    work.copied.forEach(path -> edits.put(path, folder.getFileName().toString()));
+    Disk.writeJson(run.laterCopies(), new Note(note.copied, note.rested, edits));
+    return Maps.toMap(work.copied, path -> Names.resolve(folder.resolve("files"), path));
+  }
+
   /** The backup folder for each file that was edited during a rest, by its path from the top. */
   Map<String, Path> edits() throws IOException {
     return Maps.transformValues(note().edits, folders()::resolve);

@@ -1,11 +1,9 @@
 package io.agentworkbench.engine.internal.workspace;
 
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -18,15 +16,7 @@ final class Listings implements AutoCloseable {
   record Listing(Future<List<Entry>> future) {
     /** Its files, links and folders. */
     List<Entry> await() throws IOException {
-      Disk.checkInterrupt();
-      try {
-        return future.get();
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new InterruptedIOException();
-      } catch (ExecutionException e) {
-        throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
-      }
+      return Disk.await(future);
     }
   }
 

@@ -43,7 +43,27 @@ final class Merge {
 
   /** Returns the conflicts; with none, the changes have been made. */
   List<Difference> apply() throws IOException {
-    List<Difference> differences = store.differences(from, to);
+    return apply(store.differences(from, to), false);
+  }
+
+  /** The same without regard to the commits that nested repositories are at. */
+  List<Difference> applyFiles() throws IOException {
+    return apply(files(), false);
+  }
+
+  /**
+   * The same, but all else is changed in any case, and the {@link Conflicts} are left to settle.
+   */
+  List<Difference> applyFilesLeavingConflicts() throws IOException {
+    return apply(files(), true);
+  }
+
+  private List<Difference> files() throws IOException {
+    return store.differences(from, to).stream().filter(one -> !one.isSubmodule()).toList();
+  }
+
+  private List<Difference> apply(List<Difference> differences, boolean leavingConflicts)
+      throws IOException {
     if (differences.isEmpty()) {
       return List.of();
     }
@@ -64,8 +84,19 @@ final class Merge {
         conflicts.add(difference);
       }
     }
-    if (conflicts.isEmpty()) {
+    if (conflicts.isEmpty() || leavingConflicts) {
+      conflicts.forEach(results::remove);
       carryOut(removals, results);
+      for (Difference conflict : conflicts) {
+        String path = conflict.path();
+        Conflicts.leave(
+            store,
+            top,
+            path,
+            file(work.resolve("base"), path),
+            file(work.resolve("theirs"), path),
+            work);
+      }
     }
     Disk.delete(work.resolve("base"));
     Disk.delete(work.resolve("theirs"));

@@ -2,6 +2,7 @@ package io.agentworkbench.engine.internal.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Splitter;
 import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,7 +14,9 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /**
  * A run's own git objects. It borrows nothing from the user's repository, so nothing done there can
@@ -133,6 +136,32 @@ final class ObjectStore {
     return differences;
   }
 
+  /** A tree with the step between two others made in it, in the files that it has as the first. */
+  String advance(String tree, String from, String to) throws IOException {
+    if (tree.equals(from)) {
+      return to;
+    }
+    Set<String> own =
+        differences(from, tree).stream().map(Difference::path).collect(Collectors.toSet());
+    // Each entry is ":mode mode id id status", and then the path.
+    List<String> fields = git.fields("diff-tree", "-r", "-z", from, to);
+    return edit(
+        tree,
+        edits -> {
+          for (boolean removing : List.of(true, false)) {
+            for (int i = 0; i < fields.size(); i += 2) {
+              List<String> entry = Splitter.on(' ').splitToList(fields.get(i));
+              String path = fields.get(i + 1);
+              if (!own.contains(path) && removing == entry.get(4).equals("D")) {
+                edits.line(
+                    (removing ? "D " : "M " + entry.get(1) + " " + entry.get(3) + " ")
+                        + Names.quote(path));
+              }
+            }
+          }
+        });
+  }
+
   /** The differences with their patches, in the order of {@link #differences}. */
   List<FileChange> changes(String from, String to) throws IOException {
     List<Difference> differences = differences(from, to);
@@ -167,7 +196,18 @@ final class ObjectStore {
   /** Merges the step from {@code base} to {@code theirs} into {@code ours}; false on a conflict. */
   boolean mergeInto(Path ours, Path base, Path theirs) throws IOException {
     try {
-      git.text("merge-file", "--quiet", ours.toString(), base.toString(), theirs.toString());
+      git.text(
+          "merge-file",
+          "--quiet",
+          "-L",
+          Conflicts.OURS,
+          "-L",
+          "before",
+          "-L",
+          Conflicts.THEIRS,
+          ours.toString(),
+          base.toString(),
+          theirs.toString());
       return true;
     } catch (Git.Refusal e) {
       // Up to 127 is the number of conflicts, and 255 means binary files.
@@ -200,10 +240,7 @@ final class ObjectStore {
     /** Writes nothing if the file cannot be opened. */
     void put(String path, Path file, Stat stat) throws IOException {
       Disk.checkInterrupt();
-      if (stat.isLink()) {
-        put(path, "120000", Names.encode(Names.of(Files.readSymbolicLink(file))));
-        return;
-      }
+
       try (InputStream in = Files.newInputStream(file)) {
         header(path, stat.isExecutable() ? "100755" : "100644", stat.size());
         for (long left = stat.size(); left > 0; left -= buffer.length) {

@@ -1,5 +1,8 @@
 package io.agentworkbench.engine.internal.workspace;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Sets;
 import io.agentworkbench.workspace.Baseline;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,6 +20,7 @@ import java.util.function.Function;
  * @param inside the way from there to the workspace: empty, or ending with a slash
  * @param hooks where {@code core.hooksPath} pointed
  * @param permissions those of the files that were neither 644 nor 755
+ * @param project the top of the user's tree, if the folder is a private checkout of that
  */
 record Origin(
     Path folder,
@@ -27,14 +31,14 @@ record Origin(
     List<String> outputPaths,
     Baseline baseline,
     Map<String, Integer> permissions,
-    Backup backup) {
+    Backup backup,
+    Optional<Path> project) {
 
   /** An origin, and the tracker that has just read its files. */
   record Fresh(Origin origin, Tracker tracker) {}
 
-  /** Copies the uncommitted work in a user's folder, and records the folder. */
-  static Fresh ofWorkspace(Path folder, List<String> outputPaths, RunFolder run)
-      throws IOException {
+  /** The repository of a user's folder, if it has one. It must not hold the run store. */
+  static Optional<Repository> repositoryAround(Path folder, RunFolder run) throws IOException {
     Optional<Repository> repository = Repository.around(folder);
     if (repository.isPresent() && repository.get().counts(run.path())) {
       throw new IOException(
@@ -42,12 +46,42 @@ record Origin(
                   .formatted(run.path(), repository.get().top())
               + " Choose a state folder outside the repository, or have git ignore it.");
     }
+    return repository;
+  }
+
+  /** Copies the uncommitted work in a user's folder, and records the folder. */
+  static Fresh ofWorkspace(Path folder, List<String> outputPaths, RunFolder run)
+      throws IOException {
+    Optional<Repository> repository = repositoryAround(folder, run);
     Survey survey = new Survey(folder, repository, new Outputs("", outputPaths));
     Disk.delete(run.backup());
     Path top = repository.map(Repository::top).orElse(folder);
     Uncommitted work = new Uncommitted(top, run.backup(), path -> true);
     work.copy(repository, survey.files());
-    return record(folder, "", repository, survey.rules(), outputPaths, work, run);
+    return record(folder, "", repository, survey.rules(), outputPaths, work, Optional.empty(), run);
+  }
+
+  /** Records a private checkout that has just been copied. Its first tree serves as the backup. */
+  static Fresh ofCheckout(
+      Path top,
+      String inside,
+      Path project,
+      IgnoreRules rules,
+      List<String> outputPaths,
+      RunFolder run)
+      throws IOException {
+    Optional<Repository> repository = Repository.at(top);
+    Disk.delete(run.backup());
+    Uncommitted work = new Uncommitted(top, run.backup(), path -> false);
+    work.copy(repository, List.of());
+    Outputs outputs = new Outputs(inside, outputPaths);
+    for (String path : Sets.union(work.modified, work.untracked)) {
+      Stat stat = Stat.of(Names.resolve(top, path));
+      if (stat != null && !stat.isFolder() && !outputs.holds(path)) {
+        work.copied.add(path);
+      }
+    }
+    return record(top, inside, repository, rules, outputPaths, work, Optional.of(project), run);
   }
 
   /** Records a worktree that has just been checked out, under the rules of its parent. */
@@ -60,7 +94,7 @@ record Origin(
             .rules()
             .under(parent.rules);
     Uncommitted none = new Uncommitted(top, run.backup(), path -> false);
-    return record(top, inside, repository, rules, parent.outputPaths, none, run);
+    return record(top, inside, repository, rules, parent.outputPaths, none, Optional.empty(), run);
   }
 
   private static Fresh record(
@@ -70,19 +104,21 @@ record Origin(
       IgnoreRules rules,
       List<String> outputPaths,
       Uncommitted work,
+      Optional<Path> project,
       RunFolder run)
       throws IOException {
     String prefix = repository.map(found -> found.prefixOf(folder)).orElse("");
     Outputs outputs = new Outputs(inside, outputPaths);
     run.store().create();
-    Tracker tracker = new Tracker(folder, prefix, rules, outputs, run.store());
+    Tracker tracker = new Tracker(folder, prefix, rules, outputs, project, run.store());
     Tracker.Scan scan = tracker.scan();
     Function<Set<String>, List<String>> counted =
         paths ->
             paths.stream()
-                .filter(path -> path.startsWith(prefix))
+                .filter(path -> path.startsWith(prefix + inside))
                 .map(path -> path.substring(prefix.length()))
                 .filter(path -> !outputs.holds(path))
+                .map(path -> path.substring(inside.length()))
                 .toList();
     Repository.Head head = new Repository.Head(Optional.empty(), Optional.empty());
     Optional<Path> hooks = Optional.empty();
@@ -109,7 +145,8 @@ record Origin(
             List.copyOf(outputPaths),
             baseline,
             scan.permissions(),
-            backup),
+            backup,
+            project),
         tracker);
   }
 
@@ -125,7 +162,27 @@ record Origin(
   }
 
   Tracker tracker(ObjectStore store) {
-    return new Tracker(folder, prefix(), rules, new Outputs(inside, outputPaths), store);
+    return tracker(folder, store);
+  }
+
+  /** One for another folder that is to be read in the same way. */
+  Tracker tracker(Path other, ObjectStore store) {
+    return new Tracker(other, prefix(), rules, new Outputs(inside, outputPaths), project, store);
+  }
+
+  /** The workspace. */
+  Path root() {
+    return Names.resolve(folder, inside);
+  }
+
+  /** A path of the folder as it is seen from the workspace. */
+  String shown(String path) {
+    return Names.seenFrom(inside, path);
+  }
+
+  /** The top of the tree that the backup is of. */
+  Path usersTop() {
+    return project.orElseGet(this::top);
   }
 
   /** The top of the repository, or the folder if there is none. */
@@ -138,7 +195,16 @@ record Origin(
     return prefix() + inside;
   }
 
-  private String prefix() {
+  /** The way from the top to the folder. */
+  String prefix() {
     return repository.map(found -> found.prefixOf(folder)).orElse("");
+  }
+
+  /** Gives a file from the first tree the permissions that it had. */
+  void resetPermissions(String path, Path file) throws IOException {
+    Stat stat = requireNonNull(Stat.of(file));
+    if (stat.isFile()) {
+      Stat.setPermissions(file, permissions.getOrDefault(path, stat.isExecutable() ? 0755 : 0644));
+    }
   }
 }

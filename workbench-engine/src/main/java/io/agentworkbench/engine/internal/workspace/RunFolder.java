@@ -32,4 +32,36 @@ record RunFolder(Path path) {
   ObjectStore store() {
     return new ObjectStore(path.resolve("workspace/objects.git"));
   }
+
+  /** Holds the private checkout, and nothing else. */
+  Path checkout() {
+    return path.resolve("checkout");
+  }
+
+  Path checkoutNote() {
+    return path.resolve("workspace/checkout.json");
+  }
+
+  Path documents() {
+    return path.resolve("workspace/documents.json");
+  }
+
+  /** Holds a mark for each checkout and worktree in which the setup command has succeeded. */
+  Path setUp() {
+    return path.resolve("workspace/set-up");
+  }
+
+  Path setUp(Path top) {
+    return setUp().resolve(Disk.hash(Names.encode(Names.of(top))));
+  }
+
+  /** For merges into the user's tree, and the files that they replace. */
+  Path delivery() {
+    return path.resolve("delivery");
+  }
+
+  /** The same for merges into the private checkout. */
+  Path updates() {
+    return path.resolve("workspace/updates");
+  }
 }

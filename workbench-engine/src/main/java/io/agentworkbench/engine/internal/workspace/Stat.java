@@ -3,6 +3,7 @@ package io.agentworkbench.engine.internal.workspace;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param changed the inode's change time in nanoseconds, which unlike the modification time cannot
  *     be set back
  */
+@JsonAutoDetect(isGetterVisibility = JsonAutoDetect.Visibility.NONE)
 record Stat(int mode, long size, long changed, long inode) {
   private static final long LARGEST_HASHED = 4 << 20;
 

@@ -23,6 +23,9 @@ final class Survey {
   private final Outputs outputs;
   private final IgnoreRules rules;
   private final List<String> files = new ArrayList<>();
+  private final List<String> folders = new ArrayList<>();
+  private final List<String> ignored = new ArrayList<>();
+  private final List<Repository> repositories = new ArrayList<>();
   private long bytes;
 
   /**
@@ -49,20 +52,37 @@ final class Survey {
       }
     }
     readIgnoreFile(root, prefix);
-    walk(root, prefix, rules.above(prefix));
+    walk(root, prefix, rules.above(prefix), false);
   }
 
   IgnoreRules rules() {
     return rules;
   }
 
-  /** The files that are not ignored. They are listed only for a folder outside any repository. */
+  /** The folders that are not ignored, each after the one that holds it. */
+  List<String> folders() {
+    return folders;
+  }
+
+  /** The ignored files and folders, without what is in those folders. */
+  List<String> ignored() {
+    return ignored;
+  }
+
+  /** The repository, and those nested in it. */
+  List<Repository> repositories() {
+    return repositories;
+  }
+
+  /** The files and links that are not ignored. Like all its paths, they start at the top. */
   List<String> files() {
     return files;
   }
 
-  private void walk(Path folder, String name, List<IgnoreRule> outer) throws IOException {
+  private void walk(Path folder, String name, List<IgnoreRule> outer, boolean onlyTracked)
+      throws IOException {
     Disk.checkInterrupt();
+    folders.add(name);
     Optional<Repository> nested = folder.equals(root) ? Optional.empty() : Repository.at(folder);
     if (nested.isPresent()) {
       read(nested.get(), name);
@@ -70,27 +90,31 @@ final class Survey {
     List<IgnoreRule> current = rules.inside(name, outer);
     for (Path entry : Disk.list(folder)) {
       String path = name + Names.of(entry.getFileName());
-      if (Tracker.isGitFolder(entry)) {
-        continue;
-      }
-      if (Disk.isFolder(entry)) {
+      Stat stat = Tracker.isGitFolder(entry) ? null : Stat.of(entry);
+      boolean tracked = rules.tracked().contains(path);
+      if (stat != null && stat.isFolder()) {
         readIgnoreFile(entry, path + "/");
-        boolean open = rules.tracked().contains(path + "/") || rules.tracked().contains(path);
-        if ((open || !rules.ignoresFolder(path, current))
-            && !outputs.holdsAllBelow(path.substring(prefix.length()))) {
-          walk(entry, path + "/", current);
+        boolean skipped = !tracked && (onlyTracked || rules.ignoresFolder(path, current));
+        if ((skipped && !rules.tracked().contains(path + "/"))
+            || outputs.holdsAllBelow(path.substring(prefix.length()))) {
+          ignored.add(path);
+        } else {
+          walk(entry, path + "/", current, skipped);
         }
-      } else if (limited && !IgnoreRule.ignores(current, path, false)) {
-        count(entry, path);
+      } else if (stat != null && (stat.isFile() || stat.isLink())) {
+        if (!tracked && (onlyTracked || IgnoreRule.ignores(current, path, false))) {
+          ignored.add(path);
+        } else {
+          count(path, stat);
+        }
       }
     }
   }
 
-  private void count(Path file, String path) throws IOException {
-    Stat stat = Stat.of(file);
+  private void count(String path, Stat stat) {
     files.add(path);
-    bytes += stat == null ? 0 : stat.size();
-    if (files.size() > MOST_FILES_WITHOUT_GIT || bytes > MOST_BYTES_WITHOUT_GIT) {
+    bytes += stat.size();
+    if (limited && (files.size() > MOST_FILES_WITHOUT_GIT || bytes > MOST_BYTES_WITHOUT_GIT)) {
       throw new WorkbenchException(
           "The workspace "
               + root
@@ -101,6 +125,7 @@ final class Survey {
   }
 
   private void read(Repository repository, String name) throws IOException {
+    repositories.add(repository);
     StringBuilder excludes = new StringBuilder();
     for (Path file : repository.excludeFiles()) {
       if (Files.isRegularFile(file) && Files.isReadable(file)) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.function.UnaryOperator;
 
 /**
  * Records a folder in the object store, again and again. It remembers what it saw, and reads only
@@ -62,13 +63,27 @@ final class Tracker {
   private final IgnoreRules rules;
   private final Outputs outputs;
   private final ObjectStore store;
+  private final UnaryOperator<Path> storedTarget;
   private final Map<String, List<IgnoreRule>> rulesByFolder = new HashMap<>();
   private Map<Path, Seen> known = Map.of();
   private Map<String, String> knownHeads = Map.of();
   private String tree = ObjectStore.EMPTY;
 
-  /** The prefix leads from the top of the repository, where the rules start, to the root. */
-  Tracker(Path root, String prefix, IgnoreRules rules, Outputs outputs, ObjectStore store) {
+  /**
+   * Reads nothing yet.
+   *
+   * @param prefix leads from the top of the repository, where the rules start, to the root
+   * @param project the tree that absolute links into the root are stored as leading to
+   */
+  Tracker(
+      Path root,
+      String prefix,
+      IgnoreRules rules,
+      Outputs outputs,
+      Optional<Path> project,
+      ObjectStore store) {
+    Optional<Relocation> back = project.map(top -> new Relocation(root, top));
+    storedTarget = target -> back.flatMap(way -> way.target(target)).orElse(target);
     this.root = root;
     this.prefix = prefix;
     this.rules = rules;
@@ -194,7 +209,14 @@ final class Tracker {
       for (Path file : changed) {
         Seen entry = requireNonNull(seen.get(file));
         try {
-          edits.put(entry.path, file, entry.stat);
+          if (entry.stat.isLink()) {
+            edits.put(
+                entry.path,
+                "120000",
+                Names.encode(Names.of(storedTarget.apply(Files.readSymbolicLink(file)))));
+          } else {
+            edits.put(entry.path, file, entry.stat);
+          }
         } catch (NoSuchFileException e) {
           edits.remove(entry.path);
           seen.remove(file);

@@ -21,9 +21,11 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,6 +47,8 @@ public final class TreeLock implements AutoCloseable {
    */
   private static final Queue<FileChannel> UNCLOSABLE = new ConcurrentLinkedQueue<>();
 
+  private static final String DELIVERING = ", which delivers its change,";
+
   private final Path file;
   private final FileChannel channel;
 
@@ -64,14 +68,51 @@ public final class TreeLock implements AutoCloseable {
    * @throws WorkbenchException naming the run that has it
    */
   public static TreeLock acquire(Path root, String runId) {
+    return acquire(root, runId, "");
+  }
+
+  /** The same for the moment that a delivery takes. Whoever comes meanwhile waits for it. */
+  static TreeLock forDelivery(Path root, String runId) {
+    return acquire(root, runId, DELIVERING);
+  }
+
+  private static TreeLock acquire(Path root, String runId, String purpose) {
+    while (true) {
+      try {
+        return tryAcquire(root, runId, purpose);
+      } catch (WorkbenchException taken) {
+        if (!String.valueOf(taken.getMessage()).contains(DELIVERING)) {
+          throw taken;
+        }
+        LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+      }
+    }
+  }
+
+  /** Differs after each delivery to this tree, by whichever run. */
+  String lastDelivery() throws IOException {
+    return Files.exists(deliveries()) ? Files.readString(deliveries()) : "";
+  }
+
+  void noteDelivery() throws IOException {
+    Disk.write(deliveries(), UUID.randomUUID().toString().getBytes(UTF_8));
+  }
+
+  private Path deliveries() {
+    return file.resolveSibling(file.getFileName() + ".delivered");
+  }
+
+  private static TreeLock tryAcquire(Path root, String runId, String purpose) {
     return Disk.attempt(
         "lock the workspace " + root,
         () -> {
+          Disk.checkInterrupt();
           if (!Files.isDirectory(root)) {
             throw new IOException("there is no such folder.");
           }
           Path file = lockFile(root.toRealPath());
-          String holder = "Run " + runId + " (process " + ProcessHandle.current().pid() + ")";
+          String holder =
+              "Run " + runId + " (process " + ProcessHandle.current().pid() + ")" + purpose;
           String other = HELD.putIfAbsent(file, holder);
           if (other != null) {
             throw taken(root, other);

@@ -27,7 +27,15 @@ public final class ProjectConfig {
   public static final String PATH = ".agents/workbench.yaml";
 
   private static final List<String> KEYS =
-      List.of("runtime", "runtimes", "roles", "limits", "concurrency", "outputPaths", "checks");
+      List.of(
+          "runtime",
+          "runtimes",
+          "roles",
+          "limits",
+          "concurrency",
+          "outputPaths",
+          "checks",
+          "setup");
   private static final List<String> USUAL_SECTIONS = List.of("develop", "scripts", "plugins");
 
   private final YamlNode root;
@@ -38,6 +46,7 @@ public final class ProjectConfig {
   private final OptionalInt concurrency;
   private final List<String> outputPaths;
   private final List<String> checks;
+  private final Optional<String> setup;
 
   private ProjectConfig(YamlNode root) {
     this.root = root;
@@ -49,6 +58,7 @@ public final class ProjectConfig {
     concurrency = ConfigValues.concurrency(root);
     outputPaths = ConfigValues.outputPaths(root.get("outputPaths"));
     checks = ConfigValues.texts(root.get("checks"));
+    setup = ConfigValues.text(root.get("setup"));
     root.throwIfProblems();
   }
 
@@ -117,6 +127,11 @@ public final class ProjectConfig {
   /** The command lines that verify the project, as a shell would be given them. */
   public List<String> checks() {
     return checks;
+  }
+
+  /** The command line that readies a new private checkout or worktree for a build. */
+  public Optional<String> setup() {
+    return setup;
   }
 
   /** The value of a top-level key, unchecked; a missing node if there is none. */

@@ -18,7 +18,8 @@ import picocli.CommandLine.Option;
 @AutoService(Subcommand.class)
 @Command(
     name = "prune",
-    description = "Remove old runs that have ended; with --dir, those of one workspace.")
+    description =
+        "Remove old runs that have ended and hold no only copy; with --dir, those of one workspace.")
 public final class PruneCommand implements Subcommand {
   @Option(
       names = "--older-than",

@@ -1,0 +1,70 @@
+package io.agentworkbench.engine.internal.workspace;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.hash.Hashing;
+import com.google.common.io.ByteSource;
+import com.google.common.io.MoreFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The distinct lines of files, whatever their indentation and line endings. */
+final class Lines {
+  private static final long LARGEST_TEXT = 32 << 20;
+
+  private Lines() {}
+
+  /** What is not text is one line that stands for all of it. A missing file has none. */
+  static Set<String> of(Path file) throws IOException {
+    Stat stat = Stat.of(file);
+    if (stat != null && stat.isLink()) {
+      return Set.of(Names.of(Files.readSymbolicLink(file)));
+    }
+    return stat == null || !stat.isFile() ? Set.of() : of(MoreFiles.asByteSource(file));
+  }
+
+  /** The lines of a copy of the file at {@code path} that its repository's HEAD does not have. */
+  static Set<String> uncommitted(Path copy, Path top, String path) throws IOException {
+    String folder = path;
+    Optional<Repository> repository = Optional.empty();
+    while (repository.isEmpty() && !folder.isEmpty()) {
+      folder = Names.parent(folder.substring(0, folder.length() - 1));
+      repository = Repository.at(Names.resolve(top, folder));
+    }
+    byte[] name = Names.encode("HEAD:" + path.substring(folder.length()) + "\n");
+    Set<String> lines = new LinkedHashSet<>(of(copy));
+    if (repository.isPresent()) {
+      lines.removeAll(
+          repository.get().git().run(out -> out.write(name), Lines::ofBlob, "cat-file", "--batch"));
+    }
+    return lines;
+  }
+
+  /** The output of cat-file is a line "id type size", and then the content. */
+  private static Set<String> ofBlob(Path output) throws IOException {
+    ByteSource all = MoreFiles.asByteSource(output);
+    String header = requireNonNull(all.asCharSource(ISO_8859_1).readFirstLine());
+    return header.matches("\\p{XDigit}+ blob \\d+")
+        ? of(all.slice(header.length() + 1, all.size() - header.length() - 2))
+        : Set.of();
+  }
+
+  private static Set<String> of(ByteSource content) throws IOException {
+    String text = content.size() > LARGEST_TEXT ? "\0" : new String(content.read(), UTF_8);
+    if (text.contains("\0")) {
+      return Set.of("(binary content %.12s)".formatted(content.hash(Hashing.sha256())));
+    }
+    return text.replaceFirst("^\uFEFF", "")
+        .lines()
+        .map(String::strip)
+        .filter(line -> !line.isEmpty())
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+}
