@@ -311,40 +311,36 @@
       </build>
     </profile>
 
-    <!-- Holds the API to that of the last release, whose jars .ci/check-api builds. -->
+    <!-- Writes the class paths that .ci/check-api works with. -->
     <profile>
       <id>api</id>
       <build>
         <plugins>
           <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
+            <artifactId>maven-dependency-plugin</artifactId>
             <executions>
               <execution>
+                <id>class-path</id>
+                <phase>package</phase>
                 <goals>
-                  <goal>cmp</goal>
+                  <goal>build-classpath</goal>
                 </goals>
+                <configuration>
+                  <includeScope>runtime</includeScope>
+                  <outputFile>${project.build.directory}/class-path</outputFile>
+                </configuration>
+              </execution>
+              <execution>
+                <id>test-class-path</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/test-class-path</outputFile>
+                </configuration>
               </execution>
             </executions>
-            <configuration>
-              <oldVersion>
-                <file>
-                  <path>${maven.multiModuleProjectDirectory}/target/released/${project.artifactId}.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <excludeModules>
-                  <excludeModule>workbench-(parent|cli|examples)</excludeModule>
-                </excludeModules>
-                <excludes>
-                  <exclude>*.internal</exclude>
-                </excludes>
-                <onlyModified>true</onlyModified>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-              </parameter>
-            </configuration>
           </plugin>
         </plugins>
       </build>
