@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.auto.service.AutoService;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.cli.internal.Catalog;
 import io.agentworkbench.cli.internal.Cli;
@@ -66,7 +67,7 @@ public final class CliFixture {
   }
 
   /** The runtime "fake", which is that of the fixture whose command is running on this thread. */
-  @com.google.auto.service.AutoService(AgentRuntime.Provider.class)
+  @AutoService(AgentRuntime.Provider.class)
   public static final class FakeProvider implements AgentRuntime.Provider {
     private final CliFixture fixture = RUNNING.get();
 
@@ -82,7 +83,7 @@ public final class CliFixture {
   }
 
   /** The workflows of {@link #define}. */
-  @com.google.auto.service.AutoService(Catalog.class)
+  @AutoService(Catalog.class)
   public static final class Defined implements Catalog {
     private final Map<String, Workflow<?, ?>> workflows =
         RUNNING.get() == null ? Map.of() : RUNNING.get().workflows;

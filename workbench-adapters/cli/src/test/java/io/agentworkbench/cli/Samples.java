@@ -1,5 +1,6 @@
 package io.agentworkbench.cli;
 
+import com.google.auto.service.AutoService;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
@@ -11,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Small workflows for the command's tests, and a way to name them from a child process. */
-@com.google.auto.service.AutoService(Catalog.class)
+@AutoService(Catalog.class)
 public final class Samples implements Catalog {
   record Order(String goal, int copies) {}
 

@@ -11,6 +11,8 @@ import io.grpc.ServerInterceptor;
 import io.grpc.TlsServerCredentials;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.StreamObserver;
+import io.temporal.api.workflowservice.v1.GetSystemInfoRequest;
+import io.temporal.api.workflowservice.v1.GetSystemInfoResponse;
 import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsRequest;
 import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsResponse;
 import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
@@ -97,6 +99,13 @@ class TlsIT extends WorkflowServiceGrpc.WorkflowServiceImplBase implements Serve
             .intercept(this)
             .build()
             .start();
+  }
+
+  @Override
+  public void getSystemInfo(
+      GetSystemInfoRequest request, StreamObserver<GetSystemInfoResponse> response) {
+    response.onNext(GetSystemInfoResponse.getDefaultInstance());
+    response.onCompleted();
   }
 
   @Override
