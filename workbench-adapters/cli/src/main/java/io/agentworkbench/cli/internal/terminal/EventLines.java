@@ -2,6 +2,7 @@ package io.agentworkbench.cli.internal.terminal;
 
 import static java.util.stream.Collectors.joining;
 
+import io.agentworkbench.Judgement;
 import io.agentworkbench.Reply;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.AgentCall;
@@ -52,12 +53,14 @@ public final class EventLines {
   private final Map<String, Begun> calls = new HashMap<>();
 
   private Function<String, Optional<String>> names = Optional::of;
+  private boolean dryRun;
 
   void nameSteps(Function<String, Optional<String>> given) {
     names = given;
   }
 
   public List<Line> of(RunEvent entry) {
+    dryRun |= entry.event() instanceof Event.RunStarted start && start.dryRun();
     return switch (entry.event()) {
       case Event.RunStarted run ->
           line(
@@ -186,6 +189,11 @@ public final class EventLines {
   }
 
   private List<Line> gate(GateResult gate) {
+    if (dryRun
+        && gate.rules().stream()
+            .allMatch(rule -> rule.judgement().status() == Judgement.Status.UNCHECKED)) {
+      return line(Tone.NOTICE, gate.step(), "not judged");
+    }
     String unmet =
         gate.rules().stream()
             .filter(rule -> !rule.judgement().passed())

@@ -71,9 +71,9 @@ class DevelopCommandTest extends SampleProject {
 
   @Test
   void aDryRunCompletesWithoutAPass() {
-    assertThat(
-            cli.run("run", "develop", "--goal", "x", "--dry-run", "--exec", "false").exits(0).out())
-        .contains("Verdict: INCOMPLETE");
+    var dry = cli.run("run", "develop", "--goal", "x", "--dry-run", "--exec", "false").exits(0);
+    assertThat(dry.out()).contains("Verdict: INCOMPLETE");
+    assertThat(dry.err()).contains("gate: not judged").doesNotContain("closed");
     assertThat(cli.dir().resolve(".agents/workflow")).doesNotExist();
   }
 
