@@ -160,4 +160,32 @@ class MermaidTest {
   private void add(Event event) {
     events.add(new RunEvent("r", events.size() + 1, Instant.EPOCH, event));
   }
+
+  @Test
+  void anUpdateIsOneBoxAndAConditionalBlockOneNode() {
+    Workflow<String, String> mend =
+        Workflow.define(
+            "mend",
+            String.class,
+            String.class,
+            (flow, text) -> {
+              Ref<String> last =
+                  flow.update(
+                      "repair", text, String::isBlank, (f, state) -> f.agent("fix").prompt("Fix."));
+              flow.blockIf("stuck", last, String::isBlank, "Still blank.");
+              return last;
+            });
+
+    assertThat(Mermaid.of(mend))
+        .isEqualTo(
+            """
+            flowchart TD
+              subgraph n0["repair (when)"]
+                direction TB
+                n1("fix (agent)")
+              end
+              n2{{"stuck (block if)"}}
+              n0 --> n2
+            """);
+  }
 }
