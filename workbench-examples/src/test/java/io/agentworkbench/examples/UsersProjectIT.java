@@ -3,10 +3,17 @@ package io.agentworkbench.examples;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.agentworkbench.Reply;
+import io.agentworkbench.engine.RunStores;
+import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.templates.definitions.Plans;
+import io.agentworkbench.testing.FakeAgentRuntime;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
@@ -65,6 +72,45 @@ class UsersProjectIT {
             "replay: COMPLETED",
             "Add 'opens com.example.closed to com.fasterxml.jackson.databind;' to the module com.example.notes.")
         .doesNotContain("develop's failure: DEFINITION", "develop's failure: TASK");
+  }
+
+  @Test
+  void yamlNeedsNoDesktop() throws Exception {
+    String yamlOnly =
+        CLASS_PATH.stream()
+            .filter(entry -> !entry.matches(".*(workbench-|/)(browser|playbooks|report)[/-].*"))
+            .collect(joining(File.pathSeparator));
+
+    assertThat(
+            Project.java(
+                "-XX:TieredStopAtLevel=1",
+                "--limit-modules",
+                "java.base,java.logging",
+                "-cp",
+                yamlOnly,
+                YamlUser.class.getName()))
+        .contains("desktop: false", "plan: COMPLETED", "Hello");
+  }
+
+  /** Has a plan drafted, which writes YAML and reads it again. */
+  static final class YamlUser {
+    public static void main(String[] args) {
+      System.out.println("desktop: " + ModuleLayer.boot().findModule("java.desktop").isPresent());
+      var agents = new FakeAgentRuntime();
+      agents
+          .onStep("draft")
+          .answer(Map.of("name", "greet", "steps", List.of(Map.of("agent", "Greet."))));
+      agents.onAny().answer("Hello");
+      try (Workbench workbench =
+          Workbench.builder()
+              .store(RunStores.inMemory())
+              .runtime(agents)
+              .questions(question -> Optional.of(Reply.approve("tester")))
+              .build()) {
+        var run = workbench.run(Plans.create().workflow(), "Greet.");
+        System.out.println("plan: " + run.status() + run.failures() + run.output());
+      }
+    }
   }
 
   /** A user's build ignores our dependencyManagement, so it can mix versions that ours does not. */

@@ -136,11 +136,6 @@ public final class Setup {
     return new Setup(shell, json, state, Optional.of(workspace), arguments, labels);
   }
 
-  /** The same call with another run store. */
-  public Setup withState(Path store) {
-    return new Setup(shell, json, Optional.of(store), dir, arguments, labels);
-  }
-
   /** The same call with options, each written {@code --name=value}, that the user's override. */
   public Setup withDefaults(String... options) {
     return new Setup(

@@ -82,7 +82,4 @@ public enum Page {
               .put("spend", run.spend());
     };
   }
-
-  /** The id of the approval whose replies the overview shows. */
-  public static final String REVIEW_STEP = "developer-review";
 }
