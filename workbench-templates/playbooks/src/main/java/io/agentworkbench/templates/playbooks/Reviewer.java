@@ -10,6 +10,7 @@ import io.agentworkbench.Outcome;
 import io.agentworkbench.Ref;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.run.Failure;
+import io.agentworkbench.templates.blocks.Finding;
 import io.agentworkbench.templates.internal.text.Texts;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,20 +28,6 @@ public final class Reviewer {
     FOUND,
     COULD_NOT_CHECK
   }
-
-  /** {@code P0} blocks a release, {@code P1} is a clear defect, and {@code P2} is advice. */
-  public enum Severity {
-    P0,
-    P1,
-    P2
-  }
-
-  /** One thing that is wrong. */
-  public record Finding(
-      @JsonPropertyDescription("file:line, or the section of a document.") String place,
-      Severity severity,
-      String issue,
-      @JsonPropertyDescription("The words or the code that show it.") String evidence) {}
 
   /**
    * One point of the checklist.
@@ -64,8 +51,8 @@ public final class Reviewer {
       String defects =
           points.stream()
               .flatMap(point -> point.findings().stream())
-              .filter(it -> it.severity() != Severity.P2)
-              .map(it -> it.severity() + " " + it.place() + ": " + it.issue())
+              .filter(it -> it.severity().blocks())
+              .map(Finding::headline)
               .collect(joining("\n"));
       String unchecked =
           points.stream()
@@ -90,7 +77,7 @@ public final class Reviewer {
     boolean complete() {
       return Stream.concat(
               Stream.of(basis),
-              findings.stream().flatMap(it -> Stream.of(it.place(), it.issue(), it.evidence())))
+              findings.stream().flatMap(it -> Stream.of(it.file(), it.issue(), it.evidence())))
           .noneMatch(String::isBlank);
     }
   }

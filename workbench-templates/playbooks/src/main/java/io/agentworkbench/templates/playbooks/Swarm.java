@@ -2,7 +2,7 @@ package io.agentworkbench.templates.playbooks;
 
 import io.agentworkbench.Workflow;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
-import io.agentworkbench.templates.playbooks.internal.swarm.Swarming;
+import io.agentworkbench.templates.playbooks.internal.swarm.SwarmStages;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -87,7 +87,10 @@ public final class Swarm {
     /** Reads the prompts, and lays out the workflow. */
     public Workflow<String, SwarmResult> build() {
       return Workflow.define(
-              NAME, String.class, SwarmResult.class, new Swarming(settings, maxWorkers, maxRepairs))
+              NAME,
+              String.class,
+              SwarmResult.class,
+              new SwarmStages(settings, maxWorkers, maxRepairs))
           .withDescription(DESCRIPTION);
     }
   }

@@ -182,7 +182,8 @@ class BuildingBlocksTest {
         .answer(
             yaml(
                 answer.replace(
-                    "FINDING", "{place: Line 1, severity: P1, issue: No date, evidence: Soon}")));
+                    "FINDING",
+                    "{id: '', severity: P1, file: Notice, line: 1, issue: No date, evidence: Soon, suggestedFix: Add one, reference: ''}")));
 
     Reviewer.Report report =
         run(

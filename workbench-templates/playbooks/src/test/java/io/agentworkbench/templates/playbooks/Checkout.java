@@ -8,6 +8,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
@@ -84,6 +85,12 @@ final class Checkout {
         engine.answer(run.runId(), run.questions().getFirst().id(), reply);
       }
       return engine.resume(workflow, run.runId()).await();
+    }
+  }
+
+  <O> RunResult<O> resumeFrom(String step, Workflow<?, O> workflow, RunResult<O> run) {
+    try (Workbench engine = engine()) {
+      return engine.resume(workflow, run.runId(), ResumeOptions.defaults().from(step)).await();
     }
   }
 

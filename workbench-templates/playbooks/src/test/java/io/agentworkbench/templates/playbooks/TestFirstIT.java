@@ -108,7 +108,10 @@ class TestFirstIT {
   @Test
   void norCanItHaveTheChecksRewriteTheTest() {
     agents.onStep("fix").writing("tests/a.sh", "echo true >" + TEST).answer("It passes.");
-    assertBlocked(run("bug-fix"), Failure.Kind.GATE, "Running the checks changed " + TEST);
+    assertBlocked(
+        run("bug-fix"),
+        Failure.Kind.GATE,
+        "running the checks changed files that are no part of the change: " + TEST);
   }
 
   @Test
@@ -130,6 +133,44 @@ class TestFirstIT {
     repo.write("tests/unrelated.sh", "false\n");
     assertBlocked(run(playbook), Failure.Kind.GATE, "narrower check");
     assertThat(repo.steps()).doesNotContain("write-test");
+  }
+
+  @Test
+  void whatAPersonMendsToGetTheChecksGreenIsNoPartOfTheChange() throws IOException {
+    repo.write("tests/unrelated.sh", "false\n");
+    RunResult<TestedChange> run = run("bug-fix");
+    repo.write("tests/unrelated.sh", "true\n");
+
+    assertThat(repo.resumeFrom("baseline", everyday.bugFix(), run).output().changedFiles())
+        .containsExactly("app.txt", TEST);
+  }
+
+  @Test
+  void aResumeFromTheStartKeepsWhatAgentsWroteAndTheFailureOfTheSameTest() {
+    agents.onStep("review").answerWith(review("Too curt")).answerWith(review());
+    agents.onStep("debug").answer(UsualAnswers.cause(true));
+    RunResult<TestedChange> run = run("bug-fix");
+    assertBlocked(run, Failure.Kind.GATE, "Too curt");
+
+    assertThat(repo.resumeFrom("baseline", everyday.bugFix(), run).output().changedFiles())
+        .containsExactly("app.txt", TEST);
+  }
+
+  @Test
+  void butAnotherTestHasToFailForItself() {
+    agents
+        .onStep("write-test")
+        .writing(TEST, "grep -q hello app.txt\n")
+        .answer("It fails.")
+        .writing(TEST, "true\n")
+        .answer("It fails.");
+    agents.onStep("review").answerWith(review("Too curt")).answerWith(review());
+    agents.onStep("debug").answer(UsualAnswers.cause(true));
+
+    assertBlocked(
+        repo.resumeFrom("write-test", everyday.bugFix(), run("bug-fix")),
+        Failure.Kind.GATE,
+        "cannot fail");
   }
 
   @Test
@@ -163,7 +204,7 @@ class TestFirstIT {
                 agents.requests("verify").size() == 1
                     ? yaml("{criteria: []}")
                     : UsualAnswers.verdict(
-                        request.step().contains("repairs") ? "MET" : "COULD_NOT_CHECK"));
+                        request.step().contains("fix-round") ? "MET" : "COULD_NOT_CHECK"));
     agents.onStep("review").answerWith(review("Too curt")).answerWith(review());
     agents
         .onStep("repair")

@@ -7,6 +7,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.templates.blocks.Evidence;
+import io.agentworkbench.templates.blocks.internal.Git;
 import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import io.agentworkbench.workspace.Baseline;

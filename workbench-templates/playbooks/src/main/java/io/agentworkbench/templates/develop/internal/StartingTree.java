@@ -5,6 +5,7 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.blocks.internal.Beginning;
+import io.agentworkbench.templates.blocks.internal.Git;
 import io.agentworkbench.templates.develop.Screen;
 import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Lists;

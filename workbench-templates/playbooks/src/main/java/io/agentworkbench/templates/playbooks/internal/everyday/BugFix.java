@@ -5,9 +5,10 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
+import io.agentworkbench.templates.blocks.Change;
 import io.agentworkbench.templates.blocks.CheckRun;
-import io.agentworkbench.templates.blocks.internal.Marks;
 import io.agentworkbench.templates.playbooks.TestedChange;
+import io.agentworkbench.templates.playbooks.internal.Briefing;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import java.util.List;
 
@@ -68,46 +69,49 @@ public record BugFix(PlaybookSettings settings, String notesFolder)
 
   @Override
   public Ref<TestedChange> define(Flow flow, Ref<String> report) {
-    Desk desk = Desk.openForTests(flow, settings, notesFolder);
+    flow.phase("Restore");
+    Briefing briefing = Briefing.of(settings, settings.project(flow, true), "everyday/common");
+    Notes notes = Notes.restore(flow, notesFolder);
 
     flow.phase("Diagnose");
-    Ref<CheckRun> baseline = desk.checkOnce(flow, "baseline");
+    Ref<CheckRun> baseline = briefing.checks().baseline(flow);
     Ref<Diagnosis> diagnosis =
-        desk.thinker(flow, "diagnose", "main", Diagnosis.class)
+        briefing
+            .adviser(flow.agent("diagnose", Diagnosis.class), "main", "everyday/diagnose")
             .with("bug report", report)
             .with("failing checks", baseline.map(CheckRun::failed))
-            .with("notes", desk.notes())
-            .critic(desk.critic(baseline, Diagnosis::gaps));
-    desk.note(flow, "note-bug", diagnosis.zip(report, Diagnosis::note));
+            .with("notes", notes.excerpts())
+            .critic(Gaps.critic(baseline, Diagnosis::gaps));
+    notes.write(flow, "note-bug", diagnosis.zip(report, Diagnosis::note));
     Ref<Assignment> work = diagnosis.zip(report, Diagnosis::assignment);
 
     flow.phase("Reproduce");
-    Ref<String> mark = Marks.mark(flow, "start");
+    Ref<Boolean> shown = diagnosis.map(Diagnosis::shownByFailingCheck);
+    Change change =
+        TestWriting.beginWhenGreen(flow, briefing.checks(), baseline, shown.map(it -> !it))
+            .without(Ref.of(notes.paths()));
     Ref<FailingTest> test =
         flow.branch(
             "shown",
-            diagnosis.map(Diagnosis::shownByFailingCheck),
+            shown,
             already -> {
               Ref<FailingTest> old =
                   work.zip(
                       baseline,
                       (it, run) -> new FailingTest(it.testFiles(), run.failed(), run.created()));
-              desk.note(already, "note-test", old.zip(work, FailingTest::note));
+              notes.write(already, "note-test", old.zip(work, FailingTest::note));
               return old;
             },
-            notYet -> {
-              FailingTest.requireGreen(notYet, desk, baseline);
-              return FailingTest.write(notYet, desk, work, baseline, mark);
-            });
+            notYet -> new TestWriting(briefing, notes, change, work).run(notYet));
 
     flow.phase("Fix");
-    Ref<TestedChange> change =
-        new Implementation(desk, work, test, mark, Ref.of(false)).run(flow, "fix");
+    Ref<TestedChange> fixed =
+        new Implementation(briefing, notes, change, work, test, Ref.of(false)).run(flow, "fix");
 
-    desk.note(
+    notes.write(
         flow,
         "archive",
-        change.zip(
+        fixed.zip(
             work,
             (done, it) ->
                 Note.of(
@@ -117,6 +121,6 @@ public record BugFix(PlaybookSettings settings, String notesFolder)
                             .list("Changed", done.changedFiles()))
                     .reaching(Milestone.FIXED, true)
                     .reaching(Milestone.ARCHIVED, true)));
-    return change;
+    return fixed;
   }
 }

@@ -5,10 +5,11 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
+import io.agentworkbench.templates.blocks.Change;
 import io.agentworkbench.templates.blocks.CheckRun;
-import io.agentworkbench.templates.blocks.internal.Marks;
 import io.agentworkbench.templates.playbooks.FeatureRequest;
 import io.agentworkbench.templates.playbooks.TestedChange;
+import io.agentworkbench.templates.playbooks.internal.Briefing;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,11 +65,13 @@ public record FeatureDevelopment(PlaybookSettings settings, String notesFolder)
 
   @Override
   public Ref<TestedChange> define(Flow flow, Ref<FeatureRequest> request) {
-    Desk desk = Desk.openForTests(flow, settings, notesFolder);
+    flow.phase("Restore");
+    Briefing briefing = Briefing.of(settings, settings.project(flow, true), "everyday/common");
+    Notes notes = Notes.restore(flow, notesFolder);
 
     flow.phase("Plan");
     Ref<String> asked = request.map(FeatureRequest::goal);
-    Ref<Plan> draft = plan(flow, desk, asked);
+    Ref<Plan> draft = plan(flow, briefing, notes, asked);
     Ref<Optional<String>> reply =
         flow.when(
             "unclear",
@@ -96,16 +99,16 @@ public record FeatureDevelopment(PlaybookSettings settings, String notesFolder)
         flow.branch(
             "answered",
             reply.map(Optional::isPresent),
-            again -> plan(again, desk, goal),
+            again -> plan(again, briefing, notes, goal),
             same -> draft);
-    desk.note(flow, "note-plan", plan.zip(goal, request, FeatureDevelopment::planned));
+    notes.write(flow, "note-plan", plan.zip(goal, request, FeatureDevelopment::planned));
 
     flow.phase("Design");
     Ref<Optional<Design>> design =
         flow.when(
             "designing",
             request.map(it -> it.skipDesign().isEmpty()),
-            wanted -> design(wanted, desk, goal, plan));
+            wanted -> design(wanted, briefing, notes, goal, plan));
     Ref<Assignment> work =
         goal.zip(
             plan,
@@ -119,8 +122,8 @@ public record FeatureDevelopment(PlaybookSettings settings, String notesFolder)
                     Shape.toJson(Map.of("findings", it.findings(), "design", how))));
 
     flow.phase("Prepare");
-    Ref<CheckRun> baseline = desk.checkOnce(flow, "baseline");
-    desk.note(
+    Ref<CheckRun> baseline = briefing.checks().baseline(flow);
+    notes.write(
         flow,
         "note-baseline",
         baseline.zip(
@@ -130,21 +133,22 @@ public record FeatureDevelopment(PlaybookSettings settings, String notesFolder)
                     Page.PROGRESS
                         .entry("Before any change: " + it.title())
                         .checks(run.results()))));
-    FailingTest.requireGreen(flow, desk, baseline);
-    Ref<String> mark = Marks.mark(flow, "start");
+    Change change =
+        TestWriting.beginWhenGreen(flow, briefing.checks(), baseline, Ref.of(true))
+            .without(Ref.of(notes.paths()));
 
     flow.phase("Test");
-    Ref<FailingTest> test = FailingTest.write(flow, desk, work, baseline, mark);
+    Ref<FailingTest> test = new TestWriting(briefing, notes, change, work).run(flow);
 
     flow.phase("Implement");
     Ref<Boolean> verify = request.map(it -> it.skipVerification().isEmpty());
-    Ref<TestedChange> change =
-        new Implementation(desk, work, test, mark, verify).run(flow, "implement");
+    Ref<TestedChange> built =
+        new Implementation(briefing, notes, change, work, test, verify).run(flow, "implement");
 
-    desk.note(
+    notes.write(
         flow,
         "archive",
-        change.zip(
+        built.zip(
             plan,
             request,
             (done, it, wishes) ->
@@ -153,29 +157,33 @@ public record FeatureDevelopment(PlaybookSettings settings, String notesFolder)
                             Implementation.archived(Page.PROGRESS, "Done: " + it.title(), done),
                             wishes))
                     .reaching(Milestone.ARCHIVED, true)));
-    return change;
+    return built;
   }
 
-  private static Ref<Plan> plan(Flow flow, Desk desk, Ref<String> goal) {
-    return desk.thinker(flow, "plan", "main", Plan.class)
+  private static Ref<Plan> plan(Flow flow, Briefing briefing, Notes notes, Ref<String> goal) {
+    return briefing
+        .adviser(flow.agent("plan", Plan.class), "main", "everyday/plan")
         .with("goal", goal)
-        .with("notes", desk.notes())
-        .critic(desk.critic(Plan::gaps));
+        .with("notes", notes.excerpts())
+        .critic(Gaps.critic(Plan::gaps));
   }
 
-  private static Ref<Design> design(Flow flow, Desk desk, Ref<String> goal, Ref<Plan> plan) {
+  private static Ref<Design> design(
+      Flow flow, Briefing briefing, Notes notes, Ref<String> goal, Ref<Plan> plan) {
     Ref<Ideas> ideas =
-        desk.thinker(flow, "brainstorm", "main", Ideas.class)
+        briefing
+            .adviser(flow.agent("brainstorm", Ideas.class), "main", "everyday/brainstorm")
             .with("goal", goal)
             .with("plan", plan)
-            .critic(desk.critic(Ideas::gaps));
+            .critic(Gaps.critic(Ideas::gaps));
     Ref<Design> design =
-        desk.thinker(flow, "design", "main", Design.class)
+        briefing
+            .adviser(flow.agent("design", Design.class), "main", "everyday/design")
             .with("goal", goal)
             .with("plan", plan)
             .with("approaches", ideas)
-            .critic(desk.critic(Design::gaps));
-    desk.note(flow, "note", design.zip(ideas, plan, FeatureDevelopment::designed));
+            .critic(Gaps.critic(Design::gaps));
+    notes.write(flow, "note", design.zip(ideas, plan, FeatureDevelopment::designed));
     return design;
   }
 

@@ -1,12 +1,30 @@
 package io.agentworkbench.templates.playbooks.internal.everyday;
 
+import io.agentworkbench.Critic;
+import io.agentworkbench.Judgement;
+import io.agentworkbench.Ref;
 import io.agentworkbench.internal.files.ConfinedPaths;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** Collects what an answer that fits its schema still lacks. */
 final class Gaps {
   private final List<String> found = new ArrayList<>();
+
+  /** Sends an answer back with what it lacks. */
+  static <T> Critic<T> critic(Function<T, List<String>> gaps) {
+    return Critic.judge(answer -> judgement(gaps.apply(answer)));
+  }
+
+  static <T, C> Critic<T> critic(Ref<C> context, BiFunction<T, C, List<String>> gaps) {
+    return Critic.<T, C>judge(context, (answer, value) -> judgement(gaps.apply(answer, value)));
+  }
+
+  private static Judgement judgement(List<String> gaps) {
+    return gaps.isEmpty() ? Judgement.pass("") : Judgement.fail(String.join(" ", gaps));
+  }
 
   Gaps text(String field, String value) {
     return unless(!value.isBlank(), "'" + field + "' is empty.");

@@ -6,14 +6,13 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.Ref;
 import io.agentworkbench.agent.AgentCall;
-import io.agentworkbench.templates.blocks.CheckRun;
-import io.agentworkbench.templates.blocks.Diff;
-import io.agentworkbench.templates.blocks.Finding;
+import io.agentworkbench.templates.blocks.Change;
+import io.agentworkbench.templates.blocks.Evidence;
+import io.agentworkbench.templates.blocks.Repair;
+import io.agentworkbench.templates.blocks.RepairPolicy;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
-import io.agentworkbench.templates.blocks.internal.FixLoop;
-import io.agentworkbench.templates.blocks.internal.Reviews;
 import io.agentworkbench.templates.playbooks.TestedChange;
-import io.agentworkbench.workspace.PathPatterns;
+import io.agentworkbench.templates.playbooks.internal.Briefing;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,11 +22,16 @@ import java.util.stream.Stream;
  * From a failing test to a reviewed change: implement, then diagnose and repair while the checks,
  * the verifier or the reviewer object. The test's files are in no writer's grant.
  *
- * @param mark the tree before the test was written
  * @param verify whether each criterion is verified before the review
  */
 record Implementation(
-    Desk desk, Ref<Assignment> work, Ref<FailingTest> test, Ref<String> mark, Ref<Boolean> verify) {
+    Briefing briefing,
+    Notes notes,
+    Change change,
+    Ref<Assignment> work,
+    Ref<FailingTest> test,
+    Ref<Boolean> verify)
+    implements RepairPolicy<Implementation.State> {
   private static final int MAX_REPAIRS = 5;
 
   record Cause(
@@ -51,21 +55,29 @@ record Implementation(
     }
   }
 
-  private record State(AgentCall author, Trial trial, List<Cause> causes) {
-    boolean stuck() {
+  /** The author's latest call, the latest assessment once there is one, and each diagnosis. */
+  record State(AgentCall author, Optional<Assessment> assessment, List<Cause> causes) {
+    Assessment found() {
+      return assessment.orElseThrow();
+    }
+
+    boolean needsPerson() {
       return causes.stream().anyMatch(Cause::needsPerson);
     }
 
     Judgement repairs() {
-      if (trial.clean()) {
+      if (found().clean()) {
         return Judgement.pass(causes.size() + " of " + MAX_REPAIRS + " repairs were needed");
+      }
+      if (!found().mendable()) {
+        return found().evidence().judgement();
       }
       String last =
           causes.isEmpty()
               ? ""
               : " Last diagnosis: " + causes.getLast().cause() + " " + causes.getLast().repair();
       return Judgement.fail(
-          (stuck()
+          (needsPerson()
                   ? "This needs a person."
                   : "It is not mended after " + causes.size() + " repairs.")
               + last
@@ -75,57 +87,47 @@ record Implementation(
 
   /** Blocks the run unless it ends clean. {@code step} names the first writer and its prompt. */
   Ref<TestedChange> run(Flow flow, String step) {
-    AgentStep<String> author =
-        writer(flow, step).with("failing checks", test.map(FailingTest::failed));
-    Ref<Trial> first = trial(flow, Ref.of("Implemented"), Ref.of(List.of()));
-
-    flow.phase("Repair");
-    Ref<State> last =
-        FixLoop.run(
-            flow,
-            "repairs",
-            author.call().zip(first, (call, trial) -> new State(call, trial, List.of())),
-            state -> state.trial().clean() || state.stuck(),
-            desk.dryRun().map(dry -> dry ? 0 : MAX_REPAIRS),
-            this::repair);
+    Ref<State> written =
+        author(flow, step)
+            .with("failing checks", test.map(FailingTest::failed))
+            .call()
+            .map(call -> new State(call, Optional.empty(), List.of()));
+    Ref<State> last = Repair.rounds(flow, written, this, Ref.of(MAX_REPAIRS));
 
     flow.phase("Archive");
-    Ref<Trial> trial = last.map(State::trial);
-    flow.when(
+    Ref<Assessment> found = last.map(State::found);
+    flow.runIf(
         "unfinished",
-        trial.map(it -> !it.clean()),
-        open -> {
-          desk.note(
-              open,
-              "note",
-              last.zip(
-                  work,
-                  (state, it) ->
-                      Note.of(
-                          Page.PROGRESS
-                              .entry("Blocked: " + it.title())
-                              .text("Why", state.repairs().evidence()))));
-          return Ref.of(true);
-        });
+        found.map(it -> !it.clean()),
+        open ->
+            notes.write(
+                open,
+                "note",
+                last.zip(
+                    work,
+                    (state, it) ->
+                        Note.of(
+                            Page.PROGRESS
+                                .entry("Blocked: " + it.title())
+                                .text("Why", state.repairs().evidence())))));
     flow.gate("done")
-        .judge("the checks pass", desk.rule(trial.map(it -> it.checks().judgement())))
-        .judge("they pass through the implementation", desk.rule(trial.map(Trial::test)))
+        .judge("the checks pass", found.map(it -> it.evidence().judgement()))
+        .judge("they pass through the implementation", found.map(Assessment::implemented))
         .judge(
             "no criterion is left unverified",
-            desk.rule(
-                trial.map(
-                    it ->
-                        it.verification()
-                            .orElse(Judgement.pass("verification is not part of this run")))))
-        .judge("the review is clean", desk.rule(trial.map(Trial::reviewed)))
-        .judge("the repairs were enough", desk.rule(last.map(State::repairs)));
+            found.map(
+                it ->
+                    it.verification()
+                        .orElse(Judgement.pass("verification is not part of this run"))))
+        .judge("the review is clean", found.map(Assessment::reviewed))
+        .judge("the repairs were enough", last.map(State::repairs));
     return last.zip(
         test,
         (state, red) ->
             new TestedChange(
-                state.trial().reviewed().evidence(),
+                state.found().reviewed().evidence(),
                 red.files(),
-                state.trial().changed(),
+                state.found().changed(),
                 state.causes().size()));
   }
 
@@ -137,152 +139,122 @@ record Implementation(
         .text("Review", change.review());
   }
 
-  private Ref<State> repair(Flow round, Ref<State> state) {
-    Ref<Map<String, Object>> problems = state.map(it -> it.trial().problems());
+  @Override
+  public Change change(Ref<State> state) {
+    return besideTheTest();
+  }
+
+  @Override
+  public Ref<State> judge(Flow flow, Ref<State> state, Ref<Evidence> evidence) {
+    Ref<Assessment> found =
+        evidence.zip(
+            test,
+            verify,
+            (it, red, wanted) ->
+                new Assessment(
+                    it,
+                    red.implemented(it),
+                    wanted ? Optional.of(Assessment.NOT_REACHED) : Optional.empty(),
+                    Optional.empty()));
+    found =
+        flow.update(
+            "green", found, it -> it.green() && it.verification().isPresent(), this::verify);
+    found =
+        flow.update(
+            "verified", found, Assessment::verified, (ready, it) -> review(ready, it, state));
+    notes.write(
+        flow,
+        "note-result",
+        found.zip(
+            state,
+            work,
+            (it, now, task) ->
+                it.note(
+                    (now.causes().isEmpty() ? "Implemented" : "Repair " + now.causes().size())
+                        + ": "
+                        + task.title())));
+    return state.zip(
+        found, (it, assessment) -> new State(it.author(), Optional.of(assessment), it.causes()));
+  }
+
+  @Override
+  public boolean sendsBack(State state) {
+    return state.found().mendable() && !state.needsPerson();
+  }
+
+  @Override
+  public Ref<State> mend(Flow flow, Ref<State> state) {
+    flow.phase("Repair");
+    Ref<Map<String, Object>> problems = state.map(it -> it.found().problems());
     Ref<Cause> cause =
-        desk.thinker(round, "debug", "main", Cause.class)
+        briefing
+            .adviser(flow.agent("debug", Cause.class), "main", "everyday/debug")
             .with("assignment", work)
             .with("protected tests", test.map(FailingTest::files))
-            .with("changed files", state.map(it -> it.trial().changed()))
+            .with("changed files", state.map(it -> it.found().changed()))
             .with("problems", problems)
             .with("earlier diagnoses, whose repairs were not enough", state.map(State::causes))
-            .critic(desk.critic(Cause::gaps));
-    Ref<List<Cause>> causes =
+            .critic(Gaps.critic(Cause::gaps));
+    Ref<State> diagnosed =
         state.zip(
-            cause, (it, found) -> Stream.concat(it.causes().stream(), Stream.of(found)).toList());
-    desk.note(
-        round,
+            cause,
+            (it, found) ->
+                new State(
+                    it.author(),
+                    it.assessment(),
+                    Stream.concat(it.causes().stream(), Stream.of(found)).toList()));
+    notes.write(
+        flow,
         "note-cause",
-        causes.zip(work, (all, it) -> all.getLast().note(it.title(), all.size())));
-    Ref<Optional<State>> mended =
-        round.when(
-            "mend",
-            cause.map(it -> !it.needsPerson()),
-            agent -> {
-              AgentStep<String> repair =
-                  writer(agent, "repair")
-                      .continuing(state.map(State::author))
-                      .with("problems", problems)
-                      .with("diagnosis", cause);
-              Ref<Trial> trial =
-                  retrial(
-                      agent, state.map(State::trial), causes.map(all -> "Repair " + all.size()));
-              return repair.call().zip(trial, causes, State::new);
-            });
-    return mended.zip(
-        state, causes, (next, it, all) -> next.orElse(new State(it.author(), it.trial(), all)));
+        diagnosed.zip(
+            work, (it, task) -> it.causes().getLast().note(task.title(), it.causes().size())));
+    return flow.update(
+        "mend",
+        diagnosed,
+        it -> !it.needsPerson(),
+        (mending, known) ->
+            author(mending, "repair")
+                .continuing(known.map(State::author))
+                .with("problems", problems)
+                .with("diagnosis", cause)
+                .call()
+                .zip(known, (call, it) -> new State(call, it.assessment(), it.causes())));
   }
 
-  /** A repair that changed nothing could only pass by luck, so the last trial stands. */
-  private Ref<Trial> retrial(Flow flow, Ref<Trial> last, Ref<String> label) {
-    Ref<List<Finding>> findings =
-        last.map(it -> it.review().map(ReviewAnswer::blockers).orElse(List.of()));
-    return flow.when(
-            "edited",
-            desk.diff(flow, "repaired", mark)
-                .zip(last, (now, it) -> !now.files().equals(it.diff().files())),
-            edited -> trial(edited, label, findings))
-        .zip(last, Optional::orElse);
+  private Ref<Assessment> verify(Flow flow, Ref<Assessment> found) {
+    flow.phase("Verify");
+    return briefing
+        .agent(flow.agent("verify", Verification.class), "tester", "everyday/verify")
+        .readOnly()
+        .with("assignment", work)
+        .with("results of the checks", found.map(it -> it.evidence().checks().results()))
+        .with("diff", found.map(it -> it.evidence().diff().patch()))
+        .critic(Gaps.critic(work, Verification::gaps))
+        .zip(found, (answer, it) -> it.withVerification(answer.judgement()));
   }
 
-  private AgentStep<String> writer(Flow flow, String id) {
-    Ref<List<String>> allButTheTest =
-        test.map(
-            it ->
-                Stream.concat(
-                        Stream.of("**"),
-                        it.files().stream().map(path -> "!" + PathPatterns.literal(path)))
-                    .toList());
-    return desk.writer(flow, id, "implementer", allButTheTest)
+  private Ref<Assessment> review(Flow flow, Ref<Assessment> found, Ref<State> state) {
+    flow.phase("Review");
+    return briefing
+        .review(ReviewAnswer.class, "reviewer", "everyday/review")
+        .with("assignment", work)
+        .with("protected tests", test.map(FailingTest::files))
+        .with("how they failed at first", test.map(FailingTest::failed))
+        .with(
+            "earlier findings",
+            state.map(it -> it.assessment().map(Assessment::blockers).orElse(List.of())))
+        .run(flow, "review", found.map(it -> it.evidence().diff()))
+        .zip(found, (answer, it) -> it.withReview(answer.value()));
+  }
+
+  private AgentStep<String> author(Flow flow, String id) {
+    return besideTheTest()
+        .author(briefing.agent(flow.agent(id), "implementer", "everyday/" + id))
         .with("assignment", work)
         .with("protected tests", test.map(FailingTest::files));
   }
 
-  private Ref<Trial> trial(Flow flow, Ref<String> label, Ref<List<Finding>> earlier) {
-    Ref<CheckRun> checks = desk.check(flow, "checks");
-    // An agent can edit what the checks run, and through them a test that it may not touch itself.
-    flow.gate("test-kept")
-        .judge(
-            "the checks leave the test alone",
-            desk.rule(checks.zip(test, Implementation::untouched)));
-    Ref<Diff> diff = desk.diff(flow, "diff", mark);
-    Ref<Trial> checked =
-        checks.zip(
-            diff,
-            test,
-            (run, changes, red) ->
-                new Trial(
-                    run,
-                    changes,
-                    implemented(run, changes, red),
-                    Optional.empty(),
-                    Optional.empty()));
-
-    Ref<Optional<Verification>> verification =
-        flow.when(
-            "green",
-            checked.zip(verify, desk.dryRun(), (it, wanted, dry) -> wanted && (dry || it.green())),
-            green -> {
-              green.phase("Verify");
-              return desk.brief(
-                      green.agent("verify", Verification.class), "tester", "everyday/verify")
-                  .readOnly()
-                  .with("assignment", work)
-                  .with("results of the checks", checks.map(CheckRun::results))
-                  .with("diff", diff.map(Diff::patch))
-                  .critic(desk.critic(work, Verification::gaps));
-            });
-    Ref<Trial> verified =
-        checked.zip(
-            verification,
-            verify,
-            (it, found, wanted) ->
-                it.with(
-                    wanted
-                        ? Optional.of(found.map(Verification::judgement).orElse(Trial.NOT_REACHED))
-                        : Optional.empty(),
-                    Optional.empty()));
-
-    Ref<Optional<ReviewAnswer>> review =
-        flow.when(
-            "verified",
-            verified.zip(desk.dryRun(), (it, dry) -> dry || it.verified()),
-            ready -> {
-              ready.phase("Review");
-              return desk.brief(
-                      Reviews.of(ready, "review", ReviewAnswer.class, diff),
-                      "reviewer",
-                      Reviews.PROMPT,
-                      "everyday/review")
-                  .with("assignment", work)
-                  .with("protected tests", test.map(FailingTest::files))
-                  .with("how they failed at first", test.map(FailingTest::failed))
-                  .with("earlier findings", earlier);
-            });
-    Ref<Trial> trial = verified.zip(review, (it, found) -> it.with(it.verification(), found));
-    desk.note(
-        flow,
-        "note-trial",
-        trial.zip(label, work, (it, text, task) -> it.note(text + ": " + task.title())));
-    return trial;
-  }
-
-  private static Judgement untouched(CheckRun run, FailingTest red) {
-    List<String> touched = run.altered().stream().filter(red.files()::contains).toList();
-    return touched.isEmpty()
-        ? Judgement.pass("")
-        : Judgement.fail(
-            "Running the checks changed "
-                + String.join(", ", touched)
-                + ", so their result is not that test's.");
-  }
-
-  private static Judgement implemented(CheckRun run, Diff diff, FailingTest red) {
-    List<String> others =
-        Stream.of(red.files(), red.byProducts(), run.created()).flatMap(List::stream).toList();
-    return others.containsAll(diff.paths())
-        ? Judgement.fail(
-            "Nothing but the test has changed. If it passes now, it does so by chance.")
-        : Judgement.pass("the code changed, and the test did not");
+  private Change besideTheTest() {
+    return change.within(test.map(FailingTest::allOtherFiles));
   }
 }

@@ -9,6 +9,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
 import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.templates.playbooks.StagedPlan;
+import io.agentworkbench.templates.playbooks.internal.Briefing;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -16,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -102,21 +102,26 @@ public record PlanAndResearch(PlaybookSettings settings, String notesFolder)
 
   @Override
   public Ref<StagedPlan> define(Flow flow, Ref<String> goal) {
-    Desk desk = Desk.open(flow, settings, notesFolder);
+    flow.phase("Restore");
+    Briefing briefing = Briefing.of(settings, settings.project(flow, false), "everyday/common");
+    Notes notes = Notes.restore(flow, notesFolder);
 
     flow.phase("Problem");
     Ref<Problem> problem =
-        desk.thinker(flow, "problem", "main", Problem.class)
+        briefing
+            .adviser(flow.agent("problem", Problem.class), "main", "everyday/problem")
             .with("goal", goal)
-            .with("notes", desk.notes())
-            .critic(desk.critic(Problem::gaps));
+            .with("notes", notes.excerpts())
+            .critic(Gaps.critic(Problem::gaps));
 
     flow.phase("Explore");
     Ref<Exploration> explored =
-        desk.thinker(flow, "explore", "repo-researcher", Exploration.class)
+        briefing
+            .adviser(
+                flow.agent("explore", Exploration.class), "repo-researcher", "everyday/explore")
             .with("problem", problem)
-            .with("notes", desk.notes())
-            .critic(desk.critic(Exploration::gaps));
+            .with("notes", notes.excerpts())
+            .critic(Gaps.critic(Exploration::gaps));
     Ref<List<Fact>> unfounded =
         flow.task("sources", FIND_UNFOUNDED, explored.map(Exploration::findings)).repeatable();
     Ref<Exploration> found =
@@ -128,29 +133,30 @@ public record PlanAndResearch(PlaybookSettings settings, String notesFolder)
                     all.risks(),
                     all.questions()));
     Ref<List<String>> unverified = unfounded.map(facts -> facts.stream().map(Fact::text).toList());
-    desk.note(flow, "note-findings", problem.zip(found, unverified, PlanAndResearch::explored));
+    notes.write(flow, "note-findings", problem.zip(found, unverified, PlanAndResearch::explored));
 
     flow.phase("Design");
     Ref<Proposal> proposal =
-        desk.thinker(flow, "propose", "main", Proposal.class)
+        briefing
+            .adviser(flow.agent("propose", Proposal.class), "main", "everyday/propose")
             .with("goal", goal)
             .with("problem", problem)
             .with("exploration", found)
-            .critic(desk.critic(Proposal::gaps));
-    desk.note(flow, "note-plan", problem.zip(proposal, found, PlanAndResearch::planned));
+            .critic(Gaps.critic(Proposal::gaps));
+    notes.write(flow, "note-plan", problem.zip(proposal, found, PlanAndResearch::planned));
 
-    return problem
-        .zip(proposal, Map::entry)
-        .zip(
-            found,
-            unverified,
-            (plan, it, bad) ->
-                new StagedPlan(
-                    plan.getKey().statement(),
-                    stages(plan.getValue()),
-                    plan.getValue().nextAction(),
-                    it.questions(),
-                    bad));
+    return Ref.combine(
+        v ->
+            new StagedPlan(
+                v.get(problem).statement(),
+                stages(v.get(proposal)),
+                v.get(proposal).nextAction(),
+                v.get(found).questions(),
+                v.get(unverified)),
+        problem,
+        proposal,
+        found,
+        unverified);
   }
 
   /** The findings that cite a place which does not exist. */

@@ -11,11 +11,11 @@ import io.agentworkbench.Stage;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.playbooks.ArchiveRequest;
 import io.agentworkbench.templates.playbooks.Handover;
+import io.agentworkbench.templates.playbooks.internal.Briefing;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.tasks.Task;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Runs the checks, brings the notes up to date, hands over, and commits if a person agrees. */
@@ -30,24 +30,27 @@ public record SessionArchive(PlaybookSettings settings, String notesFolder)
 
   @Override
   public Ref<Handover> define(Flow flow, Ref<ArchiveRequest> request) {
-    Desk desk = Desk.open(flow, settings, notesFolder);
+    flow.phase("Restore");
+    Briefing briefing = Briefing.of(settings, settings.project(flow, false), "everyday/common");
+    Notes notes = Notes.restore(flow, notesFolder);
     Ref<List<Account.OpenBox>> open =
         flow.task("boxes", OPEN_BOXES, Ref.of(notesFolder)).repeatable();
 
     flow.phase("Take stock");
-    Ref<CheckRun> checks = desk.check(flow, "checks");
+    Ref<CheckRun> checks = briefing.checks().run(flow, "checks");
     Ref<Uncommitted> git = Uncommitted.readOnce(flow, "git");
     Ref<Account> account =
-        desk.thinker(flow, "take-stock", "main", Account.class)
+        briefing
+            .adviser(flow.agent("take-stock", Account.class), "main", "everyday/take-stock")
             .with("from the user", request.map(ArchiveRequest::goal))
-            .with("notes", desk.notes())
+            .with("notes", notes.excerpts())
             .with("open boxes", open.map(all -> all.stream().map(Account.OpenBox::shown).toList()))
             .with("git", git.map(Uncommitted::shown))
             .with("results of the checks", checks.map(CheckRun::results))
-            .critic(desk.critic(open, Account::gaps));
+            .critic(Gaps.critic(open, Account::gaps));
 
     flow.phase("Hand over");
-    desk.note(flow, "handover", account.zip(open, checks, Account::note));
+    notes.write(flow, "handover", account.zip(open, checks, Account::note));
 
     flow.phase("Integrate");
     Ref<Judgement> verdict = checks.map(CheckRun::judgement);
@@ -63,12 +66,12 @@ public record SessionArchive(PlaybookSettings settings, String notesFolder)
               return commit(asked, account.map(Account::commitMessage), verdict);
             },
             notAsked -> Ref.of(false));
-    return account
-        .zip(open, Map::entry)
-        .zip(
-            verdict,
-            committed,
-            (it, found, done) -> it.getKey().handover(it.getValue(), found, done));
+    return Ref.combine(
+        v -> v.get(account).handover(v.get(open), v.get(verdict), v.get(committed)),
+        account,
+        open,
+        verdict,
+        committed);
   }
 
   private static Ref<Boolean> commit(Flow flow, Ref<String> message, Ref<Judgement> checks) {

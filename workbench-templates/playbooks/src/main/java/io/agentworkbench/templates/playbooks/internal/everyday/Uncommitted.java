@@ -1,19 +1,15 @@
 package io.agentworkbench.templates.playbooks.internal.everyday;
 
-import static java.util.stream.Collectors.joining;
-
 import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.develop.internal.Git;
+import io.agentworkbench.templates.blocks.internal.Git;
 import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * What git has not recorded in the workspace.
@@ -58,11 +54,11 @@ record Uncommitted(boolean git, List<String> status, String recentCommits, Strin
   }
 
   private static Uncommitted read(ActionContext context) throws IOException, InterruptedException {
-    if (context.run().dryRun() || !context.workspace().baseline().git()) {
-      return new Uncommitted(context.run().dryRun(), List.of(), "", "");
+    if (!context.workspace().baseline().git()) {
+      return new Uncommitted(false, List.of(), "", "");
     }
-    String status =
-        Git.output(
+    List<String> entries =
+        Git.paths(
             context,
             "--no-literal-pathspecs",
             "status",
@@ -73,9 +69,7 @@ record Uncommitted(boolean git, List<String> status, String recentCommits, Strin
             "--",
             ".",
             ":!" + Workspace.DOCUMENTS);
-    List<String> entries =
-        Pattern.compile("\0").splitAsStream(status).filter(entry -> !entry.isEmpty()).toList();
-    if (status.length() > 100_000) {
+    if (String.join("\n", entries).length() > 100_000) {
       throw new WorkbenchException(
           "git status gives more than 100,000 characters. Ignore the generated files.");
     }
@@ -92,25 +86,17 @@ record Uncommitted(boolean git, List<String> status, String recentCommits, Strin
     List<String> untracked =
         commit.status().stream().filter(entry -> entry.startsWith(UNTRACKED)).toList();
     if (!untracked.isEmpty()) {
-      git(context, "add", "--intent-to-add", paths(untracked, context), "--pathspec-file-nul");
+      git(context, withPaths(untracked, "add", "--intent-to-add"));
     }
     return git(
-        context,
-        "commit",
-        "--only",
-        "--message=" + commit.message(),
-        paths(commit.status(), context),
-        "--pathspec-file-nul");
+        context, withPaths(commit.status(), "commit", "--only", "--message=" + commit.message()));
   }
 
-  private static String paths(List<String> entries, ActionContext context) throws IOException {
-    Path file = Files.createTempFile(context.runFolder(), "paths", "");
-    Files.writeString(
-        file,
-        entries.stream()
-            .map(entry -> ":(top,literal)" + entry.substring(3) + "\0")
-            .collect(joining()));
-    return "--pathspec-from-file=" + file;
+  private static String[] withPaths(List<String> entries, String... command) {
+    return Stream.concat(
+            Stream.of(command),
+            entries.stream().map(entry -> ":(top,literal)" + entry.substring(3)))
+        .toArray(String[]::new);
   }
 
   private static String git(ActionContext context, String... arguments)

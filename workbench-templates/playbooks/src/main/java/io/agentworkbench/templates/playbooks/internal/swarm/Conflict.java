@@ -56,16 +56,18 @@ public record Conflict(String id, String text, boolean forPerson, String decisio
     return all;
   }
 
+  static List<String> lines(List<Conflict> conflicts) {
+    return conflicts.stream()
+        .map(it -> (it.id + ". " + it.text + " " + it.decision).strip())
+        .toList();
+  }
+
   boolean open() {
     return decision.isEmpty();
   }
 
   Conflict decided(String by, String how) {
     return new Conflict(id, text, forPerson, "Decided by " + by + ": " + how);
-  }
-
-  String line() {
-    return (id + ". " + text + " " + decision).strip();
   }
 
   private static void add(List<Conflict> all, String text, boolean forPerson) {

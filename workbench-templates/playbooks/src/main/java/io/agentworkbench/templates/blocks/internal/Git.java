@@ -1,4 +1,4 @@
-package io.agentworkbench.templates.develop.internal;
+package io.agentworkbench.templates.blocks.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -36,7 +36,7 @@ public final class Git {
   }
 
   /** The paths that a command lists with {@code -z}. */
-  static List<String> paths(ActionContext context, String... arguments)
+  public static List<String> paths(ActionContext context, String... arguments)
       throws IOException, InterruptedException {
     return Pattern.compile("\0")
         .splitAsStream(output(context, arguments))
