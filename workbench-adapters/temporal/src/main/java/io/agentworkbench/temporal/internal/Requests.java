@@ -42,7 +42,9 @@ record Requests(String address) {
   <T> T toServer(Supplier<T> request) {
     return send(
         request,
-        "Temporal at " + address + " did not answer. Check the address, and that it runs.");
+        "Temporal at "
+            + address
+            + " did not answer. Check the address, and that it runs. Check any TLS settings too.");
   }
 
   /** {@code silence} says what it means if no answer comes. */
