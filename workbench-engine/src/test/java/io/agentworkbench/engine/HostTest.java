@@ -30,6 +30,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -69,7 +70,7 @@ public class HostTest {
     @Override
     public AgentRuntime create(Map<String, ?> settings) {
       FakeAgentRuntime runtime = new FakeAgentRuntime("echo");
-      runtime.onAny().answer(settings.get("word"));
+      runtime.onAny().answer(Objects.toString(settings.get("word"), ""));
       return runtime;
     }
   }
