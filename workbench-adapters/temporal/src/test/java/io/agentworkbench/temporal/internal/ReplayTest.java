@@ -11,6 +11,9 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.run.Question;
+import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunStatus;
 import io.temporal.client.WorkflowClientOptions;
 import io.temporal.common.WorkflowExecutionHistory;
 import io.temporal.testing.TestEnvironmentOptions;
@@ -22,6 +25,8 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * A run that is open on a cluster during an upgrade is replayed by the new code. The history here
@@ -106,7 +111,9 @@ class ReplayTest {
     replay(workflow, history("release"));
   }
 
-  private void replay(Workflow<?, ?> workflow, WorkflowExecutionHistory history) throws Exception {
+  /** Gives the events that the replay has made. */
+  private Wire.Page replay(Workflow<?, ?> workflow, WorkflowExecutionHistory history)
+      throws Exception {
     WorkflowClientOptions client =
         WorkflowClientOptions.newBuilder()
             .setDataConverter(Cluster.converter(Backend.folders(state).artifacts()))
@@ -124,15 +131,33 @@ class ReplayTest {
               Optional.empty());
       Backend.Worker engine = Backend.worker(Workbench.builder().register(workflow), cluster);
       Worker worker = environment.newWorker("workbench");
+      RunWorkflow[] replayed = new RunWorkflow[1];
       worker.registerWorkflowImplementationFactory(
-          RunWorkflow.class, () -> new RunWorkflowImpl(engine));
+          RunWorkflow.class, () -> replayed[0] = new RunWorkflowImpl(engine));
       worker.replayWorkflowExecution(history);
+      return replayed[0].events(0);
     }
   }
 
   private static WorkflowExecutionHistory history(String runId) throws IOException {
     return WorkflowExecutionHistory.fromJson(
         Resources.toString(Resources.getResource(ReplayTest.class, runId + "-history.json"), UTF_8),
-        runId);
+        runId.replace("open/", ""));
+  }
+
+  static List<Workflow<String, String>> openRuns() {
+    return OpenRuns.ALL;
+  }
+
+  @ParameterizedTest
+  @MethodSource("openRuns")
+  void aRunThatTheFirstReleaseLeftOpenComesToTheSameQuestion(Workflow<?, ?> workflow)
+      throws Exception {
+    Backend.Run run = Backend.run(workflow.name());
+    Wire.read(workflow.name(), replay(workflow, history("open/" + workflow.name())).events())
+        .forEach(run::add);
+    RunResult<?> result = run.result(Shape.json(), false);
+    assertThat(result.status()).as("%s", result).isEqualTo(RunStatus.WAITING);
+    assertThat(result.questions()).map(Question::step).containsExactly("last");
   }
 }

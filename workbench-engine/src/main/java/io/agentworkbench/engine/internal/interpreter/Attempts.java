@@ -49,13 +49,18 @@ record Attempts(Site site) {
       String errors;
       try {
         if (decided == null || decided.byCritic() || !decided.retried()) {
-          return new Answer(Answers.read(shape, call.value()), call);
+          return new Answer(
+              Answers.read(
+                  shape, call.value(), () -> site.pass.scheduler.applies("answers-in-prose")),
+              call);
         }
         errors = decided.reason();
       } catch (IllegalArgumentException invalid) {
         errors = String.valueOf(invalid.getMessage());
       }
-      if (decided == null && judged != null && rejection(judged) != null) {
+      if (decided == null
+          && judged != null
+          && (rejection(judged) != null || !site.applies("critics-are-asked-again " + attempt))) {
         return new Answer(Json.tree(Map.of("pass", false, "reason", errors)), call);
       }
       brief = repair(first, repairs, call, errors);

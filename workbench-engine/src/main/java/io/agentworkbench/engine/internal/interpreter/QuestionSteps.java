@@ -75,7 +75,9 @@ final class QuestionSteps {
     if (shape != null) {
       return site.guard(() -> shape.fromJson(reply.value()));
     }
-    if (!reply.approved() && !(ask.mayRefuse() && site.use().atLeast(Use.PASSED_ON))) {
+    if (!reply.approved()
+        && !(site.use().atLeast(Use.PASSED_ON)
+            && (ask.mayRefuse() || !site.applies("refusals-block")))) {
       throw site.stop(
           Failure.Kind.NOT_APPROVED,
           reply.by()

@@ -33,7 +33,9 @@ final class Repeats {
     }
     String id = site.path + CallBook.REPEAT + earlier.startSequence();
     if (earlier.settled()) {
-      finished(site, call, id, what, earlier);
+      if (site.applies("repeats-are-confirmed " + earlier.startSequence())) {
+        finished(site, call, id, what, earlier);
+      }
     } else if (!(call.effect() instanceof Effect.Run)) {
       // Nobody knows how far it got. A script is made to start again: its own calls are on record.
       require(

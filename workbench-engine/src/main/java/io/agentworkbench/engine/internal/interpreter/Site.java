@@ -215,6 +215,11 @@ final class Site {
     return false;
   }
 
+  /** False if a cluster is replaying this step, which an engine without the change has taken. */
+  boolean applies(String change) {
+    return pass.scheduler.applies(change + " " + path);
+  }
+
   /** Must precede anything new: it parks a recalling strand, and stops any in a halted run. */
   void goLive() {
     if (strand.recalling) {

@@ -51,7 +51,7 @@ final class WorkSteps {
             Map.of());
     site.pass.outputs.note(result);
     Use handling = command.handling();
-    if (!result.succeeded() && (handling == null || !site.use().atLeast(handling))) {
+    if (!result.succeeded() && (handling == null || ignored(site, handling, Use.SHOWN))) {
       throw site.stop(Failure.Kind.COMMAND, summary(result), result.output());
     }
     return result;
@@ -67,6 +67,12 @@ final class WorkSteps {
 
   static String summary(CommandResult result) {
     return "`" + String.join(" ", result.arguments()) + "` exited with " + result.exitCode() + ".";
+  }
+
+  /** Whether later steps do too little with a bad result. 0.1.0 was content with less. */
+  private static boolean ignored(Site site, Use needed, Use onceEnough) {
+    return !site.use().atLeast(needed)
+        && (!site.use().atLeast(onceEnough) || site.applies("bad-results-stop"));
   }
 
   static Object task(Site site, Op.Task task) {
@@ -220,7 +226,7 @@ final class WorkSteps {
                 false,
                 null));
     Integration result = site.obtain(call, Shape.of(Integration.class));
-    if (!result.succeeded() && site.use() != Use.JUDGED) {
+    if (!result.succeeded() && ignored(site, Use.JUDGED, Use.PASSED_ON)) {
       throw site.stop(
           Failure.Kind.BLOCKED,
           "the worktree conflicts with the workspace in "

@@ -146,7 +146,22 @@ final class RemoteEffects implements Effects {
       run.driver().drain();
     }
     if (receipt.isPresent()) {
-      return take(receipt.get());
+      Delivered delivered = take(receipt.get());
+      // A cluster matches the requests of a replay by their order alone.
+      delivered
+          .result()
+          .agent()
+          .filter(agent -> !agent.id().equals(call.id()))
+          .ifPresent(
+              agent -> {
+                throw new IllegalStateException(
+                    "The history has the answer of "
+                        + agent.id()
+                        + " where this worker asks "
+                        + call.id()
+                        + ". Start a worker like the one that began the run.");
+              });
+      return delivered;
     }
     // The engine decides whether the call may be repeated.
     endLeftovers(List.of(key));

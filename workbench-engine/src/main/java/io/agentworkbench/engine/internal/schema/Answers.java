@@ -6,6 +6,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.AgentResult;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Reads an agent's raw answer as the value that its step wants. */
 public final class Answers {
@@ -37,12 +38,19 @@ public final class Answers {
    * @throws IllegalArgumentException with the errors to send back to the agent
    */
   public static Object read(Shape<?> shape, JsonNode raw) {
+    return read(shape, raw, () -> true);
+  }
+
+  /** The same, asking before it looks for the value in prose. */
+  public static Object read(Shape<?> shape, JsonNode raw, BooleanSupplier searchesProse) {
     if (isText(shape)) {
       return text(raw);
     }
     Schemas.Compiled schema = Schemas.of(shape);
     JsonNode value =
-        raw.has("output") ? raw.get("output") : TextAnswer.value(raw.path("text").asText(), schema);
+        raw.has("output")
+            ? raw.get("output")
+            : TextAnswer.value(raw.path("text").asText(), schema, searchesProse);
     List<String> errors = schema.errors(value);
     if (!errors.isEmpty()) {
       throw new IllegalArgumentException(String.join("\n", errors));

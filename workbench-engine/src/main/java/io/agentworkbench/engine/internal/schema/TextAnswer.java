@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -31,6 +32,8 @@ import java.util.stream.Stream;
  */
 final class TextAnswer {
   private static final String EXACTLY_ONE = "The answer must be exactly one JSON value. ";
+  private static final Pattern FENCE =
+      Pattern.compile("(?ms)^[ \\t]*```[ \\t]*(?i:json)?[ \\t]*\\R(.*?)^[ \\t]*```");
   private static final Pattern KEY =
       Pattern.compile("[{,]\\s*+[\"']?([^\\s\"':,{}]++)[\"']?\\s*+:");
   private static final Pattern REASONING_END =
@@ -56,13 +59,21 @@ final class TextAnswer {
   /**
    * The value that was meant, which may yet break the schema.
    *
+   * @param searchesProse false takes only the one code block, as a replayed run of 0.1.0 did
    * @throws IllegalArgumentException with what to tell the agent
    */
-  static JsonNode value(String answer, Schemas.Compiled schema) {
+  static JsonNode value(String answer, Schemas.Compiled schema, BooleanSupplier searchesProse) {
     String text = answer.replace("\uFEFF", "").strip();
     try {
       return Json.parse(text);
     } catch (IllegalArgumentException notJson) {
+      if (!searchesProse.getAsBoolean()) {
+        List<String> blocks = FENCE.matcher(text).results().map(block -> block.group(1)).toList();
+        if (blocks.size() != 1 && !schema.json().has("enum")) {
+          throw notJson;
+        }
+        return blocks.size() == 1 ? Json.parse(blocks.getFirst()) : TextNode.valueOf(text);
+      }
       TextAnswer search = new TextAnswer(text);
       search.scan(schema);
       return search.choose(schema, notJson);
