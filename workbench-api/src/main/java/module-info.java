@@ -37,7 +37,9 @@ module io.agentworkbench.api {
       io.agentworkbench.templates.project,
       io.agentworkbench.templates.report;
   exports io.agentworkbench.internal.text to
+      io.agentworkbench.agents,
       io.agentworkbench.engine,
+      io.agentworkbench.langchain4j,
       io.agentworkbench.mcp,
       io.agentworkbench.opentelemetry,
       io.agentworkbench.templates.loaders,

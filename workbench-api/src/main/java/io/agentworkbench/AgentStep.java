@@ -5,7 +5,6 @@ import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.run.Limits;
-import io.agentworkbench.workspace.PathPatterns;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +14,11 @@ import java.util.stream.Stream;
 /**
  * An agent call. The agent sees its prompt and the data given to {@link #with}, and nothing else.
  *
- * <p>Paths and patterns are relative to the workspace; {@link PathPatterns} gives the syntax.
+ * <p>Paths and patterns are relative to the workspace. A pattern covers the path that it names and
+ * everything below it. {@code *} and {@code ?} match within one name and {@code **} across folders;
+ * a backslash takes the next character literally. A leading {@code !} excludes, whatever the order.
+ * Git's own state ({@code .git/HEAD} for commits and branch changes, {@code .git/config}, {@code
+ * .git/hooks}) is covered only when named.
  *
  * <p>Only Workbench implements this interface.
  */
@@ -47,12 +50,12 @@ public interface AgentStep<T> extends Ref<T> {
   AgentStep<T> role(Role defaults);
 
   /**
-   * A computed role, which must be one that the host has configured. It can be checked only when
+   * A computed role, which must be one that the host has configured. It can be validated only when
    * the step is reached.
    */
   AgentStep<T> role(Ref<String> name);
 
-  /** A role computed from among these, each of which is checked before the run starts. */
+  /** A role computed from among these, each of which is validated before the run starts. */
   default AgentStep<T> role(Ref<String> name, String first, String... others) {
     return role(
         name,
@@ -68,15 +71,15 @@ public interface AgentStep<T> extends Ref<T> {
   AgentStep<T> route(Route route);
 
   /**
-   * The agent may change nothing, which is checked against the real tree. The step counts as a
-   * review: on resume it runs again if someone has edited the tree that it saw.
+   * The agent may change nothing, which is verified on the real tree. The step counts as a review:
+   * on resume it runs again if someone has edited the tree that it saw.
    */
   AgentStep<T> readOnly();
 
   /** Keeps a read-only step's answer even if the tree is edited later, as suits research. */
   AgentStep<T> keepAfterEdits();
 
-  /** The agent may change only these paths, which is checked against the real tree. */
+  /** The agent may change only these paths, which is verified on the real tree. */
   default AgentStep<T> mayWrite(String... patterns) {
     return mayWrite(Ref.of(List.of(patterns)));
   }

@@ -4,7 +4,7 @@ import io.agentworkbench.run.GateResult;
 import java.util.function.Predicate;
 
 /**
- * Rules that must all pass. Every rule is checked and recorded with its evidence. One that throws
+ * Rules that must all pass. Every rule is judged and recorded with its evidence. One that throws
  * counts as unchecked, which keeps the gate closed.
  *
  * <p>Only Workbench implements this interface.
@@ -18,6 +18,6 @@ public interface GateStep extends Ref<GateResult> {
     return require(rule, holds, value -> value);
   }
 
-  /** A rule that gives its own evidence, or says that it could not be checked. */
+  /** A rule that gives its own evidence, or says that it could not be judged. */
   GateStep judge(String rule, Ref<Judgement> judgement);
 }

@@ -19,12 +19,12 @@ public record Judgement(Status status, String evidence) {
     return new Judgement(Status.FAIL, evidence);
   }
 
-  /** The rule could not be checked, which is not the same as finding nothing wrong. */
+  /** The rule could not be judged, which is not the same as finding nothing wrong. */
   public static Judgement unchecked(String reason) {
     return new Judgement(Status.UNCHECKED, reason);
   }
 
-  /** False both for a failure and for a rule that could not be checked. */
+  /** False both for a failure and for a rule that could not be judged. */
   public boolean passed() {
     return status == Status.PASS;
   }

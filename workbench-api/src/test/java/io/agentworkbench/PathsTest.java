@@ -2,9 +2,9 @@ package io.agentworkbench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.agentworkbench.agent.ModelFamilies;
-import io.agentworkbench.run.StepPaths;
-import io.agentworkbench.workspace.PathPatterns;
+import io.agentworkbench.internal.files.PathPatterns;
+import io.agentworkbench.internal.text.ModelFamilies;
+import io.agentworkbench.internal.text.StepPaths;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

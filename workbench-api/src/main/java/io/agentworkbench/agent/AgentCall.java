@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param route the route that was taken, with its runtime filled in
  * @param model the model that the runtime says answered
  * @param family the model's family: from the runtime if verified, else from the configuration
- * @param refusedTools tool calls that the runtime refused the agent
+ * @param refusedTools uses of its own tools that the runtime refused the agent
  * @param invokedSkills the skills that the runtime invoked itself; the step's others were inlined
  */
 public record AgentCall(

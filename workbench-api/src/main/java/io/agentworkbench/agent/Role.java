@@ -34,8 +34,8 @@ public interface Role {
   List<String> commands();
 
   /**
-   * Further tools that it may use unasked, by Claude Code's names or the runtime's own. A runtime
-   * that lacks one is refused.
+   * Further tools of the agent's own that it may use unasked, by Claude Code's names or the
+   * runtime's own. A runtime that lacks one is refused.
    */
   List<String> tools();
 

@@ -15,7 +15,7 @@ import java.util.Optional;
  * Something that happened in a run. The journal is these events and nothing else, so progress,
  * reports, traces and tests all read the same stream. Ignore kinds that you do not know.
  *
- * <p>A <i>step</i> is named by its path (see {@link StepPaths}). A <i>call</i> is one recorded
+ * <p>A <i>step</i> is named by its path (see {@link Failure#step}). A <i>call</i> is one recorded
  * effect of a step: for an agent, one attempt. Work that a resumed run reuses makes no new events.
  *
  * <p>Only Workbench implements this interface.
@@ -184,7 +184,7 @@ public interface Event {
   record AttemptRejected(String call, String step, boolean byCritic, String reason, boolean retried)
       implements Event {}
 
-  /** A gate has checked its rules. */
+  /** A gate has judged its rules. */
   record GateChecked(GateResult gate) implements Event {}
 
   /** A file has been written and indexed. */

@@ -34,7 +34,7 @@ public record Failure(String step, Kind kind, String message, String detail, boo
     ITEMS,
     /** The workflow itself reported it, in a tolerate step. */
     REPORTED,
-    /** Blocks: a rule failed or could not be checked. */
+    /** Blocks: a rule failed or could not be judged. */
     GATE,
     /** Blocks: a loop used up its rounds. */
     OUT_OF_ROUNDS,

@@ -1,7 +1,6 @@
 package io.agentworkbench.spi;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.agentworkbench.agent.ModelFamilies;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.internal.json.ValueStyle;
 import java.util.List;
@@ -9,7 +8,7 @@ import java.util.Optional;
 import org.immutables.value.Value;
 
 /**
- * What an agent answered. The engine validates it, whatever the runtime has checked.
+ * What an agent answered. The engine validates it, whatever the runtime has done.
  *
  * <p>Make one with its builder. Only Workbench implements this interface.
  */
@@ -44,13 +43,13 @@ public interface AgentResult {
   /** The model that really answered. Leave it empty if only the requested one is known. */
   Optional<String> model();
 
-  /** That model's family, where {@link ModelFamilies} cannot tell it from the name. */
+  /** That model's family, where its name does not tell. */
   Optional<String> family();
 
   /** Whatever the runtime needs to continue this session, in any form that holds no secret. */
   Optional<String> session();
 
-  /** Tool calls that were refused, a line each. */
+  /** Uses of its own tools that were refused, a line each. */
   List<String> refusedTools();
 
   /**

@@ -3,7 +3,10 @@ package io.agentworkbench.spi;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
 
-/** The host's say on every tool call. */
+/**
+ * The host's say on every use of a tool that it has registered. An agent's own tools are its role's
+ * business.
+ */
 @FunctionalInterface
 public interface ToolPolicy {
   /** Why the call is refused, or empty to allow it. An exception refuses it too. */

@@ -28,8 +28,8 @@ import java.util.function.IntUnaryOperator;
  * engine. A host that only runs workflows needs {@link WorkbenchClient} instead.
  *
  * <p>The cluster makes a run durable by replaying it: given the same results from these methods,
- * the engine makes the same requests in the same order. Each forked task has a thread of its own,
- * but only one runs at a time, until it waits.
+ * the engine makes the same requests in the same order. Its threads take turns: only one runs at a
+ * time, until it waits.
  */
 public interface Backend {
   /** The time, as it was when a replayed run first got here. */
@@ -38,17 +38,17 @@ public interface Backend {
   /** Text that no other execution of any run is given. */
   String uniqueId();
 
-  /** Starts a task, which runs once the calling one waits. */
-  void fork(Runnable task);
+  /** Starts a thread, which runs once the calling one waits. */
+  void fork(Runnable work);
 
-  /** Lets other tasks run until the condition holds. */
+  /** Lets other threads run until the condition holds. */
   void await(BooleanSupplier condition);
 
   /** The same, for no longer than {@code limit}. */
   void await(Duration limit, BooleanSupplier condition);
 
-  /** Runs a brief task after a delay, unless what it returns is run first. */
-  Runnable schedule(Duration delay, Runnable task);
+  /** Does brief work after a delay, unless what it returns is run first. */
+  Runnable schedule(Duration delay, Runnable work);
 
   /** False if an engine without the change of this name has brought the run past this point. */
   boolean applies(String change);
@@ -120,7 +120,7 @@ public interface Backend {
     Opening resume(Workflow<?, ?> workflow, ResumeOptions options);
   }
 
-  /** A run in the place where it is driven. Only the back end's own tasks may use it. */
+  /** A run in the place where it is driven. Only the back end's own threads may use it. */
   interface Execution extends Run {
     /**
      * Drives the run until it ends, or gives the opening of the execution that goes on with it.

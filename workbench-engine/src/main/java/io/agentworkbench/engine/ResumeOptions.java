@@ -1,7 +1,6 @@
 package io.agentworkbench.engine;
 
 import io.agentworkbench.run.Limits;
-import io.agentworkbench.run.StepPaths;
 import java.util.Map;
 import java.util.Optional;
 
@@ -35,8 +34,8 @@ public final class ResumeOptions {
   }
 
   /**
-   * Runs this step again, and all that follows it. See {@link StepPaths#matches} for how to name
-   * it.
+   * Runs this step again, and all that follows it. Name it by its id, its path or the end of its
+   * path, with or without its items and rounds.
    */
   public ResumeOptions from(String step) {
     return new ResumeOptions(Optional.of(step), retriesFailed, acceptsChanges, limits, labels);

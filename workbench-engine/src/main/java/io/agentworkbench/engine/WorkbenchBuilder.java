@@ -24,7 +24,6 @@ import io.agentworkbench.spi.RunClock;
 import io.agentworkbench.spi.RunListener;
 import io.agentworkbench.spi.RunStore;
 import io.agentworkbench.spi.ToolPolicy;
-import io.agentworkbench.workspace.PathPatterns;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -112,7 +111,7 @@ public final class WorkbenchBuilder {
 
   /**
    * The folder that runs work in. Its uncommitted work is copied before a run begins, and writes
-   * are checked against it. Without one, each run gets an empty folder where no writes are checked.
+   * are compared with it. Without one, each run gets an empty folder where no writes are watched.
    */
   public WorkbenchBuilder workspace(Path folder) {
     workspace = Optional.of(folder);
@@ -120,8 +119,8 @@ public final class WorkbenchBuilder {
   }
 
   /**
-   * Paths in the workspace, as {@link PathPatterns}, that builds write to and that never count as
-   * changes.
+   * Paths in the workspace, as {@linkplain io.agentworkbench.AgentStep patterns}, that builds write
+   * to and that never count as changes.
    */
   public WorkbenchBuilder outputPaths(String... patterns) {
     outputPaths.addAll(List.of(patterns));
@@ -193,7 +192,7 @@ public final class WorkbenchBuilder {
     return putOnce(tools, "tool", tool.name(), tool);
   }
 
-  /** Has the last word on each tool call. By default it refuses none. */
+  /** Has the last word on each use of a registered tool. By default it refuses none. */
   public WorkbenchBuilder toolPolicy(ToolPolicy policy) {
     toolPolicy = policy;
     return this;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.Workflow;
-import io.agentworkbench.run.StepPaths;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.testing.internal.Outline;
 import io.agentworkbench.testing.internal.RunOutcome;
 import io.agentworkbench.testing.internal.Spans;

@@ -3,7 +3,7 @@ package io.agentworkbench.testing;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
-import io.agentworkbench.run.StepPaths;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentRequest;
@@ -56,8 +56,8 @@ public final class FakeAgentRuntime implements AgentRuntime {
   }
 
   /**
-   * Answers a step, named by its id or {@linkplain StepPaths#matches path}. Its agent critics are
-   * left to {@code onRole("critic")}.
+   * Answers a step, named by its id or {@linkplain io.agentworkbench.engine.ResumeOptions#from
+   * path}. Its agent critics are left to {@code onRole("critic")}.
    */
   public FakeRule onStep(String step) {
     return on(request -> StepPaths.matches(request.step(), step) && !request.forCritic());

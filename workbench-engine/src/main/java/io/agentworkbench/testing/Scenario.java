@@ -3,7 +3,7 @@ package io.agentworkbench.testing;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.WorkbenchBuilder;
-import io.agentworkbench.run.StepPaths;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.testing.internal.Crashes;
 import io.agentworkbench.testing.internal.Explorer;
@@ -28,10 +28,10 @@ import java.util.function.Predicate;
  * scenario.run().assertStatus(RunStatus.COMPLETED).assertRan("fix", 1);
  * }</pre>
  *
- * <p>A step is named by its id or {@linkplain StepPaths#matches path}, and {@code "*"} names
- * whatever no other part does. Of several parts that match a call, the one scripted last answers
- * it, so a test can vary a shared scenario. An agent or command without an answer fails the test; a
- * question without one leaves the run waiting.
+ * <p>A step is named by its id or {@linkplain io.agentworkbench.engine.ResumeOptions#from path},
+ * and {@code "*"} names whatever no other part does. Of several parts that match a call, the one
+ * scripted last answers it, so a test can vary a shared scenario. An agent or command without an
+ * answer fails the test; a question without one leaves the run waiting.
  *
  * <p>The clock jumps whenever the run has nothing else to do. Tasks and tools that are not scripted
  * run for real, while it stands still. Every run starts afresh and leaves nothing on disk. A

@@ -11,13 +11,13 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.run.Spend;
-import io.agentworkbench.run.StepPaths;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.testing.internal.Calls;
 import io.agentworkbench.testing.internal.RunOutcome;
@@ -39,8 +39,9 @@ import java.util.stream.Collectors;
 
 /**
  * One finished run of a {@link Scenario}. Its assertions chain, and throw an {@link AssertionError}
- * that shows the run as a tree. Steps are named by id or {@linkplain StepPaths#matches path}, and a
- * name that the workflow cannot have fails. Immutable.
+ * that shows the run as a tree. Steps are named by id or {@linkplain
+ * io.agentworkbench.engine.ResumeOptions#from path}, and a name that the workflow cannot have
+ * fails. Immutable.
  */
 public final class TestRun<O> {
   private final RunOutcome<O> played;

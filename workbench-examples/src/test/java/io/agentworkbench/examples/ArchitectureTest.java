@@ -7,7 +7,9 @@ import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.agentworkbench.engine.Backend;
 import java.io.IOException;
+import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,6 +59,29 @@ class ArchitectureTest {
                                 "now", "random", "randomUUID", "wait", "parallel", "parallelStream")
                             .contains(call.getName())))
         .check(pure);
+  }
+
+  @Test
+  void temporalReachesTheEngineThroughTheBackendInterfaceAlone() throws IOException {
+    Set<String> used = new TreeSet<>();
+    for (Path file : Project.files(".java")) {
+      if (file.startsWith(Project.ROOT.resolve("workbench-adapters/temporal/src/main"))) {
+        Pattern.compile("io\\.agentworkbench\\.((?:engine|internal)[a-z.]*[A-Z]\\w*)")
+            .matcher(Files.readString(file))
+            .results()
+            .forEach(found -> used.add(found.group(1)));
+      }
+    }
+    // The others are what any host uses.
+    assertThat(used)
+        .contains("engine.Backend")
+        .allMatch(
+            type ->
+                type.matches(
+                    "engine\\.(Backend|Workbench(Builder|Client)?|Run(Handle|Options|Stores)|ResumeOptions)"));
+    assertThat(Backend.class.getMethods())
+        .filteredOn(method -> Modifier.isAbstract(method.getModifiers()))
+        .hasSizeLessThanOrEqualTo(10);
   }
 
   @Test

@@ -7,6 +7,7 @@ import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.testing.FakeClock;
 import io.modelcontextprotocol.spec.McpSchema.ElicitResult;
@@ -204,6 +205,21 @@ class QuestionsTest extends Served {
       if (message.path("method").asText().equals(method)) {
         return message;
       }
+    }
+  }
+
+  @Test
+  void throughAClientTheRunWaitsForAReplyByOtherMeans() throws Exception {
+    WorkbenchClient runs = engine().register(SHIP).build();
+    try (Client client = new Client(WorkflowServer.of(runs, List.of(SHIP)), true)) {
+      String id = client.start("ship");
+      String question = client.await(id, RunStatus.WAITING).at("/questions/0/id").asText();
+      assertThat(client.formIfShown()).isNull();
+
+      runs.answer(id, question, Reply.approve("ada"));
+      runs.await(id);
+      assertThat(client.await(id, RunStatus.COMPLETED).path("output").asText())
+          .isEqualTo("published");
     }
   }
 }

@@ -7,7 +7,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
-import io.agentworkbench.run.StepPaths;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.testing.FakeAgentRuntime;
 import java.nio.file.Files;

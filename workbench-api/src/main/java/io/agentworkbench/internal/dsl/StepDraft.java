@@ -10,7 +10,7 @@ import io.agentworkbench.internal.graph.Node;
 import io.agentworkbench.internal.graph.Op;
 import io.agentworkbench.internal.graph.Use;
 import io.agentworkbench.internal.json.JsonTypes;
-import io.agentworkbench.run.StepPaths;
+import io.agentworkbench.internal.text.StepPaths;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import io.agentworkbench.Shape;
 import io.agentworkbench.engine.internal.schema.Answers;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
-import io.agentworkbench.run.StepPaths;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package io.agentworkbench.testing.internal;
 
-import io.agentworkbench.run.StepPaths;
+import io.agentworkbench.internal.text.StepPaths;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package io.agentworkbench.testing.internal;
 
-import io.agentworkbench.run.StepPaths;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.spi.CallContext;
 import java.nio.file.Path;
 import java.util.List;

@@ -7,7 +7,7 @@ import io.agentworkbench.StepKind;
 import io.agentworkbench.StepView;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.ledger.Texts;
-import io.agentworkbench.run.StepPaths;
+import io.agentworkbench.internal.text.StepPaths;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.agentworkbench.testing.internal;
 
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunStatus;
-import io.agentworkbench.run.StepPaths;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

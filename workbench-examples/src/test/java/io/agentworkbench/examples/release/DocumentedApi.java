@@ -1,5 +1,6 @@
 package io.agentworkbench.examples.release;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Streams;
 import com.google.common.reflect.TypeToken;
 import java.io.IOException;
@@ -31,14 +32,14 @@ import java.util.zip.ZipFile;
 
 /**
  * What a manual shows of a library. A type is shown if the manual's code names it, or if a shown
- * member returns, takes or throws it or its sealed supertype. Of a shown type, these members are
- * shown: those whose names are in the manual's code, a record's components, an enum's constants,
- * what an implementation must define, and the constructors if the manual has {@code new} before the
- * type.
+ * member returns, takes or throws it, or the supertype that it is nested in. Of a shown type, these
+ * members are shown: those whose names are in the manual's code, a record's components, an enum's
+ * constants, what an implementation must define, and the constructors if the manual has {@code new}
+ * before the type.
  */
 final class DocumentedApi {
-  private static final Pattern CODE =
-      Pattern.compile("(?ms)^```java\\n.*?^```|^```.*?^```|`[^`]+`");
+  private static final Pattern BLOCK = Pattern.compile("(?ms)^ *```(\\w*)\\n.*?^ *```");
+  private static final Pattern SPAN = Pattern.compile("(?s)(`++).+?\\1");
 
   private final String code;
   private final Set<String> words;
@@ -48,11 +49,16 @@ final class DocumentedApi {
 
   /** {@code open} says which interfaces and abstract classes users may implement. */
   DocumentedApi(String manual, Set<Class<?>> exported, Predicate<Class<?>> open) {
+    // By paragraph, so that a stray backtick hides little.
+    Stream<MatchResult> spans =
+        Splitter.on("\n\n")
+            .splitToStream(BLOCK.matcher(manual).replaceAll(""))
+            .flatMap(paragraph -> SPAN.matcher(paragraph).results());
     code =
-        CODE.matcher(manual)
-            .results()
+        Stream.concat(
+                spans,
+                BLOCK.matcher(manual).results().filter(block -> block.group(1).equals("java")))
             .map(MatchResult::group)
-            .filter(text -> !text.startsWith("```") || text.startsWith("```java\n"))
             .collect(Collectors.joining("\n"));
     words =
         Pattern.compile("\\w+")
@@ -161,7 +167,7 @@ final class DocumentedApi {
     if (exported.contains(type) && shown.add(type)) {
       TypeToken.of(type).getTypes().rawTypes().forEach(this::show);
       Optional.ofNullable(type.getEnclosingClass()).ifPresent(this::show);
-      Stream.ofNullable(type.getPermittedSubclasses()).flatMap(Stream::of).forEach(this::show);
+      Stream.of(type.getDeclaredClasses()).filter(type::isAssignableFrom).forEach(this::show);
       members(type).stream().flatMap(DocumentedApi::mentioned).forEach(this::show);
     }
   }

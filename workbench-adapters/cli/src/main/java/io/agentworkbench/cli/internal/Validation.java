@@ -10,7 +10,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.internal.text.PlainText;
-import io.agentworkbench.run.StepPaths;
+import io.agentworkbench.internal.text.StepPaths;
 import java.util.List;
 import java.util.StringJoiner;
 

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.agent.Usage;
+import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
-import io.agentworkbench.workspace.PathPatterns;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

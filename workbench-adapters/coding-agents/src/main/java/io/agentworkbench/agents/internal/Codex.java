@@ -3,9 +3,9 @@ package io.agentworkbench.agents.internal;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.Shape;
-import io.agentworkbench.agent.ModelFamilies;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
+import io.agentworkbench.internal.text.ModelFamilies;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;

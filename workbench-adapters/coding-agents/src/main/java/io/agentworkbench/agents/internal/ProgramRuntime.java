@@ -1,7 +1,7 @@
 package io.agentworkbench.agents.internal;
 
-import io.agentworkbench.agent.ModelFamilies;
 import io.agentworkbench.agent.Usage;
+import io.agentworkbench.internal.text.ModelFamilies;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;

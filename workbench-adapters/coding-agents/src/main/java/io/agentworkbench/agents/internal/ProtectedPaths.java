@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.internal.files.ConfinedPaths;
+import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRequest;
-import io.agentworkbench.workspace.PathPatterns;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package io.agentworkbench.langchain4j.internal;
 
 import dev.langchain4j.model.chat.ChatModel;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.agent.ModelFamilies;
+import io.agentworkbench.internal.text.ModelFamilies;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRequest;

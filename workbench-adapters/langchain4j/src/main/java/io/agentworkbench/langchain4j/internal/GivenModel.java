@@ -1,7 +1,7 @@
 package io.agentworkbench.langchain4j.internal;
 
 import dev.langchain4j.model.chat.ChatModel;
-import io.agentworkbench.agent.ModelFamilies;
+import io.agentworkbench.internal.text.ModelFamilies;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.CallContext;
 import java.util.Optional;

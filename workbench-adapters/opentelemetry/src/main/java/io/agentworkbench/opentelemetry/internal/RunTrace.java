@@ -1,11 +1,11 @@
 package io.agentworkbench.opentelemetry.internal;
 
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunStatus;
-import io.agentworkbench.run.StepPaths;
 import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.common.AttributesBuilder;
 import io.opentelemetry.context.Context;

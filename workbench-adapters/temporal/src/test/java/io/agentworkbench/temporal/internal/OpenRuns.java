@@ -69,7 +69,7 @@ final class OpenRuns {
           open(
               "repeat",
               flow -> {
-                flow.agent("flaky").prompt("Try.");
+                flow.attempt("extra", f -> f.agent("flaky").prompt("Try."));
                 flow.command("publish", "true");
                 flow.agent("fails-once").prompt("Try.");
               }));

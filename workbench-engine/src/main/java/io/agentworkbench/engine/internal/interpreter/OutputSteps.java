@@ -4,13 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.schema.Fingerprint;
+import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Op;
 import io.agentworkbench.run.Artifact;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunStatus;
-import io.agentworkbench.workspace.PathPatterns;
 import io.agentworkbench.workspace.Workspace;
 import java.util.Optional;
 

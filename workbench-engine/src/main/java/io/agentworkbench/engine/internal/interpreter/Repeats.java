@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.Reply;
 import io.agentworkbench.engine.internal.ledger.CallBook;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
-import io.agentworkbench.run.StepPaths;
 
 /** Asks a person before work with effects is done for a second time. */
 final class Repeats {

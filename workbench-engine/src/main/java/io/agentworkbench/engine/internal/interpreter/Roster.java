@@ -1,8 +1,8 @@
 package io.agentworkbench.engine.internal.interpreter;
 
-import io.agentworkbench.agent.ModelFamilies;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
+import io.agentworkbench.internal.text.ModelFamilies;
 import io.agentworkbench.spi.Capability;
 import java.util.ArrayList;
 import java.util.EnumSet;

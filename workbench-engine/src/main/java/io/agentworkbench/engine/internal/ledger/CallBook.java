@@ -3,9 +3,9 @@ package io.agentworkbench.engine.internal.ledger;
 import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.StepKind;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunResult;
-import io.agentworkbench.run.StepPaths;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

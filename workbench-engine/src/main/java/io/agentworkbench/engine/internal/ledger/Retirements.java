@@ -1,9 +1,9 @@
 package io.agentworkbench.engine.internal.ledger;
 
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
-import io.agentworkbench.run.StepPaths;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

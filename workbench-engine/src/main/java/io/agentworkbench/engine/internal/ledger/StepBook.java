@@ -1,10 +1,10 @@
 package io.agentworkbench.engine.internal.ledger;
 
 import io.agentworkbench.StepKind;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunStatus;
-import io.agentworkbench.run.StepPaths;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -3,10 +3,10 @@ package io.agentworkbench.engine.internal.ledger;
 import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.StepKind;
+import io.agentworkbench.internal.files.PathPatterns;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
-import io.agentworkbench.run.StepPaths;
-import io.agentworkbench.workspace.PathPatterns;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

@@ -1,6 +1,6 @@
 package io.agentworkbench.engine.internal.workspace;
 
-import io.agentworkbench.workspace.PathPatterns;
+import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.workspace.Workspace;
 import java.util.List;
 

@@ -6,10 +6,10 @@ import io.agentworkbench.Action;
 import io.agentworkbench.AgentStep;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
+import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.templates.blocks.internal.Beginning;
 import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.templates.internal.text.Texts;
-import io.agentworkbench.workspace.PathPatterns;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -87,7 +87,10 @@ public final class Change {
     return new Change(tree, checks, before, patterns, foreign);
   }
 
-  /** A copy whose authors may write only these {@link PathPatterns}; by default all files. */
+  /**
+   * A copy whose authors may write only these {@linkplain io.agentworkbench.AgentStep patterns}; by
+   * default all files.
+   */
   public Change within(Ref<List<String>> allowed) {
     return new Change(tree, checks, baseline, allowed, foreign);
   }

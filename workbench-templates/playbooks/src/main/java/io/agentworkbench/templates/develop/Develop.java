@@ -14,7 +14,6 @@ import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.internal.text.Texts;
 import io.agentworkbench.templates.skills.SearchPath;
-import io.agentworkbench.workspace.PathPatterns;
 import io.agentworkbench.workspace.Workspace;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -201,7 +200,10 @@ public final class Develop {
       return this;
     }
 
-    /** Markdown files, as {@link PathPatterns}, to which a passed task may add its lessons. */
+    /**
+     * Markdown files, as {@linkplain io.agentworkbench.AgentStep patterns}, to which a passed task
+     * may add its lessons.
+     */
     public Builder knowledgePaths(String... patterns) {
       knowledgePaths = List.of(patterns);
       return this;

@@ -3,7 +3,6 @@ package io.agentworkbench.templates.develop;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.workspace.PathPatterns;
 import java.util.List;
 
 /** What one run of {@link Develop} is asked to do. In JSON, only the goal is needed. */
@@ -57,7 +56,8 @@ public record DevelopRequest(
   }
 
   /**
-   * Authorises changes to these uncommitted files, as {@link PathPatterns}. They are copied first.
+   * Authorises changes to these uncommitted files, as {@linkplain io.agentworkbench.AgentStep
+   * patterns}. They are copied first.
    */
   public DevelopRequest withMayChange(List<String> patterns) {
     return new DevelopRequest(

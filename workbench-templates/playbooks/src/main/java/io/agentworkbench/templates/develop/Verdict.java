@@ -1,9 +1,9 @@
 package io.agentworkbench.templates.develop;
 
 import io.agentworkbench.Judgement;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
-import io.agentworkbench.run.StepPaths;
 import io.agentworkbench.templates.develop.internal.policy.Outcomes;
 import java.util.List;
 

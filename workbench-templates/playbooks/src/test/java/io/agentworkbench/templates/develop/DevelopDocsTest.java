@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.agent.ModelFamilies;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.internal.text.ModelFamilies;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.templates.develop.internal.state.Duty;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.engine.RunStores;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.RunResult;
-import io.agentworkbench.run.StepPaths;
 import io.agentworkbench.spi.RunStore;
 import io.agentworkbench.testing.Exploration;
 import io.agentworkbench.testing.FakeRule;

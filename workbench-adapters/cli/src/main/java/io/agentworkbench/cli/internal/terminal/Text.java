@@ -3,8 +3,8 @@ package io.agentworkbench.cli.internal.terminal;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.internal.text.PlainText;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Spend;
-import io.agentworkbench.run.StepPaths;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

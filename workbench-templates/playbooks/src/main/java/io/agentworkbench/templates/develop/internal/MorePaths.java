@@ -6,12 +6,12 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Stage;
+import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.templates.develop.answers.Handoff;
 import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Exchange;
 import io.agentworkbench.templates.develop.internal.state.Scope;
 import io.agentworkbench.templates.develop.internal.state.Task;
-import io.agentworkbench.workspace.PathPatterns;
 import java.util.List;
 
 /** A writer that cannot finish inside its allowed paths gets more only from the user. */

@@ -1,8 +1,8 @@
 package io.agentworkbench.templates.playbooks.internal;
 
 import io.agentworkbench.internal.files.ConfinedPaths;
+import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.templates.blocks.Diff;
-import io.agentworkbench.workspace.PathPatterns;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;

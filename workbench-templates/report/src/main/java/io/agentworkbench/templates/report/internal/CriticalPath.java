@@ -1,6 +1,6 @@
 package io.agentworkbench.templates.report.internal;
 
-import io.agentworkbench.run.StepPaths;
+import io.agentworkbench.internal.text.StepPaths;
 import java.util.Comparator;
 import java.util.List;
 

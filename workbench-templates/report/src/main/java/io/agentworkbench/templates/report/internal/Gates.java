@@ -3,10 +3,10 @@ package io.agentworkbench.templates.report.internal;
 import static io.agentworkbench.templates.report.internal.Html.tag;
 
 import io.agentworkbench.internal.text.PlainText;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.RunResult;
-import io.agentworkbench.run.StepPaths;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.agentworkbench.templates.report.internal;
 
 import io.agentworkbench.StepKind;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
-import io.agentworkbench.run.StepPaths;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -3,11 +3,11 @@ package io.agentworkbench.templates.report.internal;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.StepKind;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunStatus;
-import io.agentworkbench.run.StepPaths;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -4,9 +4,9 @@ import static io.agentworkbench.templates.report.internal.Html.tag;
 
 import io.agentworkbench.StepKind;
 import io.agentworkbench.internal.text.PlainText;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunStatus;
-import io.agentworkbench.run.StepPaths;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.Judgement;
 import io.agentworkbench.Reply;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
-import io.agentworkbench.run.StepPaths;
 import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.templates.develop.Verdict;
 import io.agentworkbench.templates.develop.internal.policy.Needs;

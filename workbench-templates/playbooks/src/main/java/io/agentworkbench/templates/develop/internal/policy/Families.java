@@ -2,8 +2,8 @@ package io.agentworkbench.templates.develop.internal.policy;
 
 import io.agentworkbench.Answered;
 import io.agentworkbench.agent.AgentCall;
-import io.agentworkbench.agent.ModelFamilies;
 import io.agentworkbench.agent.Route;
+import io.agentworkbench.internal.text.ModelFamilies;
 import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Point;

@@ -1,12 +1,12 @@
 package io.agentworkbench.templates.develop.internal.policy;
 
 import io.agentworkbench.Judgement;
+import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Start;
 import io.agentworkbench.templates.internal.text.Texts;
-import io.agentworkbench.workspace.PathPatterns;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

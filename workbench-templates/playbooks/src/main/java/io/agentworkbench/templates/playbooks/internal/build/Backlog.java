@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import io.agentworkbench.Action;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.templates.playbooks.BuildRequest;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.Requirements;
@@ -11,7 +12,6 @@ import io.agentworkbench.templates.playbooks.internal.Scope;
 import io.agentworkbench.templates.tasks.Task;
 import io.agentworkbench.templates.tasks.TaskList;
 import io.agentworkbench.templates.tasks.internal.Cycles;
-import io.agentworkbench.workspace.PathPatterns;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package io.agentworkbench.templates.playbooks.internal.everyday;
 
 import io.agentworkbench.Judgement;
+import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.internal.text.Markup;
-import io.agentworkbench.workspace.PathPatterns;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -3,6 +3,7 @@ package io.agentworkbench.templates.playbooks.internal.goal;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.Ref;
+import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.templates.blocks.Change;
 import io.agentworkbench.templates.blocks.Checks;
 import io.agentworkbench.templates.blocks.Diff;
@@ -14,7 +15,6 @@ import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.playbooks.Goal;
 import io.agentworkbench.templates.playbooks.GoalResult;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
-import io.agentworkbench.workspace.PathPatterns;
 import java.util.List;
 
 /** Work, review, and back to work while there are findings. */

@@ -1,4 +1,4 @@
-package io.agentworkbench.workspace;
+package io.agentworkbench.internal.files;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,15 +6,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * A set of workspace paths, as given to {@code mayWrite}.
- *
- * <p>A pattern starts at the workspace, with or without a leading slash, and covers the path that
- * it names and everything below it. {@code *} and {@code ?} match within one name and {@code **}
- * across folders; a backslash takes the next character literally. A leading {@code !} excludes,
- * whatever the order. Git's own state ({@code .git/HEAD} for commits and branch changes, {@code
- * .git/config}, {@code .git/hooks}) is covered only when named.
- */
+/** A set of workspace paths, in the syntax that {@link io.agentworkbench.AgentStep} describes. */
 public final class PathPatterns {
   private static final Pattern TOKEN = Pattern.compile("\\\\(.)|\\*\\*/|\\*\\*|.", Pattern.DOTALL);
 

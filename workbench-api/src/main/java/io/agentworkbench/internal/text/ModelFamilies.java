@@ -1,4 +1,4 @@
-package io.agentworkbench.agent;
+package io.agentworkbench.internal.text;
 
 import java.util.List;
 import java.util.Locale;

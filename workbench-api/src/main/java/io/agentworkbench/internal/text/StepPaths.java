@@ -1,4 +1,4 @@
-package io.agentworkbench.run;
+package io.agentworkbench.internal.text;
 
 import java.util.HexFormat;
 import java.util.Optional;
