@@ -1,5 +1,7 @@
 package io.agentworkbench.run;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Reply;
 import io.agentworkbench.StepKind;
@@ -157,8 +159,17 @@ public interface Event {
     INTERRUPTED
   }
 
-  /** Paths that changed outside the grants of {@code steps}, which ran at the same time. */
-  record Breach(List<String> steps, List<String> paths) {}
+  /**
+   * What {@code steps}, which ran at the same time, have done that they may not.
+   *
+   * @param paths those that changed outside their grants
+   * @param lost the user's uncommitted files, staged versions, stashes and ignored files
+   */
+  record Breach(
+      List<String> steps,
+      List<String> paths,
+      @JsonProperty(defaultValue = "[]") @JsonInclude(JsonInclude.Include.NON_EMPTY)
+          List<String> lost) {}
 
   /** These calls, or gates, no longer count. */
   record Retired(List<String> calls, Retired.Cause cause) implements Event {

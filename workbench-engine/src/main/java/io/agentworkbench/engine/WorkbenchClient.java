@@ -134,9 +134,10 @@ public interface WorkbenchClient extends AutoCloseable {
   List<String> forceApply(String runId);
 
   /**
-   * Brings back uncommitted files as they were when the run began; all of them if {@code paths} is
-   * empty. A file that was edited while the run rested comes back with those edits, once the run
-   * has gone on. What it overwrites is first kept in the run's folder.
+   * Brings back uncommitted files as they were when the run began and, for a run in place, lost
+   * ignored files, staged versions and stashes; all of them if {@code paths} is empty. A file that
+   * was edited while the run rested comes back with those edits, once the run has gone on. What it
+   * overwrites is first kept in the run's folder.
    *
    * @return the paths restored
    */

@@ -225,7 +225,7 @@ class HandEditTest extends Sessions {
     run(paused);
     Files.writeString(code, "an afternoon's work");
 
-    assertThat(approve(paused).succeeded()).isTrue();
+    assertThat(approve(paused).failures()).singleElement().asString().contains("lost", "code.txt");
     assertThat(code).hasContent("good");
     assertThat(store().folder(RUN).resolve("backup/later/1/files/code.txt"))
         .hasContent("an afternoon's work");

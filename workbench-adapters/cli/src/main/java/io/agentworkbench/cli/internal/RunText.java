@@ -123,8 +123,8 @@ public final class RunText {
               ? new Advice(
                   "They are only in the checkout. To see them", setup.command("diff", run.runId()))
               : new Advice(
-                  "To bring back an uncommitted file",
-                  setup.command("restore", run.runId(), "PATH")),
+                  "To bring back your uncommitted work, or with paths part of it",
+                  setup.command("restore", run.runId())),
           new Advice(
               "Once they are undone", resume + " --from " + Text.quoted(breach.get().step())));
     }

@@ -224,7 +224,8 @@ record AgentCalls(
     if (brief.readOnly()) {
       access = new Call.Access(List.of(), true, bound);
     } else if (mayWrite == null) {
-      access = new Call.Access(List.of("**", ".git"), false, false);
+      access =
+          new Call.Access(WorkSteps.grant(List.of("**", ".git"), brief.produces()), false, false);
     } else {
       access = new Call.Access(WorkSteps.grant(mayWrite, brief.produces()), true, false);
     }

@@ -96,8 +96,12 @@ public sealed interface Effect {
     }
   }
 
-  /** Opens a worktree, or closes it and lists its changes. */
-  record Isolate(String name, boolean close) implements Effect {
+  /**
+   * Opens a worktree, or closes it and lists its changes.
+   *
+   * @param retried whether the run had been blocked or had failed; only for the private checkout
+   */
+  record Isolate(String name, boolean close, boolean retried) implements Effect {
     /** The name that stands for the run's private checkout. */
     public static final String CHECKOUT = "";
 

@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.interpreter;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Question;
@@ -32,9 +33,11 @@ public interface Effects {
   void prepare(List<String> leftovers);
 
   /**
-   * Reads a workspace as it is now, with the paths written since an earlier state if one is given.
+   * Reads a workspace as it is now, with what has happened since an earlier state if one is given.
+   *
+   * @param byCommand whether a command or task was at work meanwhile
    */
-  Tree snapshot(List<String> worktree, Optional<String> since);
+  Tree snapshot(List<String> worktree, Optional<String> since, boolean byCommand);
 
   /** An agent's prompt in parts; nothing for other calls. */
   List<String> prompt(Call call, boolean redelivery);
@@ -57,8 +60,18 @@ public interface Effects {
    */
   boolean rest(BooleanSupplier ready);
 
-  /** A reading of a workspace; the first two components are those of {@link Event.Watch}. */
-  record Tree(String state, String digest, List<String> written) {}
+  /**
+   * A reading of a workspace; the first two components are those of {@link Event.Watch}.
+   *
+   * @param gone the user's work that is no longer there
+   * @param overwritten the user's untracked and ignored files that now hold something else
+   */
+  record Tree(
+      String state,
+      String digest,
+      List<String> written,
+      @JsonProperty(defaultValue = "[]") List<String> gone,
+      @JsonProperty(defaultValue = "[]") List<String> overwritten) {}
 
   /** How a call ended, and the end of its diagnostic output. */
   record Delivered(Performed result, String stderr) {}

@@ -18,6 +18,7 @@ import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -74,6 +75,11 @@ final class Recorder {
     if (!ledger.isolated()) {
       return Optional.empty();
     }
+    boolean retried =
+        ledger
+            .lastStop()
+            .filter(stop -> stop.status() == RunStatus.BLOCKED || stop.status() == RunStatus.FAILED)
+            .isPresent();
     Call call =
         new Call(
             "checkout",
@@ -81,7 +87,7 @@ final class Recorder {
             "",
             0,
             List.of(),
-            new Effect.Isolate(Effect.Isolate.CHECKOUT, close),
+            new Effect.Isolate(Effect.Isolate.CHECKOUT, close, retried),
             Call.Terms.NONE);
     Performed result = effects.deliver(call, effects.nextKey(), false, List.of()).result();
     return result.ending() == Event.Ending.INTERRUPTED
@@ -171,7 +177,7 @@ final class Recorder {
   /** The digest of a workspace as it is now, never a recorded one; empty if it is not guarded. */
   Optional<String> tree(List<String> worktree) {
     return ledger.guarded()
-        ? Optional.of(effects.snapshot(worktree, Optional.empty()).digest())
+        ? Optional.of(effects.snapshot(worktree, Optional.empty(), false).digest())
         : Optional.empty();
   }
 
@@ -208,7 +214,7 @@ final class Recorder {
     }
     return watching.exclusively(
         () -> {
-          Effects.Tree before = effects.snapshot(call.worktree(), Optional.empty());
+          Effects.Tree before = effects.snapshot(call.worktree(), Optional.empty(), false);
           return record(
               event.apply(
                   Optional.of(
@@ -248,11 +254,14 @@ final class Recorder {
           Effects.Tree after =
               effects.snapshot(
                   Splitter.on(SEPARATOR).omitEmptyStrings().splitToList(watch.worktree()),
-                  Optional.of(watch.state()).filter(state -> watch.enforced()));
+                  Optional.of(watch.state()),
+                  ledger.tree().besideCommand(started.call()));
           return record(
               event.apply(
                   Optional.of(after.digest()),
-                  ledger.tree().breach(started.call(), after.written())));
+                  ledger
+                      .tree()
+                      .breach(started.call(), after.written(), after.gone(), after.overwritten())));
         });
   }
 

@@ -175,7 +175,7 @@ final class WorkSteps {
         site.call(
             site.path + "@open",
             Fingerprint.of("open"),
-            new Effect.Isolate(site.path, false),
+            new Effect.Isolate(site.path, false, false),
             Call.Terms.NONE),
         Shape.json());
     Object value;
@@ -208,7 +208,7 @@ final class WorkSteps {
         site.call(
             site.path + "@close",
             Fingerprint.of("close"),
-            new Effect.Isolate(site.path, true),
+            new Effect.Isolate(site.path, true, false),
             Call.Terms.NONE),
         Shape.of(Worktree.class));
   }

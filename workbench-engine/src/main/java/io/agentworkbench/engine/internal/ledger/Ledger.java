@@ -227,7 +227,7 @@ public final class Ledger {
         .isPresent();
   }
 
-  Optional<Event.RunStopped> lastStop() {
+  public Optional<Event.RunStopped> lastStop() {
     return Optional.ofNullable(lastStop);
   }
 

@@ -1,6 +1,7 @@
 package io.agentworkbench.engine.internal.ledger;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.StepKind;
 import io.agentworkbench.internal.files.PathPatterns;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * carries it being one atomic act, so that the journal's order is the order of the trees.
  */
 public final class TreeBook {
-  private record Peer(String step, Event.Watch watch) {}
+  private record Peer(String step, boolean agent, Event.Watch watch) {}
 
   private record Visit(Peer self, StepKind kind, long sequence, Set<Peer> overlapping) {}
 
@@ -37,29 +39,60 @@ public final class TreeBook {
 
   TreeBook() {}
 
+  /** Whether an open call, or one that overlapped it, is no agent's. */
+  public boolean besideCommand(String call) {
+    return requireNonNull(open.get(call)).overlapping.stream().anyMatch(peer -> !peer.agent);
+  }
+
   /**
-   * Judges the paths written while a call was open, by the grants of all calls that overlapped it.
+   * Judges what happened while a call was open, by the grants of all calls that overlapped it.
+   *
+   * @param gone the user's work that is no longer there
+   * @param overwritten the user's untracked and ignored files that now hold something else
    */
-  public Optional<Event.Breach> breach(String call, List<String> written) {
-    if (written.isEmpty()) {
+  public Optional<Event.Breach> breach(
+      String call, List<String> written, List<String> gone, List<String> overwritten) {
+    if (written.isEmpty() && gone.isEmpty() && overwritten.isEmpty()) {
       return Optional.empty();
     }
     Visit visit = requireNonNull(open.get(call));
-    List<PathPatterns> grants =
-        visit.overlapping.stream()
-            .map(peer -> peer.watch.grant())
-            .distinct()
-            .map(PathPatterns::of)
-            .toList();
     List<String> outside =
-        written.stream()
-            .filter(path -> grants.stream().noneMatch(grant -> grant.contains(path)))
+        visit.self.watch.enforced() ? ungranted(written, visit.overlapping.stream()) : List.of();
+    // A step that says which files it changes may remove them, and a program may rewrite its
+    // output.
+    // Whatever an agent may write, it is not to lose the user's work, except a file named for it.
+    List<String> lost =
+        Stream.concat(
+                ungranted(
+                    gone,
+                    visit.overlapping.stream()
+                        .filter(peer -> !peer.agent && !peer.watch.grant().contains("**")))
+                    .stream(),
+                overwritten.stream()
+                    .filter(
+                        path ->
+                            visit.overlapping.stream()
+                                .allMatch(
+                                    peer ->
+                                        peer.agent
+                                            && !peer.watch
+                                                .grant()
+                                                .contains(PathPatterns.literal(path)))))
+            .sorted()
             .toList();
-    return outside.isEmpty()
+    return outside.isEmpty() && lost.isEmpty()
         ? Optional.empty()
         : Optional.of(
             new Event.Breach(
-                visit.overlapping.stream().map(Peer::step).distinct().toList(), outside));
+                visit.overlapping.stream().map(Peer::step).distinct().toList(), outside, lost));
+  }
+
+  private static List<String> ungranted(List<String> paths, Stream<Peer> peers) {
+    List<PathPatterns> grants =
+        peers.map(peer -> peer.watch.grant()).distinct().map(PathPatterns::of).toList();
+    return paths.stream()
+        .filter(path -> grants.stream().noneMatch(grant -> grant.contains(path)))
+        .toList();
   }
 
   /** The breaches that the user has not accepted. */
@@ -68,15 +101,23 @@ public final class TreeBook {
   }
 
   public static Failure failure(String step, Event.Breach breach) {
+    String steps = String.join(" and ", breach.steps());
+    String outside =
+        "the workspace changed outside what %s may write: %s. "
+            .formatted(steps, Texts.list(breach.paths()));
+    String lost =
+        "work that only your tree had was lost during %s: %s. Restoring the run's copies brings it back. "
+            .formatted(steps, Texts.list(breach.lost()));
     return new Failure(
         step,
         Failure.Kind.BREACH,
-        "the workspace changed outside what "
-            + String.join(" and ", breach.steps())
-            + " may write: "
-            + Texts.list(breach.paths())
-            + ". Nothing was undone. If the change is yours or you agree with it, resume and accept the changes; otherwise undo it and resume from this step.",
-        String.join("\n", breach.paths()),
+        (breach.lost().isEmpty()
+                ? outside
+                : breach.paths().isEmpty() ? lost : lost + "Also, " + outside)
+            + "Nothing was undone. If the change is yours or you agree with it, resume and accept the changes; otherwise undo it and resume from this step.",
+        Stream.concat(breach.lost().stream(), breach.paths().stream())
+            .distinct()
+            .collect(joining("\n")),
         false);
   }
 
@@ -115,7 +156,11 @@ public final class TreeBook {
     }
     Event.Watch watch = call.watch().get();
     Visit visit =
-        new Visit(new Peer(call.step(), watch), call.kind(), sequence, new LinkedHashSet<>());
+        new Visit(
+            new Peer(call.step(), call.kind() == StepKind.AGENT, watch),
+            call.kind(),
+            sequence,
+            new LinkedHashSet<>());
     visit.overlapping.add(visit.self);
     for (Visit other : open.values()) {
       if (other.self.watch.worktree().equals(watch.worktree())) {

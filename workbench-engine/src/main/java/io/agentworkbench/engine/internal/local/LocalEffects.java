@@ -87,8 +87,8 @@ final class LocalEffects implements Effects, Scene {
   }
 
   @Override
-  public Tree snapshot(List<String> worktree, Optional<String> since) {
-    return places.snapshot(worktree, since);
+  public Tree snapshot(List<String> worktree, Optional<String> since, boolean byCommand) {
+    return places.snapshot(worktree, since, byCommand);
   }
 
   @Override

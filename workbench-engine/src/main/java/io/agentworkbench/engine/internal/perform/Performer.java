@@ -245,6 +245,9 @@ public final class Performer {
     if (isolate.name().equals(Effect.Isolate.CHECKOUT)) {
       if (!isolate.close()) {
         GitWorkspace checkout = places.openCheckout();
+        if (isolate.retried()) {
+          places.checkout().catchUp(delivery.runId());
+        }
         delivery.scene.record(new Event.CheckoutChanged(Optional.of(checkout.root().toString())));
         return setUp(checkout, delivery);
       }

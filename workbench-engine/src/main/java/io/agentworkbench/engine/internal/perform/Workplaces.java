@@ -138,11 +138,11 @@ public final class Workplaces {
     }
   }
 
-  public Effects.Tree snapshot(List<String> worktree, Optional<String> since) {
+  public Effects.Tree snapshot(List<String> worktree, Optional<String> since, boolean byCommand) {
     boolean ofCheckout = worktree.isEmpty() && isolated();
     if (ofCheckout && main == null && checkout().root().isEmpty()) {
       // Asking what a resume would repeat must not make a removed checkout again.
-      return new Effects.Tree("", checkout().tree(), List.of());
+      return new Effects.Tree("", checkout().tree(), List.of(), List.of(), List.of());
     }
     GitWorkspace workspace =
         ofCheckout && main == null ? checkout().workspace() : workspace(worktree);
@@ -150,13 +150,12 @@ public final class Workplaces {
     if (ofCheckout && main != null) {
       checkout().saw(now.tree());
     }
-    return new Effects.Tree(
-        now.state(),
-        now.tree(),
+    GitWorkspace.Writes writes =
         since
-            .filter(before -> !before.equals(now.state()))
-            .map(before -> workspace.written(before, now.state()))
-            .orElse(List.of()));
+            .map(before -> workspace.written(before, now.state(), byCommand))
+            .orElse(GitWorkspace.Writes.NONE);
+    return new Effects.Tree(
+        now.state(), now.tree(), writes.paths(), writes.gone(), writes.overwritten());
   }
 
   public Path root(List<String> worktree) {

@@ -42,7 +42,7 @@ final class Messages {
       Optional<Map<String, List<DefinitionException.Problem>>> refused) {}
 
   /** A request to read a workspace. */
-  record Reading(String runId, List<String> worktree, Optional<String> since) {}
+  record Reading(String runId, List<String> worktree, Optional<String> since, boolean byCommand) {}
 
   /**
    * A call to carry out.

@@ -117,9 +117,9 @@ final class RemoteEffects implements Effects {
   }
 
   @Override
-  public Tree snapshot(List<String> worktree, Optional<String> since) {
+  public Tree snapshot(List<String> worktree, Optional<String> since, boolean byCommand) {
     return Messages.read(
-        ask(Messages.SNAPSHOT, new Messages.Reading(ledger().runId(), worktree, since)),
+        ask(Messages.SNAPSHOT, new Messages.Reading(ledger().runId(), worktree, since, byCommand)),
         Tree.class);
   }
 

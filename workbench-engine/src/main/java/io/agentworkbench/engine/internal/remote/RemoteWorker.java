@@ -130,7 +130,7 @@ public final class RemoteWorker implements Backend.Worker {
                   }
                   case Messages.SNAPSHOT -> {
                     Messages.Reading reading = Messages.read(first, Messages.Reading.class);
-                    yield own.snapshot(reading.worktree(), reading.since());
+                    yield own.snapshot(reading.worktree(), reading.since(), reading.byCommand());
                   }
                   case Messages.DELIVER -> deliver(Messages.read(first, Messages.Order.class), own);
                   default ->

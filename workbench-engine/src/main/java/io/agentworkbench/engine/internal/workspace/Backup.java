@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -25,16 +24,13 @@ record Backup(List<String> copied, List<String> deleted) {
   /**
    * Puts files back as they were.
    *
-   * @param newer the backup folders that hold newer copies, by path
+   * @param sources the copies, by path
    * @param prefix the folder that the given and the returned paths start at
    * @return the paths that were different
    */
   List<String> restore(
-      Path folder, Map<String, Path> newer, Path top, String prefix, List<String> paths)
+      Path folder, Map<String, Path> sources, Path top, String prefix, List<String> paths)
       throws IOException {
-    Map<String, Path> sources = new TreeMap<>();
-    copied.forEach(path -> sources.put(path, folder));
-    sources.putAll(newer);
     Set<String> chosen = new HashSet<>();
     for (String path : paths) {
       String wanted = Names.join(prefix, path);
@@ -47,7 +43,7 @@ record Backup(List<String> copied, List<String> deleted) {
             "The run has no copy of "
                 + path
                 + ", so nothing was restored. It keeps the files that were modified or untracked"
-                + " when it began or that you edited while it rested, and no ignored ones;"
+                + " when it began or that you edited while it rested, and in place up to 100 MiB of ignored ones;"
                 + " a committed file comes back with git restore. The copies are in "
                 + folder
                 + ".");
@@ -68,7 +64,7 @@ record Backup(List<String> copied, List<String> deleted) {
       }
     }
     for (String path : sources.keySet().stream().filter(selected).toList()) {
-      Path copy = Names.resolve(requireNonNull(sources.get(path)).resolve("files"), path);
+      Path copy = requireNonNull(sources.get(path));
       if (!Disk.exists(copy)) {
         throw new IOException("the copy " + copy + " has been removed.");
       }

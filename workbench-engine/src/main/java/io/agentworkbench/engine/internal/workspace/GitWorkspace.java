@@ -41,6 +41,16 @@ public final class GitWorkspace implements Workspace {
    */
   public record Snapshot(String state, String tree) {}
 
+  /**
+   * What has happened between two snapshots.
+   *
+   * @param gone the user's uncommitted work, stashes and ignored files that are no longer there
+   * @param overwritten the user's untracked and ignored files that now hold something else
+   */
+  public record Writes(List<String> paths, List<String> gone, List<String> overwritten) {
+    public static final Writes NONE = new Writes(List.of(), List.of(), List.of());
+  }
+
   private static final Pattern STATE = Pattern.compile("([0-9a-f]{40})-([0-9a-f]{32})");
 
   private final Path root;
@@ -50,6 +60,7 @@ public final class GitWorkspace implements Workspace {
   private final Tracker tracker;
   private final Worktrees worktrees;
   private final LaterCopies later;
+  private final Recovery recovery;
   private final AtomicBoolean justCopied = new AtomicBoolean();
   private final ReentrantLock lock = new ReentrantLock();
 
@@ -61,6 +72,7 @@ public final class GitWorkspace implements Workspace {
     store = run.store();
     worktrees = new Worktrees(origin, run, lock);
     later = new LaterCopies(origin, run);
+    recovery = new Recovery(origin, run);
   }
 
   /**
@@ -161,12 +173,25 @@ public final class GitWorkspace implements Workspace {
         () -> {
           Tracker.Scan scan = tracker.scan();
           return new Snapshot(
-              scan.tree() + "-" + Guards.of(origin, scan).save(run.states()), scan.tree());
+              scan.tree()
+                  + "-"
+                  + Guards.of(origin, scan, isUsers() ? recovery.missing(scan.tree()) : Map.of())
+                      .save(run.states()),
+              scan.tree());
         });
   }
 
-  /** The sorted paths that were written between two {@linkplain Snapshot#state states}. */
-  public List<String> written(String stateBefore, String stateAfter) {
+  private boolean isUsers() {
+    return origin.project().isEmpty() && !origin.folder().startsWith(run.worktrees());
+  }
+
+  /**
+   * Compares two {@linkplain Snapshot#state states}. The ignored files that were made in between
+   * are the run's own from then on.
+   *
+   * @param byCommand whether a program of the run was at work, so that those it rewrote are too
+   */
+  public Writes written(String stateBefore, String stateAfter, boolean byCommand) {
     return Disk.attempt(
         "compare two states of the workspace " + root,
         () -> {
@@ -176,18 +201,36 @@ public final class GitWorkspace implements Workspace {
             throw new IOException(stateBefore + " and " + stateAfter + " are not both states.");
           }
           if (stateBefore.equals(stateAfter)) {
-            return List.of();
+            return Writes.NONE;
           }
           Guards earlier = Guards.load(run.states(), before.group(2));
-          return Stream.concat(
-                  store.differences(before.group(1), after.group(1)).stream()
-                      .map(ObjectStore.Difference::shown),
-                  Guards.load(run.states(), after.group(2)).writtenSince(earlier))
-              .map(this::shown)
-              .distinct()
-              .sorted()
-              .toList();
+          Guards now = Guards.load(run.states(), after.group(2));
+          Set<String> own =
+              Disk.locked(lock, () -> own(now.madeSince(earlier, byCommand).toList()));
+          return new Writes(
+              Stream.concat(
+                      store.differences(before.group(1), after.group(1)).stream()
+                          .map(ObjectStore.Difference::shown),
+                      now.writtenSince(earlier, own))
+                  .map(this::shown)
+                  .distinct()
+                  .sorted()
+                  .toList(),
+              now.missingSince(earlier, Loss.GONE),
+              now.missingSince(earlier, Loss.OVERWRITTEN));
         });
+  }
+
+  /** The ignored files that the run has made here, with these added. */
+  private Set<String> own(List<String> more) throws IOException {
+    Path file = run.own(origin.folder());
+    Set<String> own =
+        new TreeSet<>(
+            Files.exists(file) ? List.of(Disk.readJson(file, String[].class)) : List.of());
+    if (own.addAll(more)) {
+      Disk.writeJson(file, own);
+    }
+    return own;
   }
 
   @Override
@@ -258,14 +301,16 @@ public final class GitWorkspace implements Workspace {
         });
   }
 
-  /** Adds to the backup the uncommitted files that have changed since its last copy. */
+  /** Adds to the backup what it lacks of the user's work. */
   public void copyLaterChanges() {
     // Without its folder, a run must still be able to record a cancellation.
-    if (!justCopied.getAndSet(false) && Files.isDirectory(root)) {
+    if (Files.isDirectory(root)) {
       exclusively(
           "copy the changes in " + root,
           () -> {
-            later.goOn(tracker.scan().tree());
+            String tree =
+                justCopied.getAndSet(false) ? origin.baseline().digest() : tracker.scan().tree();
+            recovery.goOn(tree, tracker.ignored());
             return root;
           });
     }
@@ -312,14 +357,12 @@ public final class GitWorkspace implements Workspace {
    * @return the sorted paths that were different
    */
   public List<String> restore(List<String> paths) {
-    return exclusively(
-        "restore files in " + origin.usersTop(), () -> new Recovery(origin, run).restore(paths));
+    return exclusively("restore files in " + origin.usersTop(), () -> recovery.restore(paths));
   }
 
   /** The user's files that are gone from the tree, and that only this run still has. */
   public List<String> onlyCopies() {
-    return exclusively(
-        "look for files that are gone from " + root, new Recovery(origin, run)::onlyCopies);
+    return exclusively("look for files that are gone from " + root, recovery::onlyCopies);
   }
 
   /**

@@ -1,15 +1,13 @@
 package io.agentworkbench.engine.internal.workspace;
 
+import com.google.common.collect.Lists;
 import io.agentworkbench.engine.internal.interpreter.Offer;
 import io.agentworkbench.workspace.Delivery;
-import com.google.common.collect.Lists;
-import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,12 +52,7 @@ final class Handover {
     if (note.key.equals(key) && note.answer.isPresent()) {
       return note.answer.get();
     }
-    List<String> open = new ArrayList<>();
-    for (String path : note.conflicts) {
-      if (Conflicts.isOpen(origin.folder(), path)) {
-        open.add(origin.shown(path));
-      }
-    }
+    List<String> open = openConflicts(note);
     String own = checkout.digest();
     if (!open.isEmpty() || own.equals(note.shared)) {
       return Offer.of(
@@ -87,6 +80,34 @@ final class Handover {
       }
     }
     return update(note);
+  }
+
+  /** Merges the user's tree in once more, if an earlier merge still waits to be delivered. */
+  void catchUp(String runId) throws IOException {
+    CheckoutNote note = CheckoutNote.read(run);
+    if (note.laps == 0 || !openConflicts(note).isEmpty()) {
+      return;
+    }
+    String tree;
+    try (TreeLock lock = TreeLock.forDelivery(project, runId)) {
+      tree = theirs.scan().tree();
+      note.lastDelivery = lock.lastDelivery();
+    }
+    if (!tree.equals(note.shared)) {
+      note.pending = Optional.of(new CheckoutNote.Pending(checkout.digest(), tree, false));
+      note.save(run);
+      update(note);
+    }
+  }
+
+  private List<String> openConflicts(CheckoutNote note) throws IOException {
+    List<String> open = new ArrayList<>();
+    for (String path : note.conflicts) {
+      if (Conflicts.isOpen(origin.folder(), path)) {
+        open.add(origin.shown(path));
+      }
+    }
+    return open;
   }
 
   /** Finishes a merge that a crash has cut short. */
@@ -198,12 +219,7 @@ final class Handover {
     if (repository.isEmpty() || copies.isEmpty()) {
       return Map.of();
     }
-    Set<String> moved = new HashSet<>();
-    for (ObjectStore.Difference difference : store.differences(shared, own)) {
-      if (difference.kind() == FileChange.Kind.ADDED) {
-        moved.addAll(Lines.of(Names.resolve(origin.folder(), difference.path())));
-      }
-    }
+    Set<String> moved = Lines.ofAdded(origin.folder(), store.differences(shared, own));
     Map<String, List<String>> removals = new TreeMap<>();
     for (Map.Entry<String, Path> copy : copies.entrySet()) {
       Set<String> lines = Lines.uncommitted(copy.getValue(), project, copy.getKey());

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** The copies of uncommitted work that a run takes each time it goes on. */
@@ -36,6 +37,12 @@ final class LaterCopies {
   void rest(String tree) throws IOException {
     Note note = note();
     Disk.writeJson(run.laterCopies(), new Note(note.copied, Optional.of(tree), note.edits));
+  }
+
+  /** When the run came to rest, by the clock of {@link Stat#changed}; empty after a crash. */
+  OptionalLong restedSince() throws IOException {
+    Stat written = note().rested.isPresent() ? Stat.of(run.laterCopies()) : null;
+    return written == null ? OptionalLong.empty() : OptionalLong.of(written.changed());
   }
 
   void goOn(String tree) throws IOException {

@@ -7,10 +7,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.hash.Hashing;
 import com.google.common.io.ByteSource;
 import com.google.common.io.MoreFiles;
+import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -19,7 +22,25 @@ import java.util.stream.Collectors;
 final class Lines {
   private static final long LARGEST_TEXT = 32 << 20;
 
+  private static final String BINARY = "(binary content ";
+
   private Lines() {}
+
+  /** The lines of the files that have been added, to which others may have been moved. */
+  static Set<String> ofAdded(Path folder, List<ObjectStore.Difference> differences)
+      throws IOException {
+    Set<String> lines = new HashSet<>();
+    for (ObjectStore.Difference difference : differences) {
+      if (difference.kind() == FileChange.Kind.ADDED) {
+        lines.addAll(of(Names.resolve(folder, difference.path())));
+      }
+    }
+    return lines;
+  }
+
+  static boolean isBinary(Set<String> lines) {
+    return lines.size() == 1 && lines.iterator().next().startsWith(BINARY);
+  }
 
   /** What is not text is one line that stands for all of it. A missing file has none. */
   static Set<String> of(Path file) throws IOException {
@@ -59,7 +80,7 @@ final class Lines {
   private static Set<String> of(ByteSource content) throws IOException {
     String text = content.size() > LARGEST_TEXT ? "\0" : new String(content.read(), UTF_8);
     if (text.contains("\0")) {
-      return Set.of("(binary content %.12s)".formatted(content.hash(Hashing.sha256())));
+      return Set.of("%s%.12s)".formatted(BINARY, content.hash(Hashing.sha256())));
     }
     return text.replaceFirst("^\uFEFF", "")
         .lines()

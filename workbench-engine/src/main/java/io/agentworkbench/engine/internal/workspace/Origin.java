@@ -53,10 +53,15 @@ record Origin(
   static Fresh ofWorkspace(Path folder, List<String> outputPaths, RunFolder run)
       throws IOException {
     Optional<Repository> repository = repositoryAround(folder, run);
-    Survey survey = new Survey(folder, repository, new Outputs("", outputPaths));
+    Outputs outputs = new Outputs("", outputPaths);
+    Survey survey = new Survey(folder, repository, outputs);
+    String prefix = repository.map(found -> found.prefixOf(folder)).orElse("");
     Disk.delete(run.backup());
     Path top = repository.map(Repository::top).orElse(folder);
-    Uncommitted work = new Uncommitted(top, run.backup(), path -> true);
+    Uncommitted work =
+        new Uncommitted(top, run.backup(), path -> true)
+            .besides(
+                path -> path.startsWith(prefix) && !outputs.holds(path.substring(prefix.length())));
     work.copy(repository, survey.files());
     return record(folder, "", repository, survey.rules(), outputPaths, work, Optional.empty(), run);
   }

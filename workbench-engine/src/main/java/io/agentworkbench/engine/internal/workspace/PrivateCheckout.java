@@ -179,6 +179,16 @@ public final class PrivateCheckout {
         });
   }
 
+  /** For a run that has stopped on a merged result, whose cause the user may have mended since. */
+  public void catchUp(String runId) {
+    exclusively(
+        "merge " + root + " into the checkout",
+        () -> {
+          opened().handover.catchUp(runId);
+          return root;
+        });
+  }
+
   private void deliverIgnored(List<String> artifacts) throws IOException {
     Origin origin = opened().origin;
     Path project = origin.project().orElseThrow();

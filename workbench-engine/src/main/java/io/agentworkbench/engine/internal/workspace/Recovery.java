@@ -1,21 +1,137 @@
 package io.agentworkbench.engine.internal.workspace;
 
+import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Brings back the user's files from all the copies that a run has. */
-record Recovery(Origin origin, RunFolder run) {
+/**
+ * Tells what of the user's work is missing, and brings it back from all the copies that a run has.
+ */
+final class Recovery {
+  /**
+   * The lines that only a copy has, for as long as the file stays as it was when they were read.
+   */
+  private record Own(Path copy, @Nullable Stat file, Set<String> lines) {}
+
+  private final Origin origin;
+  private final RunFolder run;
+  private final LaterCopies later;
+  private final IgnoredFiles ignored;
+  private final Optional<Shelved> shelved;
+  private final Map<String, Own> own = new HashMap<>();
+
+  Recovery(Origin origin, RunFolder run) {
+    this.origin = origin;
+    this.run = run;
+    later = new LaterCopies(origin, run);
+    ignored = new IgnoredFiles(origin, run);
+    shelved = origin.repository().map(repository -> new Shelved(origin, repository, run));
+  }
+
+  /**
+   * Copies what the user has added since the run last worked, and at first what its origin has not.
+   */
+  void goOn(String tree, Collection<String> ignoredPaths) throws IOException {
+    OptionalLong rested = later.restedSince();
+    ignored.copy(ignoredPaths, rested.orElse(Long.MAX_VALUE));
+    try {
+      if (shelved.isPresent()) {
+        shelved.get().copy(rested.isPresent());
+      }
+    } catch (Git.Refusal broken) {
+      // An agent has broken the repository, which must not keep the run from stopping.
+    }
+    later.goOn(tree);
+  }
+
+  /** What the user had and the tree now lacks, by its name as seen from the workspace. */
+  Map<String, Loss> missing(String tree) throws IOException {
+    Map<String, Loss> paths = ignored.missing();
+    if (shelved.isPresent()) {
+      addUncommitted(tree, paths);
+    }
+    Map<String, Loss> missing = new HashMap<>();
+    paths.forEach((path, loss) -> missing.put(Names.seenFrom(origin.rootPrefix(), path), loss));
+    if (shelved.isPresent()) {
+      shelved.get().missing().forEach(name -> missing.put(name, Loss.GONE));
+    }
+    return missing;
+  }
+
+  /**
+   * Work that is edited is not lost. It is once none of its lines is left, in its file or a new
+   * one.
+   */
+  private void addUncommitted(String tree, Map<String, Loss> missing) throws IOException {
+    Map<String, Path> copies = copies();
+    if (copies.isEmpty()) {
+      return;
+    }
+    List<ObjectStore.Difference> differences =
+        run.store().differences(origin.baseline().digest(), tree);
+    Set<String> changed = new HashSet<>(later.edits().keySet());
+    differences.forEach(one -> changed.add(origin.prefix() + one.path()));
+    copies.keySet().removeIf(path -> path.startsWith(origin.prefix()) && !changed.contains(path));
+    unpack(copies.keySet());
+    Set<String> moved = null;
+    for (Map.Entry<String, Path> copy : copies.entrySet()) {
+      String path = copy.getKey();
+      Path file = Names.resolve(origin.top(), path);
+      Set<String> lines =
+          Stat.sameContent(file, copy.getValue()) ? Set.of() : own(path, copy.getValue());
+      if (lines.isEmpty() || !Collections.disjoint(lines, Lines.of(file))) {
+        continue;
+      }
+      if (moved == null) {
+        moved = Lines.ofAdded(origin.folder(), differences);
+      }
+      if (!moved.containsAll(lines)) {
+        boolean tracked =
+            origin.baseline().modified().contains(Names.seenFrom(origin.rootPrefix(), path));
+        missing.put(path, Disk.exists(file) && !tracked ? Loss.OVERWRITTEN : Loss.GONE);
+      }
+    }
+  }
+
+  private Set<String> own(String path, Path copy) throws IOException {
+    Stat file = Stat.of(Names.resolve(origin.top(), path));
+    Own known = own.get(path);
+    if (known == null || !known.copy.equals(copy) || !Objects.equals(known.file, file)) {
+      known = new Own(copy, file, Lines.uncommitted(copy, origin.top(), path));
+      own.put(path, known);
+    }
+    return known.lines;
+  }
+
+  /** The newest copy of each uncommitted file, which may have yet to be unpacked. */
+  private Map<String, Path> copies() throws IOException {
+    Map<String, Path> copies = new TreeMap<>();
+    origin
+        .backup()
+        .copied()
+        .forEach(path -> copies.put(path, Names.resolve(run.backup().resolve("files"), path)));
+    later
+        .edits()
+        .forEach((path, folder) -> copies.put(path, Names.resolve(folder.resolve("files"), path)));
+    return copies;
+  }
+
   /** The paths are absolute, or start at the workspace. */
   List<String> restore(List<String> paths) throws IOException {
     Path workspace = Names.resolve(origin.usersTop(), origin.rootPrefix());
@@ -28,30 +144,44 @@ record Recovery(Origin origin, RunFolder run) {
               : Optional.empty();
       relative.add(inside.map(file -> "./" + Names.of(workspace.relativize(file))).orElse(path));
     }
-    unpack(origin.backup().copied());
-    return origin
-        .backup()
-        .restore(
-            run.backup(),
-            new LaterCopies(origin, run).edits(),
-            origin.usersTop(),
-            origin.rootPrefix(),
-            relative);
+    Optional<Shelved> own = shelved.filter(any -> origin.project().isEmpty());
+    List<String> files = new ArrayList<>();
+    for (String path : relative) {
+      if (own.isEmpty() || !own.get().holds(path)) {
+        files.add(path);
+      }
+    }
+    List<String> restored = new ArrayList<>();
+    if (relative.isEmpty() || !files.isEmpty()) {
+      unpack(origin.backup().copied());
+      Map<String, Path> copies = copies();
+      // One that has merely gone on, as a database does, comes back only if it is asked for.
+      Set<String> lost = ignored.missing().keySet();
+      copies.putAll(
+          Maps.filterKeys(ignored.copies(), path -> !files.isEmpty() || lost.contains(path)));
+      restored.addAll(
+          origin
+              .backup()
+              .restore(run.backup(), copies, origin.usersTop(), origin.rootPrefix(), files));
+    }
+    if (own.isPresent()) {
+      restored.addAll(own.get().restore(relative));
+    }
+    return restored;
   }
 
   /** The files that are gone from the user's tree, and that no commit there has. */
   List<String> onlyCopies() throws IOException {
     Path top = origin.usersTop();
-    Map<String, Path> gone = new TreeMap<>();
-    origin.backup().copied().forEach(path -> gone.put(path, run.backup()));
-    gone.putAll(new LaterCopies(origin, run).edits());
+    Map<String, Path> gone = copies();
+    gone.putAll(ignored.copies());
     Outputs outputs = new Outputs(origin.rootPrefix(), origin.outputPaths());
     gone.keySet().removeIf(path -> outputs.holds(path) || Disk.exists(Names.resolve(top, path)));
     unpack(gone.keySet());
     Optional<Repository> repository = gone.isEmpty() ? Optional.empty() : Repository.at(top);
     List<String> only = new ArrayList<>();
     for (Map.Entry<String, Path> file : gone.entrySet()) {
-      Path copy = Names.resolve(file.getValue().resolve("files"), file.getKey());
+      Path copy = file.getValue();
       if (Disk.exists(copy)
           && (repository.isEmpty() || !isCommitted(copy, repository.get().git()))) {
         only.add(Names.seenFrom(origin.rootPrefix(), file.getKey()));

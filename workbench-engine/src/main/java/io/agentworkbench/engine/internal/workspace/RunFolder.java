@@ -64,4 +64,9 @@ record RunFolder(Path path) {
   Path updates() {
     return path.resolve("workspace/updates");
   }
+
+  /** Lists the ignored files that the run has made in one of its folders. */
+  Path own(Path folder) {
+    return path.resolve("workspace/own").resolve(Disk.hash(Names.encode(Names.of(folder))));
+  }
 }

@@ -2,6 +2,7 @@ package io.agentworkbench.engine.internal.workspace;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import com.google.common.collect.Lists;
 import io.agentworkbench.WorkbenchException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +17,8 @@ import java.util.Optional;
 final class Survey {
   private static final int MOST_FILES_WITHOUT_GIT = 20_000;
   private static final long MOST_BYTES_WITHOUT_GIT = 512L << 20;
+
+  private static final String ALWAYS = String.join("\n", ByProducts.ALWAYS_IGNORED) + "\n";
 
   private final Path root;
   private final String prefix;
@@ -51,6 +54,7 @@ final class Survey {
         readIgnoreFile(Names.resolve(repository.get().top(), folder), folder);
       }
     }
+    rules.repositories().putIfAbsent("", ALWAYS);
     readIgnoreFile(root, prefix);
     walk(root, prefix, rules.above(prefix), false);
   }
@@ -126,7 +130,7 @@ final class Survey {
 
   private void read(Repository repository, String name) throws IOException {
     repositories.add(repository);
-    StringBuilder excludes = new StringBuilder();
+    StringBuilder excludes = new StringBuilder(ALWAYS);
     for (Path file : repository.excludeFiles()) {
       if (Files.isRegularFile(file) && Files.isReadable(file)) {
         excludes.append(Names.decode(Files.readAllBytes(file)).replaceFirst("^\uFEFF", ""));
@@ -134,8 +138,9 @@ final class Survey {
       }
     }
     rules.repositories().put(name, excludes.toString());
-    for (String path :
-        repository.git().fields("ls-files", "-z", "-c", "-i", "--exclude-standard")) {
+    List<String> listing = Lists.newArrayList("ls-files", "-z", "-c", "-i", "--exclude-standard");
+    ByProducts.ALWAYS_IGNORED.forEach(pattern -> listing.add("--exclude=" + pattern));
+    for (String path : repository.git().fields(listing.toArray(String[]::new))) {
       rules.tracked().add(name + path);
       for (String folder = Names.parent(path); !folder.isEmpty(); ) {
         rules.tracked().add(name + folder);

@@ -95,6 +95,14 @@ final class Tracker {
     return entry.getFileName().toString().equalsIgnoreCase(".git");
   }
 
+  /** The files and folders that the last scan left out, without what is in those folders. */
+  List<String> ignored() {
+    return known.values().stream()
+        .filter(seen -> seen.kind == Kind.IGNORED || seen.kind == Kind.SKIPPED)
+        .map(Seen::path)
+        .toList();
+  }
+
   Scan scan() throws IOException {
     if (!Files.isDirectory(root) || !Files.isReadable(root)) {
       throw new IOException("the folder is gone or cannot be read.");

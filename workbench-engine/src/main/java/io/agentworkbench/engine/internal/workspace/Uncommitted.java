@@ -20,6 +20,7 @@ import java.util.function.Predicate;
 
 /** Finds the uncommitted work in a repository, and copies it to a backup folder. */
 final class Uncommitted {
+  private static final long LARGE = 8 << 20;
   private static final List<String> STAGES =
       List.of("staged/", "conflicts/base/", "conflicts/ours/", "conflicts/theirs/");
 
@@ -31,6 +32,7 @@ final class Uncommitted {
   private final Path top;
   private final Path backup;
   private final Predicate<String> wanted;
+  private Predicate<String> stored = path -> false;
   private final List<Path> unsynced = new ArrayList<>();
 
   /** All paths start at {@code top}. Of the files in the tree, only the wanted ones are copied. */
@@ -38,6 +40,12 @@ final class Uncommitted {
     this.top = top;
     this.backup = backup;
     this.wanted = wanted;
+  }
+
+  /** Says which files the run's first tree is about to hold, so that large ones are stored once. */
+  Uncommitted besides(Predicate<String> inTree) {
+    stored = inTree;
+    return this;
   }
 
   /** Copies the repository's uncommitted work or, without one, these files. */
@@ -62,6 +70,8 @@ final class Uncommitted {
     Stat stat = Swap.obstacle(top, path).isPresent() ? null : Stat.of(file);
     if (stat == null) {
       deleted.add(path);
+    } else if (stat.size() > LARGE && stored.test(path) && Files.isReadable(file)) {
+      copied.add(path);
     } else if (stat.isFile() || stat.isLink()) {
       Path copy = Names.resolve(backup.resolve("files"), path);
       try {

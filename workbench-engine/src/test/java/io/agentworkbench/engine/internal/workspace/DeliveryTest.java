@@ -14,7 +14,6 @@ import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.workspace.Delivery;
 import io.agentworkbench.workspace.FileChange;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -62,7 +61,6 @@ class DeliveryTest extends IsolatedRuns {
         .extracting(FileChange::additions)
         .isEqualTo(1);
 
-    Files.delete(workbench.result("run").checkout().orElseThrow().resolve("breaks"));
     repo.sh("rm breaks");
     is(RunStatus.COMPLETED, workbench.resume(CHECKED, "run").await());
     assertThat(repo.read("n")).startsWith("top\n1\n").endsWith("mine\nend\n");

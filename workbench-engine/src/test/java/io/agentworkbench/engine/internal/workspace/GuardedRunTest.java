@@ -66,7 +66,7 @@ class GuardedRunTest {
     assertThat(breach(result)).contains(".env", "notes");
     assertThat(repo.root().resolve("notes")).doesNotExist();
     assertThat(workbench.prune(Duration.ZERO)).isEmpty();
-    assertThat(workbench.restore(result.runId(), List.of())).containsExactly("n", "notes");
+    assertThat(workbench.restore(result.runId(), List.of())).containsExactly(".env", "n", "notes");
     assertThat(workbench.changes(result.runId())).isEmpty();
   }
 

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -34,7 +35,7 @@ class SnapshotTest {
   private List<String> writtenBy(String script) throws Exception {
     String before = workspace.snapshot().state();
     repo.sh(script);
-    return workspace.written(before, workspace.snapshot().state());
+    return workspace.written(before, workspace.snapshot().state(), false).paths();
   }
 
   @Test
@@ -258,7 +259,8 @@ class SnapshotTest {
       Thread.sleep(round * 2L);
       thread.interrupt();
       assertThat(flag.get()).isTrue();
-      assertThat(workspace.written(before, workspace.snapshot().state())).containsExactly("a");
+      assertThat(workspace.written(before, workspace.snapshot().state(), false).paths())
+          .containsExactly("a");
     }
   }
 
@@ -306,7 +308,8 @@ class SnapshotTest {
     public static void main(String[] arguments) {
       GitWorkspace workspace =
           GitWorkspace.open(Path.of(arguments[0]), Path.of(arguments[1]), List.of());
-      List<String> written = workspace.written(arguments[2], workspace.snapshot().state());
+      List<String> written =
+          workspace.written(arguments[2], workspace.snapshot().state(), false).paths();
       System.out.writeBytes((written + "" + workspace.restore(List.of())).getBytes(UTF_8));
       System.out.flush();
     }
@@ -338,12 +341,13 @@ class SnapshotTest {
     open("echo a > a", ":");
     Path config = repo.root().resolve(".git/config");
     Guards released =
-        new Guards(Map.of(".git/config", Stat.of(config).fingerprint(config)), Map.of());
+        new Guards(Map.of(".git/config", Stat.of(config).fingerprint(config)), Map.of(), Map.of());
     for (boolean edited : List.of(false, true)) {
       repo.sh(edited ? "git config a.b c" : ":");
       Map<String, String> now = new HashMap<>();
       Repository.at(repo.root().toRealPath()).orElseThrow().addSettings("", Optional.empty(), now);
-      assertThat(new Guards(now, Map.of()).writtenSince(released)).hasSize(edited ? 1 : 0);
+      assertThat(new Guards(now, Map.of(), Map.of()).writtenSince(released, Set.of()))
+          .hasSize(edited ? 1 : 0);
     }
   }
 }
