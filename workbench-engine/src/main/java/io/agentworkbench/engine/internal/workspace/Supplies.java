@@ -1,6 +1,7 @@
 package io.agentworkbench.engine.internal.workspace;
 
 import com.google.common.collect.Lists;
+import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,7 +52,7 @@ final class Supplies {
       Path entry = Names.resolve(from, path);
       if (isNeeded(from, path) || isIncluded(path, Files.isDirectory(entry))) {
         // Through a link to a shared folder or file, the original could be written.
-        boolean shared = Files.exists(entry) && !entry.toRealPath().startsWith(from);
+        boolean shared = Files.exists(entry) && !ConfinedPaths.contains(from, entry);
         if (Swap.obstacle(to, path).isEmpty()) {
           copier.all(
               shared ? entry.toRealPath() : entry,
