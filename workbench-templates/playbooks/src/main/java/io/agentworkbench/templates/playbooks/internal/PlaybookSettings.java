@@ -39,7 +39,7 @@ public record PlaybookSettings(Texts texts, List<String> checks, Duration timeBu
       Action.of("find-checks-and-rules", Wanted.class, Project.class, PlaybookSettings::survey);
 
   /** The checks that count in a run, and the rule files that its agents are pointed to. */
-  public record Project(List<String> checks, ProjectRules rules, boolean dryRun) {}
+  public record Project(List<String> checks, ProjectRules rules) {}
 
   public PlaybookSettings {
     if (checks.stream().anyMatch(String::isBlank)) {
@@ -114,12 +114,12 @@ public record PlaybookSettings(Texts texts, List<String> checks, Duration timeBu
     Path root = context.workspace().root();
     List<String> checks =
         wanted.checks().isEmpty() ? BuildFiles.proposeChecks(root) : wanted.checks();
-    if (wanted.required() && checks.isEmpty() && !context.run().dryRun()) {
+    if (wanted.required() && checks.isEmpty()) {
       throw new WorkbenchException(
           "There is no check to hold the work to, and no build file to take one from. List the commands that verify the project under 'checks' in "
               + ProjectConfig.PATH
               + ", or pass --check.");
     }
-    return new Project(checks, ProjectRules.in(root), context.run().dryRun());
+    return new Project(checks, ProjectRules.in(root));
   }
 }
