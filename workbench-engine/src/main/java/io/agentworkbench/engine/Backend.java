@@ -127,7 +127,7 @@ public interface Backend {
      *
      * @param runtimeQueues the runtimes that other workers have, each with their queue's name
      * @param agents how many run at once, given how many one worker runs
-     * @throws WorkbenchException if the workers cannot take the run
+     * @throws io.agentworkbench.WorkbenchException if the workers cannot take the run
      */
     Optional<Opening> drive(
         Opening opening, Map<String, String> runtimeQueues, IntUnaryOperator agents);
