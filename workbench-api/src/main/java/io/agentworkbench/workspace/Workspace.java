@@ -40,5 +40,10 @@ public interface Workspace {
    *
    * @return the paths copied; one that did not exist then is left out
    */
-  List<String> copyOriginals(List<String> paths, Path folder) throws IOException;
+  default List<String> copyOriginals(List<String> paths, Path folder) throws IOException {
+    return copyFiles(baseline().digest(), paths, folder);
+  }
+
+  /** The same for the files as they were at an earlier {@link #digest}. */
+  List<String> copyFiles(String digest, List<String> paths, Path folder) throws IOException;
 }

@@ -317,8 +317,11 @@ public final class GitWorkspace implements Workspace {
   }
 
   @Override
-  public List<String> copyOriginals(List<String> paths, Path folder) throws IOException {
-    String tree = updated(origin.baseline().digest());
+  public List<String> copyFiles(String digest, List<String> paths, Path folder) throws IOException {
+    if (!store.holds(digest)) {
+      throw new IOException("'" + digest + "' is not a digest that this run has taken.");
+    }
+    String tree = updated(digest);
     NavigableSet<String> all = new TreeSet<>(store.paths(tree));
     Set<String> found = new LinkedHashSet<>();
     for (String path : paths) {

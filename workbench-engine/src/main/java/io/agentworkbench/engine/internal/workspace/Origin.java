@@ -205,11 +205,18 @@ record Origin(
     return repository.map(found -> found.prefixOf(folder)).orElse("");
   }
 
-  /** Gives a file from the first tree the permissions that it had. */
+  /**
+   * Gives a stored file the permissions that it had in the first tree. It stays as executable as it
+   * is.
+   */
   void resetPermissions(String path, Path file) throws IOException {
     Stat stat = requireNonNull(Stat.of(file));
     if (stat.isFile()) {
-      Stat.setPermissions(file, permissions.getOrDefault(path, stat.isExecutable() ? 0755 : 0644));
+      int bits = permissions.getOrDefault(path, 0644);
+      if (stat.isExecutable() != ((bits & 0100) != 0)) {
+        bits = stat.isExecutable() ? bits | ((bits & 0444) >> 2) : bits & ~0111;
+      }
+      Stat.setPermissions(file, bits);
     }
   }
 }

@@ -4,7 +4,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
-import io.agentworkbench.templates.playbooks.internal.build.Building;
+import io.agentworkbench.templates.playbooks.internal.build.BuildWorkflow;
 import io.agentworkbench.templates.playbooks.internal.build.TaskFiles;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -92,7 +92,7 @@ public final class Build {
     /** Reads the prompts, and lays out the workflow. */
     public Workflow<BuildRequest, BuildResult> build() {
       return Workflow.define(
-              NAME, BuildRequest.class, BuildResult.class, new Building(settings, concurrency))
+              NAME, BuildRequest.class, BuildResult.class, new BuildWorkflow(settings, concurrency))
           .withDescription(DESCRIPTION);
     }
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
@@ -203,5 +204,32 @@ class BuildGuardsIT extends BuildFixture {
     RunResult<BuildResult> run = build(task(1, "none").replace("src/1.txt", "../other.txt"));
 
     assertThat(run.failures().getFirst().message()).contains("tasks.md:1", "../other.txt");
+  }
+
+  @Test
+  void checksThatATaskHasMadeWriteOutsideItsFilesBlockTheRun() throws Exception {
+    site.write("src/1.txt", "true\n");
+    build = Build.builder().checks("sh src/1.txt").build();
+    site.on("develop", request -> write(request, "echo mine now > src/app.txt"));
+
+    RunResult<BuildResult> run = build(task(1, "none"));
+
+    assertThat(run.status()).isEqualTo(RunStatus.BLOCKED);
+    assertThat(run.failures().toString()).contains("src/app.txt");
+    assertThat(ticked()).isEmpty();
+  }
+
+  @Test
+  void aReviewThatIsTriedAgainTicksNothingForWorkThatHasLeftTheTree() throws Exception {
+    site.on("develop", request -> write(request, "broken"));
+    site.says("fix-round.*/review", "junk");
+    RunResult<BuildResult> run = build(task(1, "none"));
+    assertThat(statuses(run)).containsExactly("1 FAILED");
+    site.on("review", request -> Site.review(request, "complete: true"));
+
+    run = site.resume(build, run, ResumeOptions.defaults().retryingFailed());
+
+    assertThat(statuses(run)).containsExactly("1 FAILED");
+    assertThat(ticked()).isEmpty();
   }
 }

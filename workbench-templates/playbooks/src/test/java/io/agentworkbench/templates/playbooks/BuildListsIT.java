@@ -239,4 +239,25 @@ class BuildListsIT extends BuildFixture {
     assertThat(build(task(1, "none")).failures().getFirst().message())
         .contains("tasks.md, .kiro/specs/login/tasks.md");
   }
+
+  @Test
+  void otherChecksOnResumeRepeatNoAcceptedTaskAndKeepTheOpenOneUnderReview() throws Exception {
+    site.on(
+        of("2", "review"),
+        request -> {
+          throw new AgentException(AgentException.Kind.FATAL, "usage limit");
+        });
+    RunResult<BuildResult> run = build(task(1, "none"), task(2, "1"));
+    site.on("review", request -> Site.review(request, "complete: true"));
+
+    run =
+        site.resume(
+            Build.builder().checks(Site.CHECK, "true").build(), run, ResumeOptions.defaults());
+
+    assertThat(statuses(run)).containsExactly("1 DONE", "2 DONE");
+    assertThat(site.prompts(of("1", "develop"))).hasSize(1);
+    assertThat(site.prompts("review").getLast())
+        .contains("+++ b/src/2.txt")
+        .doesNotContain("src/1.txt");
+  }
 }

@@ -85,7 +85,8 @@ public record Beginning(ActionContext context, Predicate<String> steps) {
 
   /** The journals of 0.1.0 hold a playbook's baseline as a plain run of the checks. */
   private Optional<CheckRun> storedBaseline() {
-    return new Beginning(context, context.step()::equals)
+    String scope = scope(context.step());
+    return new Beginning(context, step -> step.startsWith(scope) && step.endsWith("baseline"))
         .recorded(CheckRunner.ACTION.name(), CheckRun.class);
   }
 

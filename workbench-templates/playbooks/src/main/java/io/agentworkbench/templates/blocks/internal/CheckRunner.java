@@ -3,10 +3,7 @@ package io.agentworkbench.templates.blocks.internal;
 import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.CommandResult;
-import io.agentworkbench.Flow;
-import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
-import io.agentworkbench.TaskStep;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.workspace.FileChange;
 import io.agentworkbench.workspace.Workspace;
@@ -22,20 +19,6 @@ public final class CheckRunner {
           "run-checks", Shape.listOf(String.class), Shape.of(CheckRun.class), CheckRunner::execute);
 
   private CheckRunner() {}
-
-  /**
-   * Checks of the tree as it is, which run again on resume if someone has edited it.
-   *
-   * @param commands shell lines from the user or {@link BuildFiles}, never from an agent
-   */
-  public static TaskStep<CheckRun> run(Flow flow, String id, Ref<List<String>> commands) {
-    return flow.task(id, ACTION, commands).check().mayWrite("**");
-  }
-
-  /** Checks whose result is about a moment, such as before a change, and outlives later edits. */
-  public static TaskStep<CheckRun> runOnce(Flow flow, String id, Ref<List<String>> commands) {
-    return flow.task(id, ACTION, commands).repeatable().mayWrite("**");
-  }
 
   /** For an action that has more to do around the checks. */
   public static CheckRun execute(List<String> commands, ActionContext context)

@@ -2,13 +2,10 @@ package io.agentworkbench.templates.playbooks.internal;
 
 import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
-import io.agentworkbench.AgentStep;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.internal.BuildFiles;
-import io.agentworkbench.templates.blocks.internal.CheckRunner;
 import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.templates.internal.text.Texts;
 import io.agentworkbench.templates.playbooks.internal.lessons.Memory;
@@ -86,28 +83,6 @@ public record PlaybookSettings(Texts texts, List<String> checks, Duration timeBu
 
   public Ref<Project> project(Flow flow, boolean needsChecks) {
     return flow.task("project", SURVEY, Ref.of(new Wanted(checks, needsChecks))).repeatable();
-  }
-
-  /** The checks at a moment that will not come back, such as before the implementation. */
-  public Ref<CheckRun> checkOnce(Flow flow, String id, Ref<Project> project) {
-    return CheckRunner.runOnce(flow, id, project.map(Project::checks)).timeout(timeBudget);
-  }
-
-  /** The checks of the tree as it is. */
-  public Ref<CheckRun> check(Flow flow, String id, Ref<Project> project) {
-    return CheckRunner.run(flow, id, project.map(Project::checks)).timeout(timeBudget);
-  }
-
-  /** An implementer that is held to a scope, and may run the checks. */
-  public <T> AgentStep<T> writer(
-      Flow flow, String id, Class<T> answer, Ref<Project> project, Ref<Scope> scope) {
-    return flow.agent(id, answer)
-        .role("implementer")
-        .mayWrite(scope.map(Scope::grant))
-        .mayRun(project.map(Project::checks))
-        .with("checks", project.map(Project::checks))
-        .with("rule files", project.zip(scope, (it, files) -> it.rules().covering(files.paths())))
-        .timeout(timeBudget);
   }
 
   private static Project survey(Wanted wanted, ActionContext context) throws IOException {

@@ -31,9 +31,9 @@ class TextsTest {
   void aReplacementWinsAndReadsTheSameWithCrlfAndBom() throws IOException {
     write("prompts/shared/review.md", "\uFEFFBe strict.\r\nBe brief.\r\n");
 
-    assertThat(Texts.replacedFrom(folder).prompt(Reviews.PROMPT))
+    assertThat(Texts.replacedFrom(folder).prompt("shared/review"))
         .isEqualTo("Be strict.\nBe brief.");
-    assertThat(Texts.ofProject(folder).prompt(Reviews.PROMPT)).contains("P0");
+    assertThat(Texts.ofProject(folder).prompt("shared/review")).contains("P0");
   }
 
   @Test
@@ -70,7 +70,7 @@ class TextsTest {
             "prompts/shared/.review.md.swp")) {
       write(path, "x");
     }
-    assertThat(Texts.replacedFrom(folder).prompt(Reviews.PROMPT)).contains("P0");
+    assertThat(Texts.replacedFrom(folder).prompt("shared/review")).contains("P0");
   }
 
   @Test

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 public record Backlog(
     String path,
     List<String> documents,
-    List<Item> items,
+    List<OpenTask> items,
     List<Task> blocked,
     Map<String, String> requirements,
     List<String> outdated,
@@ -66,31 +66,31 @@ public record Backlog(
     if (!cycle.isEmpty()) {
       throw new WorkbenchException(path + ": " + Cycles.describe(cycle));
     }
-    Selection selection = new Selection(list, request, MAX_OPEN);
-    List<Item> items = new ArrayList<>();
+    TaskSelection selection = new TaskSelection(list, request, MAX_OPEN);
+    List<OpenTask> items = new ArrayList<>();
     List<Task> blocked = new ArrayList<>();
     for (Task task : selection.tasks()) {
       if (selection.blocked(task)) {
         blocked.add(task);
       } else {
-        Item item = Item.of(list, task, selection.needs(task));
+        OpenTask item = OpenTask.of(list, task, selection.needs(task));
         Optional<String> odd = Scope.problem(item.files());
-        if (odd.isPresent() && Item.statedFiles(task).isPresent()) {
+        if (odd.isPresent() && OpenTask.statedFiles(task).isPresent()) {
           throw new WorkbenchException("%s:%d: %s".formatted(path, task.line(), odd.get()));
         }
         items.add(item);
       }
     }
     List<String> documents = TaskFiles.documents(root, path);
-    Drift drift = new Drift(root, path);
+    MetRequirements met = new MetRequirements(root, path);
     Requirements cited = Requirements.read(TaskFiles.requirements(root, documents));
     return new Backlog(
         path,
         documents,
         items,
         blocked,
-        items.stream().collect(toMap(Item::id, item -> Drift.digest(cited, list, item.task()))),
-        drift.outdated(list, cited),
+        items.stream().collect(toMap(OpenTask::id, item -> MetRequirements.digest(cited, list, item.task()))),
+        met.outdated(list, cited),
         list.warnings());
   }
 }

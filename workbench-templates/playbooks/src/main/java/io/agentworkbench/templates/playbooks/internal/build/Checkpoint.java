@@ -1,172 +1,141 @@
 package io.agentworkbench.templates.playbooks.internal.build;
 
-import static java.util.Objects.requireNonNull;
-
+import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
+import io.agentworkbench.Flow;
+import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
-import io.agentworkbench.internal.files.AtomicFiles;
-import io.agentworkbench.internal.json.Json;
-import io.agentworkbench.templates.blocks.Diff;
-import io.agentworkbench.templates.playbooks.internal.Digests;
-import io.agentworkbench.templates.playbooks.internal.Scope;
-import io.agentworkbench.workspace.FileChange;
-import io.agentworkbench.workspace.Workspace;
+import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.files.PathPatterns;
+import io.agentworkbench.run.RunResult;
+import io.agentworkbench.templates.blocks.internal.Beginning;
+import io.agentworkbench.templates.tasks.Task;
+import io.agentworkbench.templates.tasks.TaskList;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The tree as it was when work was last accepted, kept in the run's folder. It is not in the
- * journal, so that a task which is tried again after later groups is measured from their result.
+ * The tree as it was when work was last accepted, and the jobs that it holds. Steps look it up in
+ * the journal as they run, so that a task which is tried again after later groups is measured from
+ * their result.
+ *
+ * @param build what the paths of this build's steps start with, since a run may hold several
  */
-final class Checkpoint {
+public record Checkpoint(String build, String tree, List<JobResult> accepted) {
+  private static final Action<Acceptance, Checkpoint> TICK =
+      Action.of("tick-boxes", Acceptance.class, Checkpoint.class, Checkpoint::advance);
 
-  /**
-   * A digest, the paths that differed then from the run's start, and the folder of their copies.
-   */
-  record Mark(String tree, List<String> changed, String copies, List<Ending> accepted) {}
+  private record Passed(Job job, JobResult result) {}
 
-  private final Workspace workspace;
-  private final Path folder;
+  private record Acceptance(
+      String build, String list, Map<String, String> requirements, List<Passed> passed) {}
 
-  /** {@code name} tells the builds of one run apart. */
-  Checkpoint(String name, ActionContext context) {
-    workspace = context.workspace();
-    folder = context.runFolder().resolve(name);
+  /** Where the build stands before its first group: at its start, unless a resume has gone back. */
+  static Ref<Checkpoint> first(Flow flow) {
+    return flow.task(
+            "checkpoint",
+            Ref.of(""),
+            Checkpoint.class,
+            (unused, context) -> latest(Beginning.scope(context.step()), context))
+        .repeatable();
   }
 
-  /** Moves the checkpoint to the tree as it is, and notes the jobs that it holds. */
-  void advance(List<Ending> accepted) throws IOException {
-    String tree = workspace.digest();
-    List<String> changed = workspace.changes().stream().map(FileChange::path).toList();
-    Path copies = Files.createTempDirectory(Files.createDirectories(folder), "accepted-");
-    copy(changed, workspace.root(), copies);
-    Optional<Mark> last = Files.exists(markFile()) ? Optional.of(mark()) : Optional.empty();
-    Map<String, Ending> all = new LinkedHashMap<>();
-    Stream.concat(last.stream().flatMap(mark -> mark.accepted().stream()), accepted.stream())
-        .forEach(ending -> all.put(ending.key(), ending));
-    save(
-        markFile(),
-        new Mark(tree, changed, String.valueOf(copies.getFileName()), List.copyOf(all.values())));
-    if (last.isPresent()) {
-      try (Stream<Path> old = Files.walk(folder.resolve(last.get().copies()))) {
-        for (Path file : old.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
+  static Ref<String> latestTree(Flow flow, Ref<String> build) {
+    return flow.task(
+            "accepted-tree", build, String.class, (it, context) -> latest(it, context).tree())
+        .repeatable();
+  }
+
+  /** Ticks the boxes of accepted jobs, which gives the next checkpoint. */
+  static Ref<Checkpoint> tick(
+      Flow flow, Ref<String> build, Ref<Backlog> backlog, Ref<List<JobState>> accepted) {
+    Ref<List<Passed>> passed =
+        accepted.map(
+            all -> all.stream().map(it -> new Passed(it.job(), JobResult.done(it))).toList());
+    return flow.task(
+            "tick",
+            TICK,
+            build.zip(
+                backlog,
+                passed,
+                (name, list, all) -> new Acceptance(name, list.path(), list.requirements(), all)))
+        .repeatable()
+        .mayWrite(backlog.map(list -> List.of(PathPatterns.literal(list.path()))));
+  }
+
+  static Checkpoint latest(String build, ActionContext context) {
+    String start = new Beginning(context, step -> Beginning.scope(step).equals(build)).mark();
+    Checkpoint latest = new Checkpoint(build, start, List.of());
+    String lastGreen = start;
+    for (RunResult.TaskValue task : context.run().taskValues()) {
+      if (!task.step().startsWith(build)) {
+        continue;
+      }
+      JsonNode value = task.value();
+      switch (task.action()) {
+        case "tick-boxes" -> latest = Shape.of(Checkpoint.class).fromJson(value);
+        // From here on, the list itself says what is done.
+        case "read-tasks" -> latest = new Checkpoint(build, latest.tree, List.of());
+        // The journals of 0.1.0 hold the accepted tree only as the last one that passed the checks.
+        case "run-checks" -> {
+          if (value.findValues("exitCode").stream().allMatch(code -> code.asInt() == 0)) {
+            lastGreen = value.path("tree").asText();
+          }
+        }
+        case "tick" ->
+            latest = latest.with(lastGreen, Shape.listOf(JobResult.class).fromJson(value));
+        default -> {}
+      }
+    }
+    return latest;
+  }
+
+  private Checkpoint with(String newTree, List<JobResult> more) {
+    Map<String, JobResult> all = new LinkedHashMap<>();
+    Stream.concat(accepted.stream(), more.stream())
+        .forEach(result -> all.put(result.key(), result));
+    return new Checkpoint(build, newTree, List.copyOf(all.values()));
+  }
+
+  private static Checkpoint advance(Acceptance accepted, ActionContext context) throws IOException {
+    Path root = context.workspace().root();
+    MetRequirements met = new MetRequirements(root, accepted.list());
+    List<JobResult> results = new ArrayList<>();
+    for (Passed passed : accepted.passed()) {
+      JobResult result = passed.result();
+      for (OpenTask item : passed.job().items()) {
+        try {
+          tickWithParents(root.resolve(accepted.list()), item.task());
+          met.finished(item.task(), accepted.requirements().getOrDefault(item.id(), ""));
+        } catch (WorkbenchException edited) {
+          // Someone has changed the list. Failing here would fail every resume as well.
+          result = result.withIssue(String.valueOf(edited.getMessage()));
         }
       }
+      results.add(result);
     }
+    return latest(accepted.build(), context).with(context.workspace().digest(), results);
   }
 
-  List<Ending> accepted() throws IOException {
-    return mark().accepted();
-  }
-
-  /** What has changed in a scope since the checkpoint. */
-  Diff diff(Scope scope) throws IOException {
-    return scope.within(new Diff("", workspace.changesSince(mark().tree())));
-  }
-
-  /**
-   * Copies what has changed in a scope, and puts those files back as they were at the checkpoint.
-   *
-   * @param call the same for a repeat of this call after a crash, which then finds its first copy
-   */
-  Aside setAside(Job job, String call) throws IOException {
-    Mark mark = mark();
-    List<String> paths = diff(job.scope()).paths();
-    Path note = folder.resolve(Digests.of(call + job.key()) + ".json");
-    if (!paths.isEmpty()) {
-      Path copies = Files.createTempDirectory(folder, "set-aside-");
-      copy(paths, workspace.root(), copies);
-      if (!Files.exists(note)) {
-        save(note, new Aside(job.key(), copies.toString(), paths));
-      }
-      Path before = folder.resolve(mark.copies());
-      workspace.copyOriginals(
-          paths.stream()
-              .filter(
-                  path ->
-                      !mark.changed().contains(path)
-                          && !Files.exists(before.resolve(path), LinkOption.NOFOLLOW_LINKS))
-              .toList(),
-          before);
-      replace(paths, before);
-    }
-    return Files.exists(note) ? read(note, Aside.class) : new Aside(job.key(), "", List.of());
-  }
-
-  void bringBack(Aside aside) throws IOException {
-    replace(aside.paths(), Path.of(aside.folder()));
-  }
-
-  /** Everything goes first, since a link or a file may stand where a folder was. */
-  private void replace(List<String> paths, Path source) throws IOException {
-    Path root = workspace.root();
-    for (String path : paths) {
-      Optional<Path> file = plain(root, path);
-      if (file.isPresent()) {
-        Files.delete(file.get());
-        removeEmptyFolders(root, file.get());
+  private static void tickWithParents(Path file, Task done) throws IOException {
+    TaskList list = TaskList.mark(file, done, Task.State.DONE);
+    List<Task> parents =
+        list.find(done.id())
+            .filter(task -> task.title().equals(done.title()))
+            .map(list::parents)
+            .orElse(List.of());
+    for (Task parent : parents) {
+      if (!TaskSelection.hasOwnWork(list, parent)
+          && list.children(parent).stream()
+              .allMatch(child -> child.optional() || child.state() == Task.State.DONE)) {
+        list = TaskList.mark(file, parent, Task.State.DONE);
       }
     }
-    copy(paths, source, root);
-  }
-
-  /** An empty folder may be where a file has to go. */
-  private static void removeEmptyFolders(Path root, Path deleted) {
-    Path parent = deleted.getParent();
-    while (parent != null && !parent.equals(root) && parent.toFile().delete()) {
-      parent = parent.getParent();
-    }
-  }
-
-  private static void copy(List<String> paths, Path from, Path to) throws IOException {
-    for (String path : paths) {
-      Optional<Path> file = plain(from, path);
-      if (file.isPresent()) {
-        if (throughLink(to, path)) {
-          throw new IOException("A symbolic link is on the way to " + path + ". Remove it.");
-        }
-        Files.createDirectories(requireNonNull(to.resolve(path).getParent()));
-        // With a new time, so that an incremental build sees that the file has changed.
-        Files.copy(file.get(), to.resolve(path), LinkOption.NOFOLLOW_LINKS);
-      }
-    }
-  }
-
-  /** The file or link at this path. A folder there is a submodule, whose commit is left alone. */
-  private static Optional<Path> plain(Path root, String path) {
-    return Optional.of(root.resolve(path))
-        .filter(file -> !throughLink(root, path))
-        .filter(file -> Files.isSymbolicLink(file) || Files.isRegularFile(file));
-  }
-
-  private static boolean throughLink(Path root, String path) {
-    return Stream.iterate(Path.of(path).getParent(), Objects::nonNull, Path::getParent)
-        .anyMatch(parent -> Files.isSymbolicLink(root.resolve(parent)));
-  }
-
-  private Path markFile() {
-    return folder.resolve("checkpoint.json");
-  }
-
-  private Mark mark() throws IOException {
-    return read(markFile(), Mark.class);
-  }
-
-  private static <T> T read(Path file, Class<T> type) throws IOException {
-    return Shape.of(type).fromJson(Json.MAPPER.readTree(file.toFile()));
-  }
-
-  private static void save(Path file, Object value) throws IOException {
-    AtomicFiles.write(file, Shape.toJson(value).toString());
   }
 }

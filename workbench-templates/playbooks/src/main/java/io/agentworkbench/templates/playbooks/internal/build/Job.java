@@ -11,17 +11,17 @@ import java.util.List;
  * @param needs the ids of the tasks that must be done first
  * @param widened whether its implementer has already asked for more files
  */
-public record Job(List<Item> items, Scope scope, List<String> needs, boolean widened) {
+public record Job(List<OpenTask> items, Scope scope, List<String> needs, boolean widened) {
   String key() {
     return items.getFirst().id();
   }
 
   List<String> ids() {
-    return items.stream().map(Item::id).toList();
+    return items.stream().map(OpenTask::id).toList();
   }
 
   String text() {
-    return items.stream().map(Item::text).collect(joining("\n\n"));
+    return items.stream().map(OpenTask::text).collect(joining("\n\n"));
   }
 
   Job widenedBy(List<String> files) {

@@ -30,10 +30,10 @@ public record Plan(List<Entry> jobs) {
 
   /** One job for each entry. A task that the plan leaves out goes by what the list says. */
   List<Job> jobs(Backlog backlog) {
-    Set<String> open = backlog.items().stream().map(Item::id).collect(toSet());
+    Set<String> open = backlog.items().stream().map(OpenTask::id).collect(toSet());
     backlog.blocked().forEach(task -> open.add(task.id()));
-    Map<Entry, List<Item>> members = new LinkedHashMap<>();
-    for (Item item : backlog.items()) {
+    Map<Entry, List<OpenTask>> members = new LinkedHashMap<>();
+    for (OpenTask item : backlog.items()) {
       Entry entry =
           jobs.stream()
               .filter(job -> job.tasks().contains(item.id()))
@@ -46,7 +46,7 @@ public record Plan(List<Entry> jobs) {
         (entry, items) -> {
           List<String> files =
               items.stream()
-                  .flatMap(item -> Item.statedFiles(item.task()).orElse(entry.files()).stream())
+                  .flatMap(item -> OpenTask.statedFiles(item.task()).orElse(entry.files()).stream())
                   .toList();
           List<String> needs =
               Stream.concat(

@@ -3,7 +3,7 @@ package io.agentworkbench.templates.playbooks.internal.spec;
 import io.agentworkbench.templates.playbooks.internal.Requirements;
 import io.agentworkbench.templates.playbooks.internal.Scope;
 import io.agentworkbench.templates.playbooks.internal.Trace;
-import io.agentworkbench.templates.playbooks.internal.build.Item;
+import io.agentworkbench.templates.playbooks.internal.build.OpenTask;
 import io.agentworkbench.templates.tasks.Task;
 import io.agentworkbench.templates.tasks.TaskList;
 import io.agentworkbench.templates.tasks.internal.Cycles;
@@ -140,7 +140,7 @@ record FormCheck(boolean strict) {
               id ->
                   problems.add(
                       "Task %s cites requirement %s, and there is none.".formatted(task.id(), id)));
-      Item.statedFiles(task)
+      OpenTask.statedFiles(task)
           .flatMap(Scope::problem)
           .ifPresent(odd -> problems.add("Task " + task.id() + ": " + odd));
     }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * @param needs the ids of the unfinished tasks that it waits for
  * @param planned whether the list states both its files and its dependencies
  */
-public record Item(
+public record OpenTask(
     Task task, String text, List<String> files, List<String> needs, boolean planned) {
   private static final Pattern FILES =
       Pattern.compile("(?im)^[-*+_\\h]*files?[*_]{0,2}[:：](?:\\*\\*|_(?=\\h))?(.*)");
@@ -27,13 +27,13 @@ public record Item(
   private static final Pattern NONE = Pattern.compile("(?i)[-–—_\\h]*(?:none|nothing)?[._\\h]*");
   private static final Pattern CODE = Pattern.compile("`([^`]+)`");
 
-  static Item of(TaskList list, Task task, List<String> needs) {
+  static OpenTask of(TaskList list, Task task, List<String> needs) {
     String text =
         Stream.concat(
                 Stream.of(describe("Task", task)),
                 list.parents(task).stream().map(parent -> describe("It is part of", parent)))
             .collect(joining("\n\n"));
-    return new Item(task, text, statedFiles(task).orElse(task.files()), needs, fullyStated(task));
+    return new OpenTask(task, text, statedFiles(task).orElse(task.files()), needs, fullyStated(task));
   }
 
   /** Whether the task has a "Files:" line, and a "Depends on:" line that names tasks or none. */

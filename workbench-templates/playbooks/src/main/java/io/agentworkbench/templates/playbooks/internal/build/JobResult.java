@@ -11,33 +11,38 @@ import java.util.stream.Stream;
  *
  * @param key the job's
  */
-public record Ending(
+public record JobResult(
     String key, List<TaskResult> tasks, List<String> docUpdates, List<String> openIssues) {
-  static Ending of(Job job, TaskResult.Status status, String detail) {
-    return new Ending(job.key(), results(job, status, detail), List.of(), List.of());
+  static JobResult of(Job job, TaskResult.Status status, String detail) {
+    return new JobResult(job.key(), results(job, status, detail), List.of(), List.of());
   }
 
-  static Ending done(Work work) {
+  static JobResult done(JobState work) {
     Stream<String> findings =
         work.review().stream().flatMap(review -> review.findings().stream()).map(Finding::headline);
-    return new Ending(
+    return new JobResult(
         work.job().key(),
-        results(work.job(), TaskResult.Status.DONE, work.handoff().summary()),
-        work.handoff().docUpdates(),
-        Stream.concat(findings, work.handoff().openIssues().stream())
+        results(work.job(), TaskResult.Status.DONE, work.answer().summary()),
+        work.answer().docUpdates(),
+        Stream.concat(findings, work.answer().openIssues().stream())
             .map(issue -> work.job().key() + ": " + issue)
             .toList());
   }
 
-  static Ending blocked(Task task) {
+  static JobResult blocked(Task task) {
     var result =
         new TaskResult(
             task.id(), task.title(), TaskResult.Status.BLOCKED, "the list marks it as blocked");
-    return new Ending(task.id(), List.of(result), List.of(), List.of());
+    return new JobResult(task.id(), List.of(result), List.of(), List.of());
   }
 
-  Ending withIssue(String issue) {
-    return new Ending(
+  /** A plan that was made again may have joined other tasks under the same key. */
+  boolean isOf(Job job) {
+    return tasks.stream().map(TaskResult::id).toList().equals(job.ids());
+  }
+
+  JobResult withIssue(String issue) {
+    return new JobResult(
         key, tasks, docUpdates, Stream.concat(openIssues.stream(), Stream.of(issue)).toList());
   }
 

@@ -13,10 +13,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Puts together what a build did. */
-record Collected(Backlog backlog, Progress progress) {
+record BuildSummary(Backlog backlog, BuildProgress progress) {
   BuildResult result(Diff diff, Optional<Outcome<ReviewAnswer>> qa) {
     List<String> order =
-        Stream.concat(backlog.items().stream().map(Item::task), backlog.blocked().stream())
+        Stream.concat(backlog.items().stream().map(OpenTask::task), backlog.blocked().stream())
             .sorted(Comparator.comparingInt(Task::line))
             .map(Task::id)
             .toList();

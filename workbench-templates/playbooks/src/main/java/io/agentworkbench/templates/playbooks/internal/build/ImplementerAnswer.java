@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** An implementer's answer. Nothing in it ticks a box. */
-public record Handoff(
+public record ImplementerAnswer(
     @JsonPropertyDescription(
             "DONE: you made the change. NO_CHANGE_NEEDED: the code already does it all. NEEDS_FILES: it cannot be done in the files that you were given. STUCK: you cannot do it.")
         Status status,
@@ -35,25 +35,25 @@ public record Handoff(
     STUCK
   }
 
-  public Handoff {
+  public ImplementerAnswer {
     neededFiles = neededFiles == null ? List.of() : List.copyOf(neededFiles);
     docUpdates = docUpdates == null ? List.of() : List.copyOf(docUpdates);
     openIssues = openIssues == null ? List.of() : List.copyOf(openIssues);
   }
 
-  static Handoff stuck(String why) {
-    return new Handoff(Status.STUCK, why, List.of(), List.of(), List.of(), Optional.empty());
+  static ImplementerAnswer stuck(String why) {
+    return new ImplementerAnswer(Status.STUCK, why, List.of(), List.of(), List.of(), Optional.empty());
   }
 
   /** With only the verdicts on lessons that its author was shown. */
-  Handoff given(List<Memory.Recalled> lessons) {
-    return new Handoff(
+  ImplementerAnswer given(List<Memory.Recalled> lessons) {
+    return new ImplementerAnswer(
         status, summary, neededFiles, docUpdates, openIssues, learned.map(it -> it.given(lessons)));
   }
 
   /** The work as a whole, after a fix. */
-  Handoff then(Handoff fix) {
-    return new Handoff(
+  ImplementerAnswer then(ImplementerAnswer fix) {
+    return new ImplementerAnswer(
         fix.status == Status.NO_CHANGE_NEEDED ? status : fix.status,
         summary + " Fix: " + fix.summary,
         fix.neededFiles,

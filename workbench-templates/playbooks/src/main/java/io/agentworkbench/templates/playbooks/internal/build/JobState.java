@@ -4,62 +4,63 @@ import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.Outcome;
 import io.agentworkbench.run.Failure;
-import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.Evidence;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * A job on its way through develop, review, fix and checks.
  *
+ * @param base the accepted tree that it is measured from
  * @param diff what has really changed in its scope
  * @param review of exactly that diff
- * @param checks of a tree that held exactly that diff
+ * @param evidence about a tree that held exactly that diff
  * @param fixed whether it has had its one fix
  */
-public record Work(
+public record JobState(
     Job job,
-    Handoff handoff,
+    ImplementerAnswer answer,
+    String base,
     Diff diff,
     Optional<TaskReview> review,
-    Optional<CheckRun> checks,
+    Optional<Evidence> evidence,
     boolean fixed) {
 
-  static Work of(Job job, Handoff handoff) {
-    return new Work(
-        job, handoff, new Diff("", List.of()), Optional.empty(), Optional.empty(), false);
+  static JobState of(Job job, ImplementerAnswer answer) {
+    return new JobState(
+        job, answer, "", new Diff("", List.of()), Optional.empty(), Optional.empty(), false);
   }
 
   /** What an attempt gave, or the job with the reason why it gave nothing. */
-  static Work of(Job job, Outcome<Work> outcome) {
-    return outcome
-        .value()
-        .orElseGet(
-            () ->
-                of(
-                    job,
-                    Handoff.stuck(
-                        outcome.failures().stream()
-                            .map(Failure::toString)
-                            .collect(joining("; ")))));
+  static JobState of(Job job, Outcome<JobState> outcome) {
+    String why = outcome.failures().stream().map(Failure::toString).collect(joining("; "));
+    return outcome.value().orElseGet(() -> of(job, ImplementerAnswer.stuck(why)));
   }
 
-  Work seeing(Diff now) {
-    boolean same = now.files().equals(diff.files());
-    return new Work(
-        job, handoff, now, review.filter(any -> same), checks.filter(any -> same), fixed);
+  JobState on(String tree) {
+    return new JobState(job, answer, tree, diff, review, evidence, fixed);
   }
 
-  Work reviewed(TaskReview verdict) {
-    return new Work(job, handoff, diff, Optional.of(verdict), checks, fixed);
+  /** With its own part of a diff that may hold other jobs' files too. */
+  JobState seeing(Diff all) {
+    Diff own = job.scope().within(all);
+    boolean same = own.files().equals(diff.files());
+    return new JobState(
+        job, answer, base, own, review.filter(any -> same), evidence.filter(any -> same), fixed);
   }
 
-  Work checked(CheckRun run) {
-    return new Work(job, handoff, diff, review, Optional.of(run), fixed);
+  JobState reviewed(TaskReview verdict) {
+    return new JobState(job, answer, base, diff, Optional.of(verdict), evidence, fixed);
   }
 
-  Work mended(Handoff fix) {
-    return new Work(job, handoff.then(fix), diff, review, Optional.empty(), true);
+  JobState measured(Evidence found) {
+    JobState seen = seeing(found.diff());
+    return new JobState(job, answer, base, seen.diff, seen.review, Optional.of(found), fixed);
+  }
+
+  JobState mended(ImplementerAnswer fix) {
+    return new JobState(job, answer.then(fix), base, diff, review, evidence, true);
   }
 
   boolean needsReview() {
@@ -71,9 +72,9 @@ public record Work(
   }
 
   boolean needsFiles() {
-    return handoff.status() == Handoff.Status.NEEDS_FILES
+    return answer.status() == ImplementerAnswer.Status.NEEDS_FILES
         && !job.widened()
-        && !job.widenedBy(handoff.neededFiles()).scope().equals(job.scope());
+        && !job.widenedBy(answer.neededFiles()).scope().equals(job.scope());
   }
 
   /** Whether nothing speaks against it so far. */
@@ -82,7 +83,7 @@ public record Work(
   }
 
   boolean accepted() {
-    return sound() && checks.isPresent();
+    return sound() && evidence.isPresent();
   }
 
   Optional<String> problem() {
@@ -90,12 +91,12 @@ public record Work(
   }
 
   private Optional<String> undelivered() {
-    return switch (handoff.status()) {
-      case STUCK -> Optional.of("it was not finished: " + handoff.summary());
+    return switch (answer.status()) {
+      case STUCK -> Optional.of("it was not finished: " + answer.summary());
       case NEEDS_FILES ->
           Optional.of(
               "it needs files that it was not given, %s: %s"
-                  .formatted(handoff.neededFiles(), handoff.summary()));
+                  .formatted(answer.neededFiles(), answer.summary()));
       case DONE ->
           diff.files().isEmpty()
               ? Optional.of(
@@ -112,8 +113,8 @@ public record Work(
         .map(objections -> "the review found: " + String.join("; ", objections))
         .or(
             () ->
-                checks
-                    .map(CheckRun::judgement)
+                evidence
+                    .map(Evidence::judgement)
                     .filter(it -> !it.passed())
                     .map(it -> "the checks failed: " + it.evidence()));
   }

@@ -16,15 +16,13 @@ import java.util.stream.Stream;
  * @param groups the ids of the tasks that were worked on together, in order
  * @param green whether the checks pass on the tree as it is
  */
-public record Progress(
-    List<Job> waiting, List<Ending> endings, List<List<String>> groups, boolean green) {
-  static Progress start(Backlog backlog, Plan plan, boolean green) {
-    return new Progress(
-            plan.jobs(backlog),
-            backlog.blocked().stream().map(Ending::blocked).toList(),
-            List.of(),
-            green)
-        .holdingBack();
+public record BuildProgress(
+    List<Job> waiting, List<JobResult> endings, List<List<String>> groups, boolean green) {
+  static BuildProgress start(Backlog backlog, Plan plan, boolean green, Checkpoint first) {
+    List<JobResult> blocked = backlog.blocked().stream().map(JobResult::blocked).toList();
+    return new BuildProgress(
+            plan.jobs(backlog), blocked, List.of(), green || !first.accepted().isEmpty())
+        .after(List.of(), first.accepted());
   }
 
   /** The jobs that wait for nothing and share no file, in the order of the list. */
@@ -42,49 +40,50 @@ public record Progress(
   }
 
   /** After a group, whose jobs have ended unless they go again with more files. */
-  Progress after(List<Work> group, List<Ending> ended) {
+  BuildProgress after(List<JobState> group, List<JobResult> ended) {
     Map<String, Job> rest = new LinkedHashMap<>();
     waiting.forEach(job -> rest.put(job.key(), job));
-    List<Ending> all = new ArrayList<>(endings);
-    ended.stream().filter(ending -> rest.remove(ending.key()) != null).forEach(all::add);
+    List<JobResult> all = new ArrayList<>(endings);
+    ended.stream().filter(ending -> rest.values().removeIf(ending::isOf)).forEach(all::add);
     group.forEach(
-        work -> rest.replace(work.job().key(), work.job().widenedBy(work.handoff().neededFiles())));
-    boolean passes = green || group.stream().anyMatch(Work::accepted);
-    if (!passes && group.stream().anyMatch(work -> work.checks().isPresent())) {
+        work -> rest.replace(work.job().key(), work.job().widenedBy(work.answer().neededFiles())));
+    boolean passes = green || group.stream().anyMatch(JobState::accepted);
+    if (!passes && group.stream().anyMatch(work -> work.evidence().isPresent())) {
       String reason =
           "the checks failed before any task began, and the first tasks did not mend that";
-      rest.values().forEach(job -> all.add(Ending.of(job, TaskResult.Status.NOT_STARTED, reason)));
+      rest.values()
+          .forEach(job -> all.add(JobResult.of(job, TaskResult.Status.NOT_STARTED, reason)));
       rest.clear();
     }
-    List<Job> jobs = group.stream().map(Work::job).toList();
+    List<Job> jobs = group.stream().map(JobState::job).toList();
     List<String> ids =
         waiting.stream().filter(jobs::contains).flatMap(job -> job.ids().stream()).toList();
     List<List<String>> worked =
         Stream.concat(groups.stream(), Stream.of(ids)).filter(it -> !it.isEmpty()).toList();
-    return new Progress(List.copyOf(rest.values()), all, worked, passes).holdingBack();
+    return new BuildProgress(List.copyOf(rest.values()), all, worked, passes).holdingBack();
   }
 
   Stream<TaskResult> results() {
     return endings.stream().flatMap(ending -> ending.tasks().stream());
   }
 
-  private Progress holdingBack() {
+  private BuildProgress holdingBack() {
     Set<String> undone = ids(false);
     List<Job> rest = new ArrayList<>();
-    List<Ending> all = new ArrayList<>(endings);
+    List<JobResult> all = new ArrayList<>(endings);
     for (Job job : waiting) {
       List<String> missing = job.needs().stream().filter(undone::contains).toList();
       if (missing.isEmpty()) {
         rest.add(job);
       } else {
         all.add(
-            Ending.of(
+            JobResult.of(
                 job, TaskResult.Status.NOT_STARTED, "it waits for " + String.join(", ", missing)));
       }
     }
     return rest.size() == waiting.size()
         ? this
-        : new Progress(rest, all, groups, green).holdingBack();
+        : new BuildProgress(rest, all, groups, green).holdingBack();
   }
 
   private Set<String> ids(boolean done) {

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * Which tasks of a list a run takes: the innermost open ones and, after its required children, each
  * parent that asks for more than they do.
  */
-final class Selection {
+final class TaskSelection {
   /** A line such as "_Requirements: 1.2_", which asks for no work. */
   private static final Pattern REFERENCE =
       Pattern.compile(
@@ -30,7 +30,7 @@ final class Selection {
   private final List<Task> work;
   private final Map<String, List<String>> needs = new HashMap<>();
 
-  Selection(TaskList list, BuildRequest request, int most) {
+  TaskSelection(TaskList list, BuildRequest request, int most) {
     this.list = list;
     for (String id : request.only()) {
       if (list.find(id).isEmpty()) {

@@ -20,11 +20,11 @@ import java.util.List;
 import java.util.Map;
 
 /** Remembers the requirements that each task was finished against, in a file for each list. */
-final class Drift {
+final class MetRequirements {
   private final Path root;
   private final String path;
 
-  Drift(Path root, String list) {
+  MetRequirements(Path root, String list) {
     this.root = root;
     path = Workspace.DOCUMENTS + "/build/" + Prose.slug(list) + "-" + Digests.of(list) + ".txt";
   }

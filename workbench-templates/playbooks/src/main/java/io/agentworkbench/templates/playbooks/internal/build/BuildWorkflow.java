@@ -1,0 +1,118 @@
+package io.agentworkbench.templates.playbooks.internal.build;
+
+import io.agentworkbench.Critic;
+import io.agentworkbench.Flow;
+import io.agentworkbench.Outcome;
+import io.agentworkbench.Ref;
+import io.agentworkbench.Stage;
+import io.agentworkbench.templates.blocks.Change;
+import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.Checks;
+import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.ReviewAnswer;
+import io.agentworkbench.templates.playbooks.BuildRequest;
+import io.agentworkbench.templates.playbooks.BuildResult;
+import io.agentworkbench.templates.playbooks.internal.Briefing;
+import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The build workflow: Init, Plan, Execute, Review, Collect. */
+public record BuildWorkflow(PlaybookSettings settings, int mostAtOnce)
+    implements Stage<BuildRequest, BuildResult> {
+  @Override
+  public Ref<BuildResult> define(Flow flow, Ref<BuildRequest> request) {
+    flow.phase("Init");
+    Ref<Backlog> backlog = flow.task("read-tasks", Backlog.READ, request).repeatable();
+    Briefing briefing = Briefing.of(settings, settings.project(flow));
+    Ref<List<String>> commands =
+        briefing
+            .checks()
+            .commands()
+            .zip(backlog, (all, list) -> list.items().isEmpty() ? List.of() : all);
+    Checks checks = Checks.of(commands).timeout(settings.timeBudget());
+    Change change = Change.begin(flow, checks);
+    Ref<List<CheckRun.Result>> red =
+        change.baseline().map(run -> run.map(CheckRun::failed).orElse(List.of()));
+
+    flow.phase("Plan");
+    Ref<Plan> plan =
+        flow.branch(
+            "unplanned",
+            backlog.map(it -> !it.items().stream().allMatch(OpenTask::planned)),
+            unplanned -> plan(unplanned, briefing, backlog, red),
+            stated -> Ref.of(Plan.NONE));
+
+    flow.phase("Execute");
+    Ref<Checkpoint> first = Checkpoint.first(flow);
+    JobPolicy policy = new JobPolicy(briefing, backlog, change, first.map(Checkpoint::build));
+    Ref<BuildProgress> start =
+        Ref.combine(
+            v ->
+                BuildProgress.start(
+                    v.get(backlog), v.get(plan), v.get(red).isEmpty(), v.get(first)),
+            backlog,
+            plan,
+            red,
+            first);
+    Ref<BuildProgress> progress =
+        flow.<BuildProgress>loop("group", start, new JobGroup(policy, mostAtOnce))
+            .until(it -> it.waiting().isEmpty())
+            // Each job may go a second time, with more files.
+            .maxRounds(backlog.map(it -> 2 * it.items().size() + 1));
+
+    flow.phase("Review");
+    Ref<Diff> diff = change.diff(flow, "changes");
+    Ref<Optional<Outcome<ReviewAnswer>>> qa =
+        flow.when(
+            "wanted",
+            request.map(BuildRequest::qa),
+            wanted -> wanted.attempt("try", each -> qa(each, briefing, backlog, diff)));
+
+    flow.phase("Collect");
+    Ref<BuildResult> result =
+        backlog.zip(progress, BuildSummary::new).zip(diff, qa, BuildSummary::result);
+    flow.artifact("build.json", result);
+    // As failures of the run too, so that it cannot be taken for a success.
+    flow.tolerate("failures", result.map(BuildResult::failures));
+    return result;
+  }
+
+  private static Ref<Plan> plan(
+      Flow flow, Briefing briefing, Ref<Backlog> backlog, Ref<List<CheckRun.Result>> red) {
+    return briefing
+        .adviser(flow.agent("plan", Plan.class), "planner", "build/plan")
+        .with("task list", backlog.map(Backlog::path))
+        .with("documents", backlog.map(Backlog::documents))
+        .with(
+            "open tasks", backlog.map(it -> it.items().stream().map(BuildWorkflow::brief).toList()))
+        .with("checks that fail now", red)
+        .critic(Critic.<Plan, Backlog>judge(backlog, Plan::judge));
+  }
+
+  private static Ref<ReviewAnswer> qa(
+      Flow flow, Briefing briefing, Ref<Backlog> backlog, Ref<Diff> diff) {
+    return briefing
+        .agent(flow.agent("qa", ReviewAnswer.class), "tester", "build/qa")
+        .readOnly()
+        .mayRun(briefing.checks().commands())
+        .with("task list", backlog.map(Backlog::path))
+        .with("documents", backlog.map(Backlog::documents))
+        .with("changed files", diff.map(Diff::paths));
+  }
+
+  private static Map<String, Object> brief(OpenTask item) {
+    return Map.of(
+        "id",
+        item.id(),
+        "heading",
+        item.task().group(),
+        "markedParallel",
+        item.task().parallel(),
+        "text",
+        item.text(),
+        "waitsFor",
+        item.needs());
+  }
+}
