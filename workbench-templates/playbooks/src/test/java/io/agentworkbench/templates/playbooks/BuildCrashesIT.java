@@ -13,7 +13,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The engine dies after a step has done its work, and before that is on record. */
 class BuildCrashesIT extends BuildFixture {
   @ParameterizedTest
-  @ValueSource(strings = {"later/move", "bring-back/move", "failed/move", "tick", "failed/keep", "changes"})
+  @ValueSource(
+      strings = {"later/move", "bring-back/move", "failed/move", "tick", "failed/keep", "changes"})
   void theStepIsRepeatedAndNothingIsLost(String step) throws Exception {
     site.on("(" + of("1", "develop") + "|fix)", request -> write(request, "broken"));
     site.crashAtEndOf(step);

@@ -89,7 +89,8 @@ public record Backlog(
         documents,
         items,
         blocked,
-        items.stream().collect(toMap(OpenTask::id, item -> MetRequirements.digest(cited, list, item.task()))),
+        items.stream()
+            .collect(toMap(OpenTask::id, item -> MetRequirements.digest(cited, list, item.task()))),
         met.outdated(list, cited),
         list.warnings());
   }

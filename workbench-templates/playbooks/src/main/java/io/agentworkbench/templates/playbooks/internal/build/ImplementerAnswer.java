@@ -42,7 +42,8 @@ public record ImplementerAnswer(
   }
 
   static ImplementerAnswer stuck(String why) {
-    return new ImplementerAnswer(Status.STUCK, why, List.of(), List.of(), List.of(), Optional.empty());
+    return new ImplementerAnswer(
+        Status.STUCK, why, List.of(), List.of(), List.of(), Optional.empty());
   }
 
   /** With only the verdicts on lessons that its author was shown. */

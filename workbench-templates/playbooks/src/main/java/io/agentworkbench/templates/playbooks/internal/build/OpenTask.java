@@ -33,7 +33,8 @@ public record OpenTask(
                 Stream.of(describe("Task", task)),
                 list.parents(task).stream().map(parent -> describe("It is part of", parent)))
             .collect(joining("\n\n"));
-    return new OpenTask(task, text, statedFiles(task).orElse(task.files()), needs, fullyStated(task));
+    return new OpenTask(
+        task, text, statedFiles(task).orElse(task.files()), needs, fullyStated(task));
   }
 
   /** Whether the task has a "Files:" line, and a "Depends on:" line that names tasks or none. */
