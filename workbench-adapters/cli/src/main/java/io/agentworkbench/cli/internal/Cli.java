@@ -196,9 +196,8 @@ public final class Cli {
   private static CommandLine withRunOptions(CommandLine command) {
     CommandSpec spec = command.getCommandSpec();
     spec.usageMessage().sortOptions(false).abbreviateSynopsis(true);
-    if (spec.userObject() instanceof Subcommand subcommand
-        && subcommand.runOptions() != Subcommand.RunOptionUse.NONE) {
-      boolean hidden = subcommand.runOptions() == Subcommand.RunOptionUse.ACCEPTED;
+    if (spec.userObject() instanceof Subcommand.WithRunOptions) {
+      boolean hidden = spec.userObject() instanceof Subcommand.WithUnlistedRunOptions;
       Services.all(OptionGroup.class).stream()
           .flatMap(group -> CommandSpec.forAnnotatedObject(group).options().stream())
           .forEach(it -> spec.addOption(it.toBuilder().hidden(hidden || it.hidden()).build()));

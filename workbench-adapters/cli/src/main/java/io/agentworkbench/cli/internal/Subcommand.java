@@ -27,16 +27,17 @@ public interface Subcommand {
     return false;
   }
 
-  /** Whether it takes the options of every {@link OptionGroup}, as {@code run} does. */
-  default RunOptionUse runOptions() {
-    return RunOptionUse.NONE;
+  /** A command that only looks, and so is open to runs however it is typed. */
+  interface ReadOnly extends Subcommand {
+    @Override
+    default boolean openToRuns(Setup setup) {
+      return true;
+    }
   }
 
-  /** How a command takes the options of a run. */
-  enum RunOptionUse {
-    NONE,
-    /** They can matter, but its help does not list them. */
-    ACCEPTED,
-    LISTED
-  }
+  /** A command that takes the options of every {@link OptionGroup}, as {@code run} does. */
+  interface WithRunOptions extends Subcommand {}
+
+  /** One to which those options can matter, but whose help does not list them. */
+  interface WithUnlistedRunOptions extends WithRunOptions {}
 }

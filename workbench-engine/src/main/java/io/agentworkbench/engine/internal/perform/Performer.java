@@ -58,7 +58,7 @@ public final class Performer {
     RunClock.Alarm alarm = alarm(delivery, timedOut);
     Performed result;
     try {
-      Promises promises = dryRun ? Promises.NONE : Promises.before(delivery);
+      PromisedFiles promises = dryRun ? PromisedFiles.NONE : PromisedFiles.before(delivery);
       result = promises.check(delivery, delivery.attend(work(delivery, prompt)));
       delivery.scene.places().publishDocumentsQuietly();
       if (delivery.lostProcesses() && result.agent().isEmpty()) {

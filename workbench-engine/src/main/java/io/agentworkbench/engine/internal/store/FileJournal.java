@@ -18,7 +18,7 @@ final class FileJournal implements Journal {
   private static final int LINES_A_WRITE = 256;
 
   private final RunFolder run;
-  private final Hold hold;
+  private final RunLock hold;
   private final PostWatcher watcher;
 
   private final List<RunEvent> history;
@@ -28,7 +28,7 @@ final class FileJournal implements Journal {
   private long last;
 
   /** Reads the whole journal first, so that nothing is cut from one that is damaged. */
-  FileJournal(RunFolder run, Hold hold, PostWatcher watcher) throws IOException {
+  FileJournal(RunFolder run, RunLock hold, PostWatcher watcher) throws IOException {
     this.run = run;
     this.hold = hold;
     this.watcher = watcher;

@@ -53,7 +53,7 @@ public final class FileRunStore implements RunStore {
   public boolean held(String runId) {
     RunFolder run = locate(runId);
     try {
-      return run.exists() && Hold.taken(run);
+      return run.exists() && RunLock.taken(run);
     } catch (IOException e) {
       if (run.exists()) {
         throw Disk.failure("look at run '" + runId + "'", run.root(), e);
@@ -143,7 +143,7 @@ public final class FileRunStore implements RunStore {
   public void delete(String runId) {
     RunFolder run = locate(runId).required();
     try {
-      Hold hold = Hold.take(run);
+      RunLock hold = RunLock.take(run);
       try (hold) {
         Disk.remove(run.files());
         Disk.remove(run.journal());
@@ -168,7 +168,7 @@ public final class FileRunStore implements RunStore {
   }
 
   private Journal journal(RunFolder run, boolean create) throws IOException {
-    Hold hold = Hold.take(run);
+    RunLock hold = RunLock.take(run);
     try {
       if (create) {
         initialise(run);

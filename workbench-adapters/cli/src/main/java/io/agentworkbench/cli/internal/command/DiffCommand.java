@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
 /** Shows a run's change. */
 @AutoService(Subcommand.class)
 @Command(name = "diff", description = "Show a run's change as a patch, delivered or not.")
-public final class DiffCommand implements Subcommand {
+public final class DiffCommand implements Subcommand.ReadOnly {
   @Parameters(paramLabel = "RUN", description = "The run's id.")
   String runId = "";
 
@@ -33,10 +33,5 @@ public final class DiffCommand implements Subcommand {
           changes.stream().map(FileChange::patch).collect(joining()).replaceFirst("\n\\z", ""));
       return Exit.OK;
     }
-  }
-
-  @Override
-  public boolean openToRuns(Setup setup) {
-    return true;
   }
 }

@@ -26,12 +26,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "doctor",
     description = "Say which runtimes, roles and tools are usable, and how to mend the rest.")
-public final class DoctorCommand implements Subcommand {
-  @Override
-  public RunOptionUse runOptions() {
-    return RunOptionUse.ACCEPTED;
-  }
-
+public final class DoctorCommand implements Subcommand.ReadOnly, Subcommand.WithUnlistedRunOptions {
   @Override
   public int run(Setup setup) {
     // A set, since a mistake in the configuration stops several checks with the same words.
@@ -70,10 +65,5 @@ public final class DoctorCommand implements Subcommand {
 
   private static String subject(Finding finding) {
     return Text.line(finding.kind() + " " + finding.name(), 50);
-  }
-
-  @Override
-  public boolean openToRuns(Setup setup) {
-    return true;
   }
 }

@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 /** Prints a workflow, or a run with its states, as Mermaid. */
 @AutoService(Subcommand.class)
 @Command(name = "graph", description = "Print a workflow or a run as a Mermaid flowchart.")
-public final class GraphCommand implements Subcommand {
+public final class GraphCommand implements Subcommand.ReadOnly, Subcommand.WithUnlistedRunOptions {
   @Parameters(arity = "0..1", paramLabel = "NAME|FILE", description = "The workflow.")
   @Nullable String workflow;
 
@@ -30,11 +30,6 @@ public final class GraphCommand implements Subcommand {
 
   @Option(names = "--depth", paramLabel = "N", description = "Draw only this many levels of steps.")
   int depth = Integer.MAX_VALUE;
-
-  @Override
-  public RunOptionUse runOptions() {
-    return RunOptionUse.ACCEPTED;
-  }
 
   @Override
   public int run(Setup setup) {
@@ -59,10 +54,5 @@ public final class GraphCommand implements Subcommand {
   private static int print(Setup setup, ObjectNode json, String chart) {
     setup.print(json.put("mermaid", chart), chart.stripTrailing());
     return Exit.OK;
-  }
-
-  @Override
-  public boolean openToRuns(Setup setup) {
-    return true;
   }
 }

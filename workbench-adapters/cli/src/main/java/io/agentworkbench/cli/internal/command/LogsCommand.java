@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 /** Prints a run's events, whichever process drives it. */
 @AutoService(Subcommand.class)
 @Command(name = "logs", description = "Print what happened in a run, agents' activity included.")
-public final class LogsCommand implements Subcommand {
+public final class LogsCommand implements Subcommand.ReadOnly {
   private static final Duration POLL = Duration.ofMillis(250);
 
   @Parameters(paramLabel = "RUN", description = "The run's id.")
@@ -70,10 +70,5 @@ public final class LogsCommand implements Subcommand {
   private static String line(RunEvent event, EventLines.Line line) {
     String mark = line.tone() == EventLines.Tone.HEADING ? "== " : "";
     return Text.time(event.time()) + "  " + mark + line.text();
-  }
-
-  @Override
-  public boolean openToRuns(Setup setup) {
-    return true;
   }
 }

@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
 /** Writes a run as one HTML page, once or for as long as it runs. */
 @AutoService(Subcommand.class)
 @Command(name = "report", description = "Write a run as one self-contained HTML page.")
-public final class ReportCommand implements Subcommand {
+public final class ReportCommand implements Subcommand.ReadOnly {
   private static final Duration REFRESH = Duration.ofSeconds(3);
   private static final Duration POLL = Duration.ofMillis(250);
   private static final int MAX_QUESTIONS = 20;
@@ -124,10 +124,5 @@ public final class ReportCommand implements Subcommand {
         .filter(
             root -> file.startsWith(root) && !file.startsWith(root.resolve(Workspace.DOCUMENTS)))
         .map(root -> root.relativize(file).toString());
-  }
-
-  @Override
-  public boolean openToRuns(Setup setup) {
-    return true;
   }
 }

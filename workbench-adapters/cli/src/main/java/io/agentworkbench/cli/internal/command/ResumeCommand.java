@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
 /** Goes on with a stored run, under the options that it had and the workflow as it is now. */
 @AutoService(Subcommand.class)
 @Command(name = "resume", description = "Go on after a crash, a failure or a reply.")
-public final class ResumeCommand implements Subcommand {
+public final class ResumeCommand implements Subcommand.WithRunOptions {
   @Parameters(paramLabel = "RUN", description = "The run's id.")
   String runId = "";
 
@@ -53,11 +53,6 @@ public final class ResumeCommand implements Subcommand {
 
   @Option(names = "--dry-run", description = "Only list the finished work that would run again.")
   boolean preview;
-
-  @Override
-  public RunOptionUse runOptions() {
-    return RunOptionUse.LISTED;
-  }
 
   @Override
   public int run(Setup given) throws IOException, InterruptedException {

@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
 /** Starts a run, or lists what could be started. */
 @AutoService(Subcommand.class)
 @Command(name = "run", description = "Run a workflow; without a name, list the workflows.")
-public final class RunCommand implements Subcommand {
+public final class RunCommand implements Subcommand.WithRunOptions {
   @Parameters(
       arity = "0..1",
       paramLabel = "NAME|FILE",
@@ -32,11 +32,6 @@ public final class RunCommand implements Subcommand {
   @Nullable String workflow;
 
   @Mixin StartOptions start = new StartOptions();
-
-  @Override
-  public RunOptionUse runOptions() {
-    return RunOptionUse.LISTED;
-  }
 
   @Override
   public int run(Setup setup) throws IOException, InterruptedException {

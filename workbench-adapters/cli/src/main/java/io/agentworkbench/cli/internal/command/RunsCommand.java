@@ -27,7 +27,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "runs",
     description = "List the runs, newest first; with --dir, those of one workspace.")
-public final class RunsCommand implements Subcommand {
+public final class RunsCommand implements Subcommand.ReadOnly {
   @Override
   public int run(Setup setup) throws IOException {
     ObjectNode json = Json.object();
@@ -72,10 +72,5 @@ public final class RunsCommand implements Subcommand {
         String.valueOf(run.spend().calls()),
         Text.cost(run.spend()),
         run.workspace().map(Path::toString).orElse(""));
-  }
-
-  @Override
-  public boolean openToRuns(Setup setup) {
-    return true;
   }
 }

@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
 /** Everything about one run but its events. */
 @AutoService(Subcommand.class)
 @Command(name = "show", description = "Show a run, with its cost by step and role.")
-public final class ShowCommand implements Subcommand {
+public final class ShowCommand implements Subcommand.ReadOnly {
   @Parameters(paramLabel = "RUN", description = "The run's id.")
   String runId = "";
 
@@ -141,10 +141,5 @@ public final class ShowCommand implements Subcommand {
 
   private static String section(String title, String text) {
     return text.isBlank() ? "" : title + "\n" + Text.indent(text, 2);
-  }
-
-  @Override
-  public boolean openToRuns(Setup setup) {
-    return true;
   }
 }

@@ -18,14 +18,10 @@ import picocli.CommandLine.Parameters;
 /** Loads a workflow or a task list and says what is wrong with it. */
 @AutoService(Subcommand.class)
 @Command(name = "validate", description = "Check a workflow or a task list without running it.")
-public final class ValidateCommand implements Subcommand {
+public final class ValidateCommand
+    implements Subcommand.ReadOnly, Subcommand.WithUnlistedRunOptions {
   @Parameters(paramLabel = "FILE", description = "A file, or a workflow's name.")
   String file = "";
-
-  @Override
-  public RunOptionUse runOptions() {
-    return RunOptionUse.ACCEPTED;
-  }
 
   @Override
   public int run(Setup setup) {
@@ -50,10 +46,5 @@ public final class ValidateCommand implements Subcommand {
     found.notes().forEach(note -> text.add("Note: " + note));
     setup.print(json, text.toString());
     return valid ? Exit.OK : Exit.USAGE;
-  }
-
-  @Override
-  public boolean openToRuns(Setup setup) {
-    return true;
   }
 }

@@ -21,14 +21,9 @@ import picocli.CommandLine.Parameters;
 /** Serves a cluster's runs on this machine, until it is told to stop. */
 @AutoService(Subcommand.class)
 @Command(name = "worker", description = "Serve workflows for a Temporal cluster; needs --temporal.")
-public final class WorkerCommand implements Subcommand {
+public final class WorkerCommand implements Subcommand.WithRunOptions {
   @Parameters(arity = "1..*", paramLabel = "NAME|FILE", description = "The workflows to serve.")
   List<String> workflows = new ArrayList<>();
-
-  @Override
-  public RunOptionUse runOptions() {
-    return RunOptionUse.LISTED;
-  }
 
   @Override
   public int run(Setup setup) throws IOException {

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "plan",
     description = "Have a model draft a workflow, and run it once you confirm it.")
-public final class PlanCommand implements Subcommand {
+public final class PlanCommand implements Subcommand.WithRunOptions {
   @Parameters(paramLabel = "GOAL", description = "What the workflow is to achieve.")
   List<String> words = new ArrayList<>();
 
@@ -39,11 +39,6 @@ public final class PlanCommand implements Subcommand {
   boolean script;
 
   @Mixin StartOptions start = new StartOptions();
-
-  @Override
-  public RunOptionUse runOptions() {
-    return RunOptionUse.LISTED;
-  }
 
   @Override
   public int run(Setup setup) throws IOException, InterruptedException {

@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 /** Matches a message to an intent, and starts its workflow. */
 @AutoService(Subcommand.class)
 @Command(name = "say", description = "Say what you want, and start the workflow that matches.")
-public final class SayCommand implements Subcommand {
+public final class SayCommand implements Subcommand.WithRunOptions {
   @Parameters(paramLabel = "MESSAGE", description = "Such as \"write a brief\".")
   List<String> words = new ArrayList<>();
 
@@ -23,11 +23,6 @@ public final class SayCommand implements Subcommand {
   boolean rulesOnly;
 
   @Mixin StartOptions start = new StartOptions();
-
-  @Override
-  public RunOptionUse runOptions() {
-    return RunOptionUse.LISTED;
-  }
 
   @Override
   public int run(Setup setup) throws IOException, InterruptedException {

@@ -24,16 +24,11 @@ import picocli.CommandLine.Spec;
       "Watch the development workflow on a sample repository; no key is needed.",
       "Its agents are scripted unless you name a --runtime. The repository is made in a new folder below --dir, or a temporary one."
     })
-public final class DemoCommand implements Subcommand {
+public final class DemoCommand implements Subcommand.WithUnlistedRunOptions {
   @Spec @Nullable CommandSpec spec;
 
   @Option(names = "--run-id", paramLabel = "ID", description = "A name for the run.")
   @Nullable String runId;
-
-  @Override
-  public RunOptionUse runOptions() {
-    return RunOptionUse.ACCEPTED;
-  }
 
   @Override
   public int run(Setup setup) throws IOException, InterruptedException {

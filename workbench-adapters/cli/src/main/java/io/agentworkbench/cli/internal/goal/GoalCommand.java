@@ -26,15 +26,10 @@ import picocli.CommandLine.Parameters;
     name = "goal",
     description = "Set, clear or show the goal that Claude Code's Stop hook reviews against.",
     subcommands = {GoalCommand.SetGoal.class, GoalCommand.Clear.class, GoalCommand.Show.class})
-public final class GoalCommand implements Subcommand {
+public final class GoalCommand implements Subcommand.ReadOnly {
   @Override
   public int run(Setup setup) throws IOException {
     return new Show().run(setup);
-  }
-
-  @Override
-  public boolean openToRuns(Setup setup) {
-    return true;
   }
 
   private static ObjectNode json(boolean active) {
@@ -42,17 +37,12 @@ public final class GoalCommand implements Subcommand {
   }
 
   @Command(name = "set", description = "Review all changes from now on against this goal.")
-  static final class SetGoal implements Subcommand {
+  static final class SetGoal implements Subcommand.WithRunOptions {
     @Parameters(paramLabel = "TEXT", description = "What the agent is to achieve.")
     List<String> words = new ArrayList<>();
 
     @Option(names = "--goal", hidden = true)
     String goal = "";
-
-    @Override
-    public RunOptionUse runOptions() {
-      return RunOptionUse.LISTED;
-    }
 
     @Override
     public int run(Setup setup) throws IOException {
@@ -90,7 +80,7 @@ public final class GoalCommand implements Subcommand {
   }
 
   @Command(name = "status", description = "Show the goal, its reviews, and where it stands now.")
-  static final class Show implements Subcommand {
+  static final class Show implements Subcommand.ReadOnly {
     @Override
     public int run(Setup setup) throws IOException {
       Optional<ActiveGoal> goal = ActiveGoal.around(setup.dir(), setup);
@@ -115,11 +105,6 @@ public final class GoalCommand implements Subcommand {
       json.set("reviews", Shape.toJson(state.reviews()));
       setup.print(json, String.join("\n", lines));
       return Exit.OK;
-    }
-
-    @Override
-    public boolean openToRuns(Setup setup) {
-      return true;
     }
 
     /** A review speaks only for the tree that it saw. */

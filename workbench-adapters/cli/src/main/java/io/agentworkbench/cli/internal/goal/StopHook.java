@@ -34,14 +34,9 @@ import picocli.CommandLine.Command;
 @Command(
     name = "stop",
     description = "Read Claude Code's Stop event on standard input, and block it on findings.")
-final class StopHook implements Subcommand {
+final class StopHook implements Subcommand.WithUnlistedRunOptions {
   /** Claude Code passes on no more than 10,000 characters of a hook's text. */
   private static final int MAX_DETAIL = 8_000;
-
-  @Override
-  public RunOptionUse runOptions() {
-    return RunOptionUse.ACCEPTED;
-  }
 
   @Override
   public int run(Setup setup) {

@@ -15,17 +15,12 @@ import picocli.CommandLine.Option;
 /** Serves the workspace's workflows to a coding agent, under the options that the person gives. */
 @AutoService(Subcommand.class)
 @Command(name = "mcp", description = "Serve the workflows over MCP on standard input and output.")
-public final class McpCommand implements Subcommand {
+public final class McpCommand implements Subcommand.WithRunOptions {
   @Option(
       names = "--max-starts",
       paramLabel = "N",
       description = "How often the model may start or resume a run; 25 by default.")
   @Nullable Integer maxStarts;
-
-  @Override
-  public RunOptionUse runOptions() {
-    return RunOptionUse.LISTED;
-  }
 
   @Override
   public int run(Setup setup) {

@@ -19,13 +19,13 @@ import java.util.Optional;
  * The files that a call has promised, as they were before it. One left from earlier is not a
  * delivery.
  */
-record Promises(Map<String, Optional<Promises.Version>> before) {
-  static final Promises NONE = new Promises(Map.of());
+record PromisedFiles(Map<String, Optional<PromisedFiles.Version>> before) {
+  static final PromisedFiles NONE = new PromisedFiles(Map.of());
 
   /** A file at one moment. */
   record Version(FileTime modified, String digest, long size) {}
 
-  static Promises before(Delivery delivery) throws IOException {
+  static PromisedFiles before(Delivery delivery) throws IOException {
     if (delivery.call.terms().produces().isEmpty()) {
       return NONE;
     }
@@ -34,7 +34,7 @@ record Promises(Map<String, Optional<Promises.Version>> before) {
       String path = ArtifactPaths.normalize(promised);
       before.put(path, version(delivery.root(), path));
     }
-    return new Promises(before);
+    return new PromisedFiles(before);
   }
 
   /** Indexes what was delivered, and fails the call if anything was not. */

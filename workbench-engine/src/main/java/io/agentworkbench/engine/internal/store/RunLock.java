@@ -33,8 +33,8 @@ import org.slf4j.LoggerFactory;
  * <p>POSIX drops a process's locks on a file when it closes any descriptor of that file. So within
  * a JVM a held file is never opened a second time.
  */
-final class Hold implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Hold.class);
+final class RunLock implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(RunLock.class);
 
   // Far past the holder's name, since some systems refuse to read locked bytes.
   private static final long CLAIM = 1 << 30;
@@ -44,7 +44,7 @@ final class Hold implements AutoCloseable {
   private static final int PATIENCE = 5000;
 
   private static final Striped<Lock> GUARDS = Striped.lock(64);
-  private static final Map<Path, Hold> HELD = new ConcurrentHashMap<>();
+  private static final Map<Path, RunLock> HELD = new ConcurrentHashMap<>();
 
   /** Files that this class holds in another class loader, which must therefore stay open. */
   private static final Map<Path, RandomAccessFile> KEPT_OPEN = new ConcurrentHashMap<>();
@@ -53,14 +53,14 @@ final class Hold implements AutoCloseable {
   private final RandomAccessFile file;
   private final FileLock claim;
 
-  private Hold(Path path, RandomAccessFile file, FileLock claim) {
+  private RunLock(Path path, RandomAccessFile file, FileLock claim) {
     this.path = path;
     this.file = file;
     this.claim = claim;
   }
 
   /** Takes the hold, or refuses with the holder's name. */
-  static Hold take(RunFolder run) throws IOException {
+  static RunLock take(RunFolder run) throws IOException {
     Path path = lockFile(run);
     Lock guard = GUARDS.get(path);
     guard.lock();
@@ -72,7 +72,7 @@ final class Hold implements AutoCloseable {
       Object identity = identity(path);
       RandomAccessFile file = open(path);
       try {
-        Hold hold = new Hold(path, file, compete(run, file));
+        RunLock hold = new RunLock(path, file, compete(run, file));
         if (!Objects.equals(identity, identity(path))) {
           throw new UnknownRunException("Run '%s' has just been deleted.".formatted(run.id()));
         }
