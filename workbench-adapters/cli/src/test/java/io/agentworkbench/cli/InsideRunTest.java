@@ -21,6 +21,7 @@ class InsideRunTest {
   /** A command that is added is refused, until it is listed here. */
   private static final Set<String> OPEN =
       Set.of(
+          "diff",
           "doctor",
           "goal",
           "graph",
@@ -53,6 +54,8 @@ class InsideRunTest {
         "resume r",
         "cancel r",
         "restore r",
+        "apply r",
+        "delete r",
         "prune --older-than 0s",
         "run w.yaml --runtime fake",
         "say hello --runtime fake",
@@ -99,8 +102,11 @@ class InsideRunTest {
                 .map(ServiceLoader.Provider::type)
                 .filter(
                     type ->
-                        Stream.of(type.getDeclaredMethods())
-                            .anyMatch(method -> method.getName().equals("openToRuns")))
+                        Stream.of(type.getMethods())
+                            .anyMatch(
+                                method ->
+                                    method.getName().equals("openToRuns")
+                                        && method.getDeclaringClass() != Subcommand.class))
                 .map(type -> type.getAnnotation(Command.class).name()))
         .containsExactlyInAnyOrderElementsOf(OPEN);
   }
