@@ -1,7 +1,7 @@
 package io.agentworkbench.templates.develop.answers;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import io.agentworkbench.templates.develop.Screen;
 import java.util.List;
 
 /** The answer of the intake. */
@@ -35,4 +35,26 @@ public record Brief(
         List<Screen> screens,
     @JsonPropertyDescription(
             "For a visual implementation, the paths of fonts, icons and images to use. Otherwise empty.")
-        List<String> assets) {}
+        List<String> assets) {
+  /** A state of a page that the intake found a reference image for. */
+  public record Screen(
+      @JsonPropertyDescription("The state, such as 'empty cart'.")
+          @JsonProperty(defaultValue = "default")
+          String name,
+      @JsonPropertyDescription("The path of the reference image (PNG or JPEG) in the repository.")
+          String reference,
+      @JsonPropertyDescription(
+              "The page: the path of an HTML file in the repository, or the URL of a server on localhost.")
+          String target,
+      @JsonPropertyDescription(
+              "The viewport's width in CSS pixels, or 0 for the width of the reference image.")
+          @JsonProperty(defaultValue = "0")
+          int width,
+      @JsonPropertyDescription("How far the page is scrolled down, in CSS pixels.")
+          @JsonProperty(defaultValue = "0")
+          int scrollY,
+      @JsonPropertyDescription(
+              "JavaScript that brings the loaded page into this state; else empty.")
+          @JsonProperty(defaultValue = "\"\"")
+          String setup) {}
+}

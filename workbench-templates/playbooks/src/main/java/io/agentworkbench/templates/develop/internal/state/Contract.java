@@ -75,7 +75,19 @@ public interface Contract extends WithContract {
     if (type() != TaskType.VISUAL_IMPLEMENTATION && type() != TaskType.MIXED) {
       return List.of();
     }
-    return request().screens().isEmpty() ? brief().screens() : request().screens();
+    return request().screens().isEmpty()
+        ? brief().screens().stream()
+            .map(
+                it ->
+                    new Screen(
+                        it.name(),
+                        it.reference(),
+                        it.target(),
+                        it.width(),
+                        it.scrollY(),
+                        it.setup()))
+            .toList()
+        : request().screens();
   }
 
   /** The acceptance criteria. What the developer asks for joins them. */
