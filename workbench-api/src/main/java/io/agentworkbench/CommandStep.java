@@ -17,6 +17,12 @@ public interface CommandStep extends Ref<CommandResult> {
   /** Files that it must write. They are indexed as artifacts; a missing one fails the step. */
   CommandStep produces(String... paths);
 
+  /**
+   * Runs it in the sandbox without a network. Where there is no sandbox it fails, unless the host
+   * has turned that off.
+   */
+  CommandStep offline();
+
   /** The longest that it may take. Then its processes are ended and the step fails. */
   CommandStep timeout(Duration timeout);
 

@@ -210,6 +210,9 @@ public interface Event {
   /** The run works in a private checkout, or has removed it with nothing left to deliver. */
   record CheckoutChanged(Optional<String> folder) implements Event {}
 
+  /** For the first time in the run, a process starts under this confinement. */
+  record Confined(Confinement by) implements Event {}
+
   /** A person is asked, on behalf of {@code call}. */
   record QuestionAsked(String call, Question question) implements Event {}
 

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * An immutable picture of a run.
@@ -84,6 +85,12 @@ public interface RunResult<O> {
 
   /** The worktrees that hold changes not yet integrated. */
   List<Worktree> worktrees();
+
+  /**
+   * What confined its agent programs, commands and checks: several, if that differed among them.
+   * Empty if it started none, or worked in place and asked for no sandbox.
+   */
+  Set<Confinement> confinement();
 
   /** The total, over all resumes. */
   Spend spend();

@@ -80,6 +80,12 @@ public interface AgentRequest {
   /** Skills for the runtime to invoke: those for which {@link AgentRuntime#canInvoke} held. */
   List<Skill> skills();
 
+  /**
+   * What the program's own sandbox is to hold its agent to. Present if the run wants a sandbox, the
+   * engine has none here, and the runtime {@linkplain AgentRuntime#hasOwnSandbox has one}.
+   */
+  Optional<Bounds> ownSandbox();
+
   /** The same for every delivery of this call. */
   String idempotencyKey();
 

@@ -3,6 +3,7 @@ package io.agentworkbench.spi;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,24 @@ public interface AgentRuntime {
   /** The family of its default model, if that is known without a call. */
   default Optional<String> family() {
     return Optional.empty();
+  }
+
+  /**
+   * What its program needs in the engine's sandbox besides the workspace, such as the folder of its
+   * sessions. Asked before each confined launch. A path that does not exist is left out.
+   */
+  default Map<Path, Bounds.Access> sandboxNeeds() throws IOException {
+    return Map.of();
+  }
+
+  /** Whether its program has a sandbox that works here; see {@link AgentRequest#ownSandbox}. */
+  default boolean hasOwnSandbox() {
+    return false;
+  }
+
+  /** False if a server starts the agent for it, beyond the reach of the engine's sandbox. */
+  default boolean canBeConfined() {
+    return true;
   }
 
   /** Whether it would find and load this skill when invoking it in that workspace. */

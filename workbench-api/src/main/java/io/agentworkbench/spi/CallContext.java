@@ -35,7 +35,8 @@ public interface CallContext {
   /**
    * Starts a process that cannot outlive the call. It and its descendants are ended when the call
    * returns, times out or is cancelled, and after a crash before the run is resumed or another
-   * takes its working tree.
+   * takes its working tree. An agent's process and a command's are confined as the run asks; an
+   * action's own is not.
    */
   Process launch(ProcessBuilder process) throws IOException;
 }

@@ -7,6 +7,7 @@ import io.agentworkbench.engine.internal.local.Archive;
 import io.agentworkbench.engine.internal.local.Engine;
 import io.agentworkbench.engine.internal.local.Sessions;
 import io.agentworkbench.engine.internal.process.Ancestry;
+import io.agentworkbench.engine.internal.process.Bubblewrap;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.RunStore;
@@ -14,6 +15,7 @@ import io.agentworkbench.workspace.FileChange;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
@@ -39,6 +41,11 @@ public final class Workbench implements WorkbenchClient {
   /** Starts to configure an engine. */
   public static WorkbenchBuilder builder() {
     return new WorkbenchBuilder();
+  }
+
+  /** Why the sandbox does not work on this machine and how to mend that; empty if it works. */
+  public static Optional<String> sandboxProblem() {
+    return Bubblewrap.problem();
   }
 
   /**

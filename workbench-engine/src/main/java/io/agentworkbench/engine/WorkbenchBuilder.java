@@ -11,14 +11,17 @@ import io.agentworkbench.engine.internal.local.MdcCarrier;
 import io.agentworkbench.engine.internal.local.SystemClock;
 import io.agentworkbench.engine.internal.local.VirtualScheduler;
 import io.agentworkbench.engine.internal.perform.FolderArtifacts;
+import io.agentworkbench.engine.internal.perform.Sandboxing;
 import io.agentworkbench.engine.internal.perform.Services;
 import io.agentworkbench.engine.internal.process.ProcessCommands;
 import io.agentworkbench.run.Limits;
+import io.agentworkbench.run.SandboxSettings;
 import io.agentworkbench.spi.ActionRunner;
 import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.spi.ArtifactStore;
 import io.agentworkbench.spi.CommandRunner;
 import io.agentworkbench.spi.ContextCarrier;
+import io.agentworkbench.spi.Launcher;
 import io.agentworkbench.spi.QuestionHandler;
 import io.agentworkbench.spi.RunClock;
 import io.agentworkbench.spi.RunListener;
@@ -57,6 +60,8 @@ public final class WorkbenchBuilder {
   private Optional<QuestionHandler> handler = Optional.empty();
   private RunClock clock = SystemClock.INSTANCE;
   private CommandRunner commands = new ProcessCommands();
+  private SandboxSettings sandbox = SandboxSettings.builder().build();
+  private Optional<Launcher> launcher = Optional.empty();
   private ActionRunner actions = Action::run;
   private ToolPolicy toolPolicy = call -> Optional.empty();
   private Limits limits = Limits.defaults();
@@ -175,6 +180,20 @@ public final class WorkbenchBuilder {
     return this;
   }
 
+  /**
+   * How agent programs, commands and checks are confined. By default those of isolated runs are.
+   */
+  public WorkbenchBuilder sandbox(SandboxSettings sandbox) {
+    this.sandbox = sandbox;
+    return this;
+  }
+
+  /** Starts the processes of all calls, of runs in place too, instead of this machine's sandbox. */
+  public WorkbenchBuilder launcher(Launcher launcher) {
+    this.launcher = Optional.of(launcher);
+    return this;
+  }
+
   /** Replaces the way in which the actions of tasks and tools are run. */
   public WorkbenchBuilder actions(ActionRunner actions) {
     this.actions = actions;
@@ -262,6 +281,7 @@ public final class WorkbenchBuilder {
             Map.copyOf(tools),
             toolPolicy,
             commands,
+            new Sandboxing(sandbox, launcher),
             actions,
             artifacts.orElseGet(() -> new FolderArtifacts(runs::folder)),
             clock,

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class CommandDraft extends WorkDraft<CommandResult> implements CommandStep {
   private final Expr arguments;
   private @Nullable Use handling = Use.JUDGED;
+  private boolean offline;
 
   CommandDraft(Place place, Ref<List<String>> arguments, boolean check) {
     super(place);
@@ -44,6 +45,13 @@ final class CommandDraft extends WorkDraft<CommandResult> implements CommandStep
   @Override
   public CommandStep timeout(Duration value) {
     timeout = timeoutOf(value);
+    return this;
+  }
+
+  @Override
+  public CommandStep offline() {
+    once("offline()");
+    offline = true;
     return this;
   }
 
@@ -78,6 +86,6 @@ final class CommandDraft extends WorkDraft<CommandResult> implements CommandStep
     if (arguments.equals(NOTHING)) {
       problem("the command is empty. Give the program and its arguments.");
     }
-    return new Op.Command(arguments, handling, work(), critics.freeze());
+    return new Op.Command(arguments, handling, offline, work(), critics.freeze());
   }
 }

@@ -93,7 +93,8 @@ public sealed interface Op {
    * A command or a check. A non-zero exit is a value only if its result has the use {@code
    * handling}, which is null if none will do.
    */
-  record Command(Expr arguments, @Nullable Use handling, Work work, Critics critics)
+  record Command(
+      Expr arguments, @Nullable Use handling, boolean offline, Work work, Critics critics)
       implements Op {}
 
   /** A task, or with no action the host's tool of that name. */

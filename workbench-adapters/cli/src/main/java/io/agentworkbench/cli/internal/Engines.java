@@ -50,6 +50,7 @@ public final class Engines {
         Workbench.builder()
             .store(RunStores.journal(setup.state()))
             .workspace(setup.dir())
+            .sandbox(config.sandbox())
             .outputPaths(config.outputPaths().toArray(String[]::new))
             .limits(setup.limits());
     config.setup().ifPresent(line -> engine.setup("sh", "-c", line));

@@ -18,6 +18,7 @@ public final class RunJson {
     json.set("failures", Shape.toJson(run.failures()));
     json.set("unhandledFailures", Shape.toJson(run.unhandledFailures()));
     json.set("questions", Shape.toJson(run.questions()));
+    json.set("confinement", Shape.toJson(run.confinement()));
     json.set("gates", Shape.toJson(run.gates()));
     json.set("artifacts", Shape.toJson(run.artifacts()));
     json.set("messages", Shape.toJson(run.messages()));

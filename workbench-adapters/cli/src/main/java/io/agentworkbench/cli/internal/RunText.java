@@ -5,6 +5,7 @@ import io.agentworkbench.cli.internal.terminal.Questions;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.run.Artifact;
+import io.agentworkbench.run.Confinement;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 
 /** Where a run stands and what to do next, for people. */
 public final class RunText {
@@ -52,6 +54,12 @@ public final class RunText {
       text.add("  ... and " + (run.failures().size() - maxFailures) + " more.");
     }
     run.checkout().ifPresent(folder -> text.add(checkout(run, folder, setup)));
+    if (!run.confinement().isEmpty()) {
+      text.add(
+          run.confinement().stream()
+              .map(it -> confinement(it, run, setup))
+              .collect(Collectors.joining("; ", "  Confinement: ", "")));
+    }
     for (Worktree worktree : run.worktrees()) {
       text.add("  Changes that are not integrated are kept in " + worktree.folder());
     }
@@ -75,6 +83,18 @@ public final class RunText {
   private static String checkout(RunResult<?> run, Path folder, Setup setup) {
     return "  Its private checkout, where you can try or mend what it has not delivered: %s\n    To see its change: %s\n    To take it unverified: %s"
         .formatted(folder, setup.command("diff", run.runId()), setup.command("apply", run.runId()));
+  }
+
+  private static String confinement(Confinement by, RunResult<?> run, Setup setup) {
+    return switch (by) {
+      case BUBBLEWRAP -> "bubblewrap";
+      case HOST -> "the host's launcher";
+      case AGENT_PROGRAM -> "the agent program's own sandbox";
+      case NONE ->
+          (run.confinement().size() > 1 ? "none for some processes" : "none")
+              + ". To see why: "
+              + setup.command("doctor");
+    };
   }
 
   /** Where the artifacts that are not in the workspace lie, if this machine has them. */

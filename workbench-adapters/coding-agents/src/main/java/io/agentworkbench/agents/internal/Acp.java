@@ -52,6 +52,11 @@ public final class Acp extends ProgramRuntime {
   }
 
   @Override
+  Optional<ProgramState> state() {
+    return ProgramState.guess(setup.program());
+  }
+
+  @Override
   AgentResult converse(AgentRequest request, AgentContext context)
       throws IOException, InterruptedException {
     try (AgentProcess child =

@@ -12,12 +12,14 @@ import io.agentworkbench.internal.text.ModelFamilies;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
+import io.agentworkbench.spi.Bounds;
 import io.agentworkbench.spi.CallContext;
 import io.agentworkbench.spi.Capability;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,6 +48,14 @@ public final class ClaudeCode extends ProgramRuntime {
           "CLAUDE_CODE_USE_VERTEX", "GOOGLE_* GCLOUD_* CLOUDSDK_* CLOUD_ML_REGION VERTEX_*",
           "CLAUDE_CODE_USE_FOUNDRY", "AZURE_*");
 
+  private static final Map<String, String> CLOUD_LOGINS =
+      Map.of(
+          "CLAUDE_CODE_USE_BEDROCK",
+          ".aws",
+          "CLAUDE_CODE_USE_VERTEX",
+          ".config/gcloud",
+          "CLAUDE_CODE_USE_FOUNDRY",
+          ".azure");
   // Linux refuses an argument of 128 KB.
   private static final int LONGEST_ARGUMENT = 100_000;
 
@@ -71,7 +81,7 @@ public final class ClaudeCode extends ProgramRuntime {
   public boolean canInvoke(Skill skill, Path workspace) {
     Stream<Path> homes =
         Stream.concat(
-            home(program.variables(), "CLAUDE_CONFIG_DIR", ".claude").stream(),
+            ProgramState.CLAUDE.folder(program.variables()).stream(),
             Stream.of(workspace.resolve(".claude")));
     return InstalledSkill.of(skill)
         // A forked skill runs apart from the message, and so would never see the task.
@@ -99,6 +109,29 @@ public final class ClaudeCode extends ProgramRuntime {
                 "Claude Code bills the account of %s, even if you have a subscription. To use that instead, unset the variable."
                     .formatted(key))
         .toList();
+  }
+
+  @Override
+  Optional<ProgramState> state() {
+    return Optional.of(ProgramState.CLAUDE);
+  }
+
+  @Override
+  public Map<Path, Bounds.Access> sandboxNeeds() throws IOException {
+    Map<String, String> variables = program.variables();
+    Map<Path, Bounds.Access> needs = new HashMap<>(super.sandboxNeeds());
+    CLOUD_LOGINS.forEach(
+        (cloud, folder) -> {
+          if (variables.containsKey(cloud) && variables.containsKey("HOME")) {
+            needs.put(Path.of(variables.get("HOME"), folder), Bounds.Access.READ);
+          }
+        });
+    return needs;
+  }
+
+  @Override
+  public boolean hasOwnSandbox() {
+    return ClaudeSandbox.worksWith(program.variables());
   }
 
   @Override

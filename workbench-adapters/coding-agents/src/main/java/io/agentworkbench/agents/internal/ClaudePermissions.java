@@ -63,6 +63,7 @@ final class ClaudePermissions {
         .forEach(rule -> settings.withArray("/permissions/allow").add(rule));
     rules.denied().forEach(tool -> settings.withArray("/permissions/deny").add(rule(tool)));
     rules.only().ifPresent(only -> restrictServers(only, settings));
+    request.ownSandbox().ifPresent(bounds -> ClaudeSandbox.configure(bounds, request, settings));
     if (!settings.isEmpty()) {
       arguments.add("--settings=" + ProgramJson.ascii(settings));
     }

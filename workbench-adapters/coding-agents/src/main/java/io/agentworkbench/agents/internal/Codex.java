@@ -135,6 +135,17 @@ public final class Codex extends ProgramRuntime {
   }
 
   @Override
+  Optional<ProgramState> state() {
+    return Optional.of(ProgramState.CODEX);
+  }
+
+  /** It is always on, also inside the engine's. */
+  @Override
+  public boolean hasOwnSandbox() {
+    return true;
+  }
+
+  @Override
   Optional<String> ownFamily() {
     return ModelFamilies.of(configured(program.variables(), "model").findFirst().orElse("gpt"));
   }
@@ -159,7 +170,7 @@ public final class Codex extends ProgramRuntime {
       Collections.addAll(arguments, "-c", "approval_policy=\"never\"");
       arguments.add("--sandbox=" + (request.readOnly() ? "read-only" : "workspace-write"));
       CodexSandbox sandbox =
-          new CodexSandbox(request, home(program.variables(), "CODEX_HOME", ".codex"));
+          new CodexSandbox(request, ProgramState.CODEX.folder(program.variables()));
       arguments.addAll(sandbox.open());
       arguments.addAll(toolOptions(request));
       model(request).ifPresent(model -> arguments.add("--model=" + model));
@@ -171,8 +182,11 @@ public final class Codex extends ProgramRuntime {
       Optional<ObjectSchema> schema =
           request.schema().map(ObjectSchema::of).filter(ObjectSchema::strict);
       if (schema.isPresent()) {
-        arguments.add(
-            "--output-schema=" + scratch.write("schema.json", schema.get().schema().toString()));
+        // A sandbox shows a program the files that are arguments by themselves.
+        Collections.addAll(
+            arguments,
+            "--output-schema",
+            scratch.write("schema.json", schema.get().schema().toString()).toString());
       } else if (request.schema().isPresent()) {
         prompt = Prompts.withSchema(prompt, request.schema().get());
       }
@@ -205,7 +219,7 @@ public final class Codex extends ProgramRuntime {
   }
 
   private static Stream<String> found(Map<String, String> variables, String pattern) {
-    Optional<Path> home = home(variables, "CODEX_HOME", ".codex");
+    Optional<Path> home = ProgramState.CODEX.folder(variables);
     try {
       String text = home.isEmpty() ? "" : Files.readString(home.get().resolve("config.toml"));
       return Pattern.compile(pattern).matcher(text).results().map(match -> match.group(1));

@@ -8,7 +8,8 @@ record Exit(int code, String stderr) {
    * Whether it could not be executed. A script ends with the same codes if a command in it fails.
    */
   boolean neverRan() {
-    return (code == 126 || code == 127) && stderr.matches("(?s)(\\S*/)?(setsid|env): .*");
+    return (code == 1 && stderr.matches("bwrap: .*\n"))
+        || ((code == 126 || code == 127) && stderr.matches("(?s)(\\S*/)?(setsid|env): .*"));
   }
 
   boolean signalled() {

@@ -68,6 +68,11 @@ public final class Herdr extends ProgramRuntime {
   }
 
   @Override
+  public boolean canBeConfined() {
+    return false;
+  }
+
+  @Override
   void examine() throws InterruptedException {
     HerdrResponse.of(program.probe("agent", "list")).orThrow();
   }

@@ -100,6 +100,11 @@ public final class Pi extends ProgramRuntime {
   }
 
   @Override
+  Optional<ProgramState> state() {
+    return Optional.of(ProgramState.PI);
+  }
+
+  @Override
   void examine() throws InterruptedException {
     Program.Output models = program.probe("--list-models");
     if (models.exit().code() != 0) {

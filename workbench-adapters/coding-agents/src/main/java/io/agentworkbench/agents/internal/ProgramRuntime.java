@@ -8,6 +8,7 @@ import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
 import io.agentworkbench.spi.AgentRuntime;
+import io.agentworkbench.spi.Bounds;
 import io.agentworkbench.spi.Secrets;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -42,6 +43,16 @@ abstract class ProgramRuntime implements AgentRuntime {
 
   /** Throws if the program, which exists, would not work. */
   void examine() throws InterruptedException {}
+
+  /** Where the program keeps its log-in and sessions, if that is known. */
+  Optional<ProgramState> state() {
+    return Optional.empty();
+  }
+
+  @Override
+  public Map<Path, Bounds.Access> sandboxNeeds() throws IOException {
+    return state().isPresent() ? state().get().needs(program.variables()) : Map.of();
+  }
 
   /** The family of the model that the program chooses by itself. */
   Optional<String> ownFamily() {
@@ -147,12 +158,5 @@ abstract class ProgramRuntime implements AgentRuntime {
               .formatted(level.get(), String.join(", ", THINKING)));
     }
     return level.map(text -> nearest.getOrDefault(text, text));
-  }
-
-  /** The folder of the program's settings: where that variable says, or else under HOME. */
-  static Optional<Path> home(Map<String, String> variables, String variable, String folder) {
-    return Optional.ofNullable(variables.get(variable))
-        .map(Path::of)
-        .or(() -> Optional.ofNullable(variables.get("HOME")).map(home -> Path.of(home, folder)));
   }
 }

@@ -84,8 +84,10 @@ public final class LiveAgents implements AutoCloseable {
           "The mock model did not start: " + Files.readString(folder.resolve("model.log")));
     }
     for (String program : PROGRAMS.values()) {
-      agents.wrap(program, tools);
+      agents.wrap(
+          agents.bin().resolve(program), tools.resolve("node_modules/.bin").resolve(program));
     }
+    agents.wrap(agents.inside(), Path.of("/usr/bin/env"));
     agents.variable(MARK, agents.folder.toString());
     agents.variable("HOME", agents.home().toString());
     agents.variable("TMPDIR", agents.folder.resolve("tmp").toString());
@@ -148,6 +150,14 @@ public final class LiveAgents implements AutoCloseable {
     return folder.resolve("bin");
   }
 
+  /**
+   * Runs any command as the wrappers run the programs. It is for an engine with a sandbox, from
+   * inside which no wrapper could reach the model's namespace.
+   */
+  public Path inside() {
+    return folder.resolve("inside");
+  }
+
   public Path home() {
     return folder.resolve("home");
   }
@@ -177,8 +187,7 @@ public final class LiveAgents implements AutoCloseable {
     }
   }
 
-  private void wrap(String program, Path tools) throws IOException {
-    Path wrapper = bin().resolve(program);
+  private void wrap(Path wrapper, Path program) throws IOException {
     Files.writeString(
         wrapper,
         """
@@ -190,10 +199,7 @@ public final class LiveAgents implements AutoCloseable {
         exec /usr/bin/nsenter --target %d --user --net --preserve-credentials \\
           /usr/bin/env -i "${variables[@]}" '%s' "$@"
         """
-            .formatted(
-                folder.resolve("variables"),
-                model.pid(),
-                tools.resolve("node_modules/.bin").resolve(program)));
+            .formatted(folder.resolve("variables"), model.pid(), program));
     Files.setPosixFilePermissions(wrapper, PosixFilePermissions.fromString("rwx------"));
   }
 

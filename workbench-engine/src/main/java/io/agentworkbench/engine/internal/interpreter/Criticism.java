@@ -114,7 +114,7 @@ record Criticism(
         site.call(
             id,
             Fingerprint.of("command", arguments),
-            new Effect.Command(arguments, true),
+            new Effect.Command(arguments, true, false),
             new Call.Terms(new Call.Access(List.of(), false, bound), List.of(), false, timeout));
     Event.CallFinished recalled = site.recall(call, WorkSteps.COMMAND_RESULT);
     Event.CallFinished ended = recalled != null ? recalled : site.perform(call);

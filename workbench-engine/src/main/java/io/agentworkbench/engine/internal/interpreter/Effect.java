@@ -47,7 +47,7 @@ public sealed interface Effect {
   record Exchange(String prompt, String answer) {}
 
   /** Runs a program. */
-  record Command(List<String> arguments, boolean check) implements Effect {
+  record Command(List<String> arguments, boolean check, boolean offline) implements Effect {
     @Override
     public StepKind kind() {
       return StepKind.COMMAND;

@@ -36,8 +36,8 @@ final class WorkSteps {
     Call call =
         site.call(
             site.path,
-            Fingerprint.of("command", arguments),
-            new Effect.Command(arguments, command.work().check()),
+            Fingerprint.of(command.offline() ? "offline command" : "command", arguments),
+            new Effect.Command(arguments, command.work().check(), command.offline()),
             terms(site, command.work(), true));
     if (!command.work().repeatable()) {
       Repeats.confirm(site, call, "The command `" + String.join(" ", arguments) + "`");

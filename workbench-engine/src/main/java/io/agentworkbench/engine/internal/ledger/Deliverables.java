@@ -1,11 +1,14 @@
 package io.agentworkbench.engine.internal.ledger;
 
+import com.google.common.collect.Sets;
 import io.agentworkbench.run.Artifact;
+import io.agentworkbench.run.Confinement;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.Message;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.workspace.Worktree;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Deliverables {
   private record Place(boolean inWorkspace, String path) {}
 
+  private final Set<Confinement> confinement = EnumSet.noneOf(Confinement.class);
   private final Map<String, GateResult> gates = new LinkedHashMap<>();
   private final Map<Place, Artifact> artifacts = new LinkedHashMap<>();
   private final Map<Event.MessagePosted, Message> messages = new LinkedHashMap<>();
@@ -44,6 +48,10 @@ public final class Deliverables {
     return List.copyOf(artifacts.values());
   }
 
+  Set<Confinement> confinement() {
+    return Sets.immutableEnumSet(confinement);
+  }
+
   List<Message> messages() {
     return List.copyOf(messages.values());
   }
@@ -54,6 +62,7 @@ public final class Deliverables {
 
   boolean isNews(Event event) {
     return switch (event) {
+      case Event.Confined(Confinement by) -> !confinement.contains(by);
       case Event.GateChecked(GateResult gate) -> !gate.equals(gates.get(gate.step()));
       case Event.ArtifactSaved(Artifact artifact) ->
           !artifact.equals(artifacts.get(place(artifact)));
@@ -65,6 +74,7 @@ public final class Deliverables {
 
   void apply(RunEvent entry) {
     switch (entry.event()) {
+      case Event.Confined(Confinement by) -> confinement.add(by);
       case Event.GateChecked(GateResult gate) -> gates.put(gate.step(), gate);
       case Event.ArtifactSaved(Artifact artifact) -> {
         artifacts.put(place(artifact), artifact);

@@ -176,6 +176,7 @@ public final class Ledger {
         accounts.rejections(),
         deliverables.messages(),
         deliverables.worktrees(),
+        deliverables.confinement(),
         accounts.spend(),
         limits,
         labels,

@@ -7,6 +7,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.run.Artifact;
+import io.agentworkbench.run.Confinement;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.GateResult;
@@ -22,6 +23,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A run at one moment. */
@@ -45,6 +47,7 @@ record RunPicture<O>(
     List<Event.AttemptRejected> rejections,
     List<Message> messages,
     List<Worktree> worktrees,
+    Set<Confinement> confinement,
     Spend spend,
     Limits limits,
     Map<String, String> labels,

@@ -22,6 +22,7 @@ import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
 import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.spi.Capability;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,9 +61,11 @@ record AgentPerformer(Services services) {
   Performed call(Effect.Agent agent, Delivery delivery, List<String> prompt) {
     AgentRequest request = request(agent, delivery, prompt);
     try {
-      requireAble(agent);
+      requireAble(agent, delivery);
       AgentResult result =
-          requireNonNull(runtime(agent).call(request, delivery), "the runtime returned null");
+          requireNonNull(
+              runtime(agent).call(withOwnSandbox(request, delivery), delivery),
+              "the runtime returned null");
       return new Performed(
           Event.Ending.SETTLED,
           Answers.raw(result),
@@ -73,9 +76,19 @@ record AgentPerformer(Services services) {
     }
   }
 
-  private void requireAble(Effect.Agent agent) {
+  private AgentRequest withOwnSandbox(AgentRequest request, Delivery delivery) throws IOException {
+    return services
+        .sandboxing()
+        .leftToProgram(delivery)
+        .map(bounds -> AgentRequest.builder().from(request).ownSandbox(bounds).build())
+        .orElse(request);
+  }
+
+  private void requireAble(Effect.Agent agent, Delivery delivery) {
     Optional<String> refusal =
-        role(agent.brief()).flatMap(role -> services.refusal(agent.route(), role));
+        role(agent.brief())
+            .flatMap(role -> services.refusal(agent.route(), role))
+            .or(() -> services.sandboxing().refusal(delivery));
     if (refusal.isPresent()) {
       throw new AgentException(
           AgentException.Kind.FATAL, refusal.get(), Usage.tokens(0, 0).withCost(BigDecimal.ZERO));

@@ -10,12 +10,16 @@ import io.agentworkbench.agent.Route;
 import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.engine.internal.ledger.Texts;
+import io.agentworkbench.engine.internal.process.Bubblewrap;
 import io.agentworkbench.engine.internal.process.JvmExit;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
+import io.agentworkbench.engine.internal.workspace.Isolation;
 import io.agentworkbench.engine.internal.workspace.Relocation;
+import io.agentworkbench.run.Confinement;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.AgentContext;
+import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.spi.CallContext;
 import io.agentworkbench.spi.Capability;
 import io.agentworkbench.workspace.Workspace;
@@ -144,6 +148,17 @@ public final class Delivery implements AgentContext, ActionContext {
     return scene.places().root(worktree);
   }
 
+  Optional<Isolation> isolation() {
+    return scene.places().isolation(worktree);
+  }
+
+  /** The runtime, if it is an agent's call. */
+  Optional<AgentRuntime> runtime() {
+    return call.effect() instanceof Effect.Agent agent
+        ? agent.route().runtime().map(services.runtimes()::get)
+        : Optional.empty();
+  }
+
   /** The end of its diagnostic output. */
   public String stderr() {
     return maskedEnd(requireNonNull(stderr.get()));
@@ -203,6 +218,16 @@ public final class Delivery implements AgentContext, ActionContext {
 
   @Override
   public Process launch(ProcessBuilder process) throws IOException {
+    return runtime().isPresent()
+        ? confined(process)
+        : start(process, ready -> services.sandboxing().startForAction(this, ready));
+  }
+
+  Process confined(ProcessBuilder process) throws IOException {
+    return start(process, ready -> services.sandboxing().start(this, ready));
+  }
+
+  private Process start(ProcessBuilder process, ProcessGroup.Start start) throws IOException {
     if (call.effect() instanceof Effect.Task && scene.picture().dryRun()) {
       throw new IOException("A dry run starts no program.");
     }
@@ -213,7 +238,7 @@ public final class Delivery implements AgentContext, ActionContext {
     }
     secrets.add(process.environment());
     secrets.searchOnce();
-    return processes.launch(process);
+    return processes.launch(process, start);
   }
 
   @Override
@@ -238,12 +263,14 @@ public final class Delivery implements AgentContext, ActionContext {
 
   @Override
   public CommandResult execute(List<String> arguments) throws IOException, InterruptedException {
-    return call.effect().runsChecks() ? check(arguments) : run(arguments, this);
+    return call.effect().runsChecks()
+        ? check(arguments)
+        : run(arguments, new CommandContext(this, false));
   }
 
   @Override
   public CommandResult check(List<String> arguments) throws IOException, InterruptedException {
-    return run(arguments, new CheckContext(this));
+    return run(arguments, new CommandContext(this, true));
   }
 
   private CommandResult run(List<String> arguments, CallContext context)
@@ -257,6 +284,11 @@ public final class Delivery implements AgentContext, ActionContext {
     CommandResult result = services.commands().run(relocated, root(), context);
     if (launched && !result.succeeded()) {
       giveUpIfStopping(result.exitCode());
+    }
+    if (Bubblewrap.refused(result)
+        && services.sandboxing().confinement(this) == Confinement.BUBBLEWRAP) {
+      // It would pass for a check that is red.
+      throw new IOException(result.output().strip());
     }
     secrets.search();
     return secrets.mask(result);

@@ -12,6 +12,7 @@ import io.agentworkbench.engine.internal.schema.Placeholders;
 import io.agentworkbench.engine.internal.schema.Schemas;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Question;
+import io.agentworkbench.run.SandboxSettings;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
@@ -52,6 +53,8 @@ public final class DryRun {
         real.toolPolicy(),
         (arguments, folder, context) ->
             new CommandResult(arguments, 0, "(not run: this is a dry run)"),
+        new Sandboxing(
+            SandboxSettings.builder().mode(SandboxSettings.Mode.OFF).build(), Optional.empty()),
         real.actions(),
         real.artifacts(),
         real.clock(),

@@ -19,6 +19,7 @@ public record Services(
     Map<String, Action<?, ?>> tools,
     ToolPolicy toolPolicy,
     CommandRunner commands,
+    Sandboxing sandboxing,
     ActionRunner actions,
     ArtifactStore artifacts,
     RunClock clock,

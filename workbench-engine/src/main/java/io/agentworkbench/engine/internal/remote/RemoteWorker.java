@@ -67,6 +67,7 @@ public final class RemoteWorker implements Backend.Worker {
             own.tools(),
             own.toolPolicy(),
             own.commands(),
+            own.sandboxing(),
             own.actions(),
             cluster.artifacts(),
             own.clock(),

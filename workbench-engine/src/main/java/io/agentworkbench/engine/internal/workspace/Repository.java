@@ -66,7 +66,12 @@ record Repository(Path top, Path gitFolder, Path commonFolder) {
   }
 
   Git git() {
-    return Git.in(top).variable("GIT_DIR", gitFolder).variable("GIT_WORK_TREE", top);
+    return Git.in(top)
+        .variable("GIT_DIR", gitFolder)
+        // Or a file "commondir" that an agent has left would name the settings, and so what git
+        // runs.
+        .variable("GIT_COMMON_DIR", commonFolder)
+        .variable("GIT_WORK_TREE", top);
   }
 
   /** Whether this real path is in the working tree, and not ignored. */

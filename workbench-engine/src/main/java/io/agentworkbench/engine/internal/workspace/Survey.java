@@ -140,7 +140,9 @@ final class Survey {
     rules.repositories().put(name, excludes.toString());
     List<String> listing = Lists.newArrayList("ls-files", "-z", "-c", "-i", "--exclude-standard");
     ByProducts.ALWAYS_IGNORED.forEach(pattern -> listing.add("--exclude=" + pattern));
-    for (String path : repository.git().fields(listing.toArray(String[]::new))) {
+    // In a partial clone it could fetch, by a command that an agent's nested repository names.
+    Git git = repository.git().variable("GIT_ALLOW_PROTOCOL", "");
+    for (String path : git.fields(listing.toArray(String[]::new))) {
       rules.tracked().add(name + path);
       for (String folder = Names.parent(path); !folder.isEmpty(); ) {
         rules.tracked().add(name + folder);

@@ -5,11 +5,13 @@ import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Limits;
+import io.agentworkbench.run.SandboxSettings;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
@@ -84,6 +86,19 @@ final class ConfigValues {
       limits.maxCostUsd(cost);
     }
     return limits.timeout(node.get("timeout").duration()).build();
+  }
+
+  static SandboxSettings sandbox(YamlNode node) {
+    node.allowKeys("mode", "writable", "hidden", "network");
+    SandboxSettings.Builder sandbox = SandboxSettings.builder();
+    choice(node.get("mode"), SandboxSettings.Mode.values()).ifPresent(sandbox::mode);
+    choice(node.get("network"), SandboxSettings.Network.values()).ifPresent(sandbox::network);
+    return sandbox.writable(texts(node.get("writable"))).hidden(texts(node.get("hidden"))).build();
+  }
+
+  private static <E extends Enum<E>> Optional<E> choice(YamlNode node, E[] choices) {
+    List<String> names = Stream.of(choices).map(it -> it.name().toLowerCase(Locale.ROOT)).toList();
+    return node.oneOf(names).map(name -> choices[names.indexOf(name)]);
   }
 
   static OptionalInt concurrency(YamlNode parent) {

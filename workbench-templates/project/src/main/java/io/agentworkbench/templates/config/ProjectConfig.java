@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.run.Limits;
+import io.agentworkbench.run.SandboxSettings;
 import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
@@ -35,6 +36,7 @@ public final class ProjectConfig {
           "concurrency",
           "outputPaths",
           "checks",
+          "sandbox",
           "setup");
   private static final List<String> USUAL_SECTIONS = List.of("develop", "scripts", "plugins");
 
@@ -43,6 +45,7 @@ public final class ProjectConfig {
   private final List<RuntimeConfig> runtimes;
   private final List<Role> roles;
   private final Limits limits;
+  private final SandboxSettings sandbox;
   private final OptionalInt concurrency;
   private final List<String> outputPaths;
   private final List<String> checks;
@@ -55,6 +58,7 @@ public final class ProjectConfig {
     runtimes = ConfigValues.runtimes(root.get("runtimes"));
     roles = ConfigValues.roles(root.get("roles"));
     limits = ConfigValues.limits(root.get("limits"));
+    sandbox = ConfigValues.sandbox(root.get("sandbox"));
     concurrency = ConfigValues.concurrency(root);
     outputPaths = ConfigValues.outputPaths(root.get("outputPaths"));
     checks = ConfigValues.texts(root.get("checks"));
@@ -112,6 +116,11 @@ public final class ProjectConfig {
   /** The defaults, but for those that the file sets. */
   public Limits limits() {
     return limits;
+  }
+
+  /** How agent programs, commands and checks are confined. */
+  public SandboxSettings sandbox() {
+    return sandbox;
   }
 
   /** How many agents may run at once. */

@@ -3,8 +3,10 @@ package io.agentworkbench.cli.internal.command;
 import com.google.auto.service.AutoService;
 import io.agentworkbench.cli.internal.DoctorCheck;
 import io.agentworkbench.cli.internal.Setup;
+import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.internal.workspace.Git;
 import io.agentworkbench.internal.files.ConfinedPaths;
+import io.agentworkbench.run.SandboxSettings;
 import io.agentworkbench.templates.config.ProjectConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,6 +35,7 @@ public final class ProjectCheck implements DoctorCheck {
           new Finding("tool", "git", Health.BROKEN, "Not found. Install git and put it on PATH."));
     }
     findings.add(store(setup.state(), dir, top));
+    findings.add(sandbox(setup.config().sandbox()));
     List<String> checks = setup.checks();
     Path file = dir.resolve(ProjectConfig.PATH);
     findings.add(
@@ -55,6 +58,35 @@ public final class ProjectCheck implements DoctorCheck {
             : new Finding(
                 "project", "checks", Health.OK, "(not run) " + String.join("; ", checks)));
     return findings;
+  }
+
+  private static Finding sandbox(SandboxSettings settings) {
+    if (settings.mode() == SandboxSettings.Mode.OFF) {
+      return new Finding(
+          "tool",
+          "sandbox",
+          Health.UNAVAILABLE,
+          "Turned off by 'sandbox.mode' in " + ProjectConfig.PATH + ".");
+    }
+    boolean needed =
+        settings.mode() == SandboxSettings.Mode.REQUIRED
+            || settings.network() != SandboxSettings.Network.OPEN;
+    return Workbench.sandboxProblem()
+        .map(
+            problem ->
+                needed
+                    ? new Finding(
+                        "tool",
+                        "sandbox",
+                        Health.BROKEN,
+                        "The configuration needs it, but " + problem)
+                    : new Finding(
+                        "tool",
+                        "sandbox",
+                        Health.UNAVAILABLE,
+                        problem
+                            + " Until then only an agent program's own sandbox confines anything."))
+        .orElse(new Finding("tool", "sandbox", Health.OK, "bubblewrap"));
   }
 
   private static Finding workspace(Path dir, Answer top) {

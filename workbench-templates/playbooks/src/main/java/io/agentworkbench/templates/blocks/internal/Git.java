@@ -7,8 +7,7 @@ import io.agentworkbench.CommandResult;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,21 +17,16 @@ import java.util.stream.Stream;
  * programs and within its bounds, since an agent may have written the repository's settings.
  */
 public final class Git {
-  private static final String TO_FILE =
-      "exec git --no-optional-locks --literal-pathspecs \"$@\" >\"$0\"";
+  /** The engine masks secrets in what is printed, and a file's name must stay as it is. */
+  private static final String IN_HEX =
+      "f=$(mktemp) || exit; git --no-optional-locks --literal-pathspecs \"$@\" >\"$f\" && od -An -v -tx1 \"$f\"; s=$?; rm -f \"$f\"; exit $s";
 
   private Git() {}
 
   public static String output(ActionContext context, String... arguments)
       throws IOException, InterruptedException {
-    // The engine masks secrets in what is printed, and a file's name must stay as it is.
-    Path file = Files.createTempFile("workbench-git", ".out");
-    try {
-      run(context, List.of("sh", "-c", TO_FILE, file.toString()), arguments);
-      return new String(Files.readAllBytes(file), UTF_8);
-    } finally {
-      Files.deleteIfExists(file);
-    }
+    String hex = run(context, List.of("sh", "-c", IN_HEX, "sh"), arguments);
+    return new String(HexFormat.of().parseHex(hex.replaceAll("\\s", "")), UTF_8);
   }
 
   /** The paths that a command lists with {@code -z}. */

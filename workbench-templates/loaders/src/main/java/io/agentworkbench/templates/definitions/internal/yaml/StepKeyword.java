@@ -7,7 +7,7 @@ import java.util.Locale;
 enum StepKeyword {
   AGENT("with output role skills readOnly mayWrite produces critic retries timeout"),
   TOOL("with output repeatable critic retries timeout"),
-  COMMAND("mayFail check repeatable mayWrite produces critic retries timeout"),
+  COMMAND("mayFail check offline repeatable mayWrite produces critic retries timeout"),
   ASK("output show timeout"),
   APPROVAL("show mayRefuse boundToWorkspace timeout"),
   GATE(""),

@@ -40,6 +40,7 @@ final class WorkSteps {
   static Step command(StepSource site) {
     Expression<List<String>> arguments = CommandArguments.read(site.main(), site.names());
     boolean mayFail = site.flag("mayFail");
+    boolean offline = site.flag("offline");
     boolean check = site.flag("check");
     boolean repeatable = site.flag("repeatable");
     List<String> mayWrite = fixedPaths(site.get("mayWrite"));
@@ -54,6 +55,9 @@ final class WorkSteps {
               check
                   ? flow.check(site.id(), arguments.in(bindings))
                   : flow.command(site.id(), arguments.in(bindings));
+          if (offline) {
+            step.offline();
+          }
           if (mayFail) {
             step.mayFail();
           } else {

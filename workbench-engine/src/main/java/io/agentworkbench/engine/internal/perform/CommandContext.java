@@ -3,14 +3,15 @@ package io.agentworkbench.engine.internal.perform;
 import io.agentworkbench.spi.CallContext;
 import java.io.IOException;
 
-/**
- * A call's context that tells its processes that nobody is watching, so that no test runner waits.
- */
-record CheckContext(CallContext call) implements CallContext {
+/** A call's context for a command, which is confined whichever step runs it. */
+record CommandContext(Delivery call, boolean check) implements CallContext {
   @Override
   public Process launch(ProcessBuilder process) throws IOException {
-    process.environment().put("CI", "true");
-    return call.launch(process);
+    if (check) {
+      // Nobody is watching, so no test runner must wait.
+      process.environment().put("CI", "true");
+    }
+    return call.confined(process);
   }
 
   @Override

@@ -1,0 +1,122 @@
+package io.agentworkbench.engine.internal.perform;
+
+import io.agentworkbench.engine.internal.interpreter.Effect;
+import io.agentworkbench.engine.internal.process.Bubblewrap;
+import io.agentworkbench.run.Confinement;
+import io.agentworkbench.run.Event;
+import io.agentworkbench.run.SandboxSettings;
+import io.agentworkbench.run.SandboxSettings.Mode;
+import io.agentworkbench.run.SandboxSettings.Network;
+import io.agentworkbench.spi.AgentRuntime;
+import io.agentworkbench.spi.Bounds;
+import io.agentworkbench.spi.Bounds.Access;
+import io.agentworkbench.spi.Launcher;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Decides what confines the processes of a call, and starts them so. */
+public record Sandboxing(SandboxSettings settings, Optional<Launcher> host) {
+  /** Starts an agent's program or a command, and puts its confinement on record. */
+  Process start(Delivery delivery, ProcessBuilder process) throws IOException {
+    Optional<String> refusal = refusal(delivery);
+    if (refusal.isPresent()) {
+      throw new IOException(refusal.get());
+    }
+    Confinement by = confinement(delivery);
+    if (by != Confinement.NONE || delivery.isolation().isPresent()) {
+      delivery.scene.record(new Event.Confined(by));
+    }
+    return switch (by) {
+      case HOST -> host.orElseThrow().start(process, bounds(delivery, process));
+      case BUBBLEWRAP -> new Bubblewrap().start(process, bounds(delivery, process));
+      case AGENT_PROGRAM, NONE -> Launcher.here(process);
+    };
+  }
+
+  /** An action is the host's own code, and may need its credentials and the run's folder. */
+  Process startForAction(Delivery delivery, ProcessBuilder process) throws IOException {
+    if (host.isEmpty()) {
+      return Launcher.here(process);
+    }
+    SortedMap<Path, Access> paths = new TreeMap<>();
+    paths.put(delivery.root().toRealPath(), Access.WRITE);
+    paths.put(delivery.runFolder().toRealPath(), Access.WRITE);
+    return host.get().start(process, new Bounds(paths, Map.of(), true));
+  }
+
+  /** Why the call must not start a process, if it needs a sandbox and can have none. */
+  Optional<String> refusal(Delivery delivery) {
+    if (!insists(delivery)) {
+      return Optional.empty();
+    }
+    String need =
+        settings.mode() == Mode.REQUIRED
+            ? "the sandbox is required"
+            : "closing the network takes the sandbox";
+    return obstacle(delivery).map(why -> need + ", but " + why);
+  }
+
+  /** What an agent's program is to enforce by itself, for want of a sandbox around it. */
+  Optional<Bounds> leftToProgram(Delivery delivery) throws IOException {
+    return confinement(delivery) == Confinement.AGENT_PROGRAM
+        ? Optional.of(bounds(delivery, new ProcessBuilder()))
+        : Optional.empty();
+  }
+
+  Confinement confinement(Delivery delivery) {
+    boolean wanted =
+        insists(delivery) || (settings.mode() == Mode.AUTO && delivery.isolation().isPresent());
+    if ((wanted || host.isPresent()) && obstacle(delivery).isEmpty()) {
+      return host.isPresent() ? Confinement.HOST : Confinement.BUBBLEWRAP;
+    }
+    return wanted && delivery.runtime().filter(AgentRuntime::hasOwnSandbox).isPresent()
+        ? Confinement.AGENT_PROGRAM
+        : Confinement.NONE;
+  }
+
+  private boolean insists(Delivery delivery) {
+    return settings.mode() == Mode.REQUIRED || (settings.mode() == Mode.AUTO && !network(delivery));
+  }
+
+  private Optional<String> obstacle(Delivery delivery) {
+    return delivery
+        .runtime()
+        .filter(runtime -> !runtime.canBeConfined())
+        .map(
+            runtime ->
+                "the runtime '"
+                    + runtime.name()
+                    + "' has a server start its agent, outside any sandbox. Use another runtime.")
+        .or(() -> host.isPresent() ? Optional.empty() : Bubblewrap.problem());
+  }
+
+  private boolean network(Delivery delivery) {
+    return switch (delivery.call.effect()) {
+      case Effect.Agent agent -> settings.network() != Network.CLOSED;
+      case Effect.Command command when command.offline() -> false;
+      default -> settings.network() == Network.OPEN;
+    };
+  }
+
+  private Bounds bounds(Delivery delivery, ProcessBuilder process) throws IOException {
+    Path root = delivery.root().toRealPath();
+    BoundsPlan plan = new BoundsPlan(process, root, delivery.isolation());
+    plan.addUsualPlaces();
+    boolean readOnly = false;
+    if (delivery.call.effect() instanceof Effect.Agent agent) {
+      readOnly = agent.brief().readOnly();
+      // A program's own sandbox is for its commands, which need none of its state.
+      if (confinement(delivery) != Confinement.AGENT_PROGRAM) {
+        plan.addNeeds(delivery.runtime().orElseThrow().sandboxNeeds());
+      }
+      agent.brief().images().forEach(image -> plan.addImage(root.resolve(image)));
+    }
+    plan.addWorkplace(delivery.runFolder(), readOnly);
+    plan.addSettings(settings);
+    return plan.bounds(network(delivery));
+  }
+}

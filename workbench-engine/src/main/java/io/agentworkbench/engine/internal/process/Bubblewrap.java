@@ -1,0 +1,168 @@
+package io.agentworkbench.engine.internal.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.agentworkbench.CommandResult;
+import io.agentworkbench.internal.process.Detached;
+import io.agentworkbench.spi.Bounds;
+import io.agentworkbench.spi.Bounds.Access;
+import io.agentworkbench.spi.Launcher;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+
+/** Confines processes on Linux. Each gets a view of the files and a set of processes of its own. */
+public final class Bubblewrap implements Launcher {
+  private static final Optional<Path> PROGRAM = Detached.find("bwrap", Path.of(""));
+  private static final Supplier<Optional<String>> PROBLEM = Suppliers.memoize(Bubblewrap::probe);
+
+  /** It takes 9,000 arguments at most. A path that gets no link is merely absent. */
+  private static final int MOST_LINKS = 2_000;
+
+  /**
+   * What root needs to work on files of any owner, and to start a sandbox inside this one. None of
+   * them lifts a mount.
+   */
+  private static final List<String> KEPT_BY_ROOT =
+      List.of("CAP_CHOWN", "CAP_DAC_OVERRIDE", "CAP_FOWNER", "CAP_SETFCAP");
+
+  /** Linux ends a sandbox with the thread that started it, so that thread must last. */
+  private static final ExecutorService PARENT =
+      Executors.newSingleThreadExecutor(
+          Thread.ofPlatform().name("workbench-sandbox").daemon().factory());
+
+  /** Why it does not work here, and how to mend that. It is found out once, by trying. */
+  public static Optional<String> problem() {
+    return PROBLEM.get();
+  }
+
+  /** Whether a result is bubblewrap's own complaint, so that the program never ran. */
+  public static boolean refused(CommandResult result) {
+    return result.exitCode() == 1 && result.output().matches("bwrap: .*\n");
+  }
+
+  @Override
+  public Process start(ProcessBuilder process, Bounds bounds) throws IOException {
+    List<String> command = process.command();
+    Path folder =
+        Optional.ofNullable(process.directory()).map(File::toPath).orElse(Path.of("")).toRealPath();
+    List<String> wrapped = options(bounds);
+    // They could load the checkout's libraries into bubblewrap itself, which is outside.
+    for (String name : List.copyOf(process.environment().keySet())) {
+      if (name.startsWith("LD_")) {
+        Collections.addAll(wrapped, "--setenv", name, process.environment().remove(name));
+      }
+    }
+    Collections.addAll(wrapped, "--chdir", folder.toString(), "--");
+    wrapped.add(
+        Detached.find(command.getFirst(), folder).map(Path::toString).orElse(command.getFirst()));
+    wrapped.addAll(command.subList(1, command.size()));
+    try {
+      return Uninterruptibles.getUninterruptibly(
+          PARENT.submit(() -> Launcher.here(process.command(wrapped))));
+    } catch (ExecutionException e) {
+      throw new IOException(requireNonNull(e.getCause()).getMessage(), e);
+    } finally {
+      process.command(command);
+    }
+  }
+
+  private static List<String> options(Bounds bounds) throws IOException {
+    List<String> options = new ArrayList<>(List.of(PROGRAM.orElseThrow().toString()));
+    Collections.addAll(
+        options,
+        "--die-with-parent",
+        "--new-session",
+        "--unshare-pid",
+        "--unshare-ipc",
+        "--cap-drop",
+        "ALL");
+
+    if (!bounds.network()) {
+      options.add("--unshare-net");
+    }
+    boolean open = bounds.paths().get(Path.of("/")) == Access.WRITE;
+    Collections.addAll(
+        options, open ? "--bind" : "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc");
+    if (Files.getAttribute(Path.of("/proc/self"), "unix:uid").equals(0)) {
+      KEPT_BY_ROOT.forEach(capability -> Collections.addAll(options, "--cap-add", capability));
+      // Root needs no capability to change the kernel's settings.
+      Collections.addAll(options, "--ro-bind", "/proc/sys", "/proc/sys");
+    }
+    List<String> sealing = new ArrayList<>();
+    Maps.filterKeys(bounds.paths(), path -> path.getParent() != null)
+        .forEach(
+            (path, access) -> {
+              String name = path.toString();
+              boolean empty = access == Access.HIDDEN || access == Access.TEMPORARY;
+              if (!empty) {
+                String bind =
+                    access == Access.READ
+                        ? "--ro-bind-try"
+                        : path.startsWith("/dev") ? "--dev-bind-try" : "--bind-try";
+                Collections.addAll(options, bind, name, name);
+              } else if (Files.isDirectory(path)) {
+                Collections.addAll(options, "--tmpfs", name);
+                if (access == Access.HIDDEN) {
+                  Collections.addAll(sealing, "--remount-ro", name);
+                }
+              } else if (Files.exists(path)) {
+                Collections.addAll(options, "--dev-bind", "/dev/null", name);
+              }
+            });
+    bounds.links().entrySet().stream()
+        .limit(MOST_LINKS)
+        .forEach(
+            link ->
+                Collections.addAll(
+                    options, "--symlink", link.getValue().toString(), link.getKey().toString()));
+    options.addAll(sealing);
+    return options;
+  }
+
+  private static Optional<String> probe() {
+    if (!System.getProperty("os.name").equals("Linux")) {
+      return Optional.of(
+          "bubblewrap works only on Linux. Run Workbench in a Linux virtual machine to have it.");
+    }
+    if (PROGRAM.isEmpty()) {
+      return Optional.of(
+          "bubblewrap is not on the PATH. Install it, as with `apt install bubblewrap`.");
+    }
+    String said;
+    try {
+      Process trial =
+          new Bubblewrap()
+              .start(
+                  new ProcessBuilder("/bin/sh", "-c", ":")
+                      .directory(new File("/"))
+                      .redirectErrorStream(true),
+                  new Bounds(new TreeMap<>(), Map.of(), true));
+      said = new String(trial.getInputStream().readAllBytes(), UTF_8).strip();
+      if (trial.onExit().join().exitValue() == 0) {
+        return Optional.empty();
+      }
+    } catch (IOException e) {
+      said = e.toString();
+    }
+    return Optional.of(
+        "bubblewrap does not start ("
+            + said
+            + "). It needs user namespaces: on Ubuntu 24.04, give bwrap an AppArmor profile with 'userns'; in a container, allow namespaces and a new /proc.");
+  }
+}
