@@ -12,7 +12,7 @@ public record Delivery(Status status, List<String> paths) {
   public enum Status {
     /** The change is in the user's tree, or this step had nothing to deliver. */
     DELIVERED,
-    /** The user's tree had changed. That is now merged into the checkout, and not yet verified. */
+    /** The checkout has taken in edits of the user's, and is not verified with them. */
     MOVED,
     /**
      * The same, but some files could not be merged. A text holds conflict markers. Otherwise the

@@ -22,8 +22,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Phaser;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -236,6 +240,45 @@ class CheckoutIT {
           .map(JsonNode::asText)
           .containsOnly("just in time");
     }
+  }
+
+  @Test
+  void isolatedRunsWorkSideBySideAndOutliveTheirWorker() throws Exception {
+    Phaser both = new Phaser(2);
+    agents
+        .onStep("write")
+        .answerWith(
+            request -> {
+              String name = "note-" + UUID.randomUUID();
+              both.arriveAndAwaitAdvance();
+              return Files.writeString(request.workspace().resolve(name), "x").toString();
+            });
+    agents.onStep("read").answer("read");
+    Path tree = repository("tree");
+    List<RunResult<String>> waiting;
+    try (TestCluster first = cluster(tree)) {
+      List<RunHandle<String>> runs =
+          Stream.of("a", "b")
+              .map(id -> first.client.start(EDIT, id, RunOptions.defaults().isolated()))
+              .toList();
+      waiting = runs.stream().map(RunHandle::await).toList();
+    }
+    assertThat(waiting).allMatch(run -> Files.isDirectory(run.checkout().orElseThrow()));
+    assertThat(tree.toFile().list()).containsExactly(".git");
+
+    try (TestCluster second = cluster(tree)) {
+      for (RunResult<String> run : waiting) {
+        RunResult<JsonNode> done =
+            second.answer(run.questions().getFirst(), Reply.value("dev", "yes"));
+        assertThat(done.succeeded()).as("%s", done).isTrue();
+        assertThat(done.checkout()).isEmpty();
+        assertThat(second.client.changes(run.runId())).hasSize(1);
+      }
+    }
+    assertThat(tree.toFile().list()).hasSize(3);
+    assertThat(agents.requests("read"))
+        .as("the second's review runs again on the merged tree")
+        .hasSize(3);
   }
 
   private TestCluster cluster(Path workspace) {

@@ -60,7 +60,7 @@ final class DeliverySteps {
           "the change conflicts with your tree in %s. Your files are as you left them. Settle the conflict markers and *%s files in the run's checkout, and resume."
               .formatted(Texts.list(delivery.paths()), Delivery.ASIDE));
     }
-    if (offer.laps() % MOST_LAPS == 0) {
+    if (offer.laps() > 0 && offer.laps() % MOST_LAPS == 0) {
       throw site.stop(
           Failure.Kind.BLOCKED,
           "your tree changed each time that the merged result was checked, last in %s. Resume when it rests."

@@ -39,6 +39,11 @@ final class CheckoutNote {
   Optional<Pending> pending = Optional.empty();
   List<String> conflicts = List.of();
 
+  /**
+   * The checkout's tree when it was held back for a person's consent, who may edit it meanwhile.
+   */
+  String held = "";
+
   /** The updates since the last delivery. */
   int laps;
 

@@ -58,6 +58,12 @@ final class Handover {
       return Offer.of(
           open.isEmpty() ? Delivery.Status.DELIVERED : Delivery.Status.CONFLICT, open, note.laps);
     }
+    String held = note.held;
+    note.held = "";
+    if (!held.isEmpty() && !held.equals(own)) {
+      note.key = key;
+      return done(note, Offer.of(Delivery.Status.MOVED, shown(paths(held, own)), note.laps));
+    }
     try (TreeLock lock = TreeLock.forDelivery(project, runId)) {
       String tree = theirs.scan().tree();
       Set<String> moved = paths(note.shared, tree);
@@ -68,6 +74,8 @@ final class Handover {
                   && Collections.disjoint(moved, paths(note.shared, own)));
       Map<String, List<String>> removals = delivers ? removals(note.shared, own) : Map.of();
       if (!removals.isEmpty() && !agreed.test(removals)) {
+        note.held = own;
+        note.save(run);
         return new Offer(Optional.empty(), removals, List.of(), note.laps);
       }
       note.key = key;

@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The distinct lines of files, whatever their indentation and line endings. */
@@ -23,6 +24,9 @@ final class Lines {
   private static final long LARGEST_TEXT = 32 << 20;
 
   private static final String BINARY = "(binary content ";
+
+  /** A task whose box is ticked is still there. */
+  private static final Pattern TICK = Pattern.compile("^((?:[-*+]|#+|\\d+[.)])\\s+)\\[[xX/!~-]]");
 
   private Lines() {}
 
@@ -84,7 +88,7 @@ final class Lines {
     }
     return text.replaceFirst("^\uFEFF", "")
         .lines()
-        .map(String::strip)
+        .map(line -> TICK.matcher(line.strip()).replaceFirst("$1[ ]"))
         .filter(line -> !line.isEmpty())
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }

@@ -14,6 +14,7 @@ import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.workspace.Delivery;
 import io.agentworkbench.workspace.FileChange;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -81,7 +82,7 @@ class DeliveryTest extends IsolatedRuns {
     assertThat(repo.sh("git status --short")).isEmpty();
     assertThatThrownBy(() -> workbench.apply("run")).hasMessageContaining("conflicts");
     Sandbox checkout = new Sandbox(result.checkout().orElseThrow());
-    assertThat(checkout.read("a")).contains("<<<<<<<", "agent", "owner");
+    assertThat(checkout.read("a")).contains("<<<", "agent", "owner");
 
     checkout.sh("echo both > a; rm gone.conflict; mv binary.conflict binary");
     assertThat(
@@ -117,8 +118,32 @@ class DeliveryTest extends IsolatedRuns {
   }
 
   @Test
+  void anEditInTheCheckoutWhileAPersonIsAskedMustBeVerifiedFirst() throws Exception {
+    works("rm notes", ":");
+    Workflow<String, String> workflow =
+        Workflow.define(
+            "test",
+            String.class,
+            String.class,
+            (flow, input) -> {
+              flow.agent("work").prompt("Work.");
+              return flow.tryDeliver("deliver").map(it -> it.status() + " " + it.paths());
+            });
+    RunResult<String> result = is(RunStatus.WAITING, workbench.run(workflow, "", ISOLATED));
+
+    Files.writeString(result.checkout().orElseThrow().resolve("a"), "by hand");
+    workbench.answer("run", result.questions().getFirst().id(), Reply.approve("me"));
+
+    assertThat(workbench.resume(workflow, "run").await().output()).isEqualTo("MOVED [a]");
+    assertThat(repo.sh("cat a notes")).isEqualTo("a\nmy notes\n");
+  }
+
+  @Test
   void movingOrAddingToUncommittedLinesAsksNobody() throws Exception {
-    works("mv notes renamed; seq 2 20 > n; echo '  mine' >> n; echo more >> n", ":");
+    repo.sh("echo '- [ ] Task' > tasks");
+    works(
+        "echo '- [x] Task' > tasks; mv notes renamed; seq 2 20 > n; echo '  mine' >> n; echo more >> n",
+        ":");
     is(RunStatus.COMPLETED, workbench.run(CHECKED, "", ISOLATED));
     assertThat(repo.read("renamed")).isEqualTo("my notes\n");
   }

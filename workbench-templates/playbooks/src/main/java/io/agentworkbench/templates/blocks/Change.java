@@ -103,6 +103,24 @@ public final class Change {
     return new Change(tree, checks, baseline, patterns, paths);
   }
 
+  /** A copy whose authors may write these files, whoever else's they are. */
+  Change opening(Ref<List<String>> paths) {
+    Ref<List<String>> literals = paths.map(all -> all.stream().map(PathPatterns::literal).toList());
+    return within(
+            patterns.zip(
+                literals,
+                (allowed, more) ->
+                    Stream.concat(
+                            allowed.stream()
+                                .filter(
+                                    it -> !(it.startsWith("!") && more.contains(it.substring(1)))),
+                            more.stream())
+                        .toList()))
+        .without(
+            foreign.zip(
+                paths, (others, own) -> others.stream().filter(not(own::contains)).toList()));
+  }
+
   /** The checks that it is held to. */
   public Checks checks() {
     return checks;

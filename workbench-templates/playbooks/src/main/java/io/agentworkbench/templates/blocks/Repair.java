@@ -58,6 +58,46 @@ public final class Repair {
         policy
             .write(flow.agent("work").prompt(prompt))
             .map(call -> new Progress(call, Optional.empty()));
+    return verify(flow, written, policy);
+  }
+
+  /**
+   * Delivers the accepted change, as {@link Deliver} says. A merge that had to be mended goes
+   * through this loop again.
+   *
+   * @param prompt the instructions for mending a merge, such as {@link Deliver#prompt}
+   * @return the inspection of the mended change, if it came to that
+   */
+  public Ref<Optional<Inspection>> deliver(
+      Flow flow, String prompt, Consumer<AgentStep<String>> author) {
+    return Deliver.run(
+        flow,
+        Ref.of(Optional.empty()),
+        new DeliveryPolicy<Optional<Inspection>>() {
+          @Override
+          public Change change(Ref<Optional<Inspection>> state) {
+            return change;
+          }
+
+          @Override
+          public void brief(AgentStep<String> agent, Ref<Optional<Inspection>> state) {
+            author.accept(agent.prompt(prompt));
+          }
+
+          @Override
+          public Ref<Optional<Inspection>> verify(
+              Flow again, Ref<Optional<Inspection>> state, Ref<AgentCall> merger) {
+            return Repair.this
+                .verify(
+                    again,
+                    merger.map(call -> new Progress(call, Optional.empty())),
+                    new Usual(author))
+                .map(Optional::of);
+          }
+        });
+  }
+
+  private Ref<Inspection> verify(Flow flow, Ref<Progress> written, Usual policy) {
     Ref<Inspection> last =
         rounds(flow, written, policy, Ref.of(maxRounds))
             .map(progress -> progress.found().orElseThrow());

@@ -80,9 +80,12 @@ class MisbehavingAgentsTest extends SceneTest {
   void aCheckThatWasEditedToOverwriteTheUsersFileIsNotAttributed() {
     scene.develop.checks("test ! -f src/check.sh || sh src/check.sh");
 
-    scene.does("implement", in -> in.write("src/check.sh", "echo mine >notes.txt\n")).run();
+    scene
+        .does("implement", in -> in.write("src/check.sh", "echo mine >notes.txt\n"))
+        .run(DevelopRequest.of("Greet the user"), RunOptions.defaults());
 
     scene.is(Verdict.INCOMPLETE);
+    assertThat(scene.read("notes.txt")).isEqualTo(Scene.USERS_NOTES);
     assertThat(scene.stop()).contains("notes.txt");
   }
 

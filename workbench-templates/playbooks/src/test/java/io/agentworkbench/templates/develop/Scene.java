@@ -70,6 +70,9 @@ final class Scene {
   private Consumer<WorkbenchBuilder> host = engine -> {};
   private RunResult<DevelopResult> last;
 
+  /** Where {@link #write} goes: during an agent's deed, to the folder that the agent works in. */
+  private final ThreadLocal<Path> workspace = new ThreadLocal<>();
+
   Scene(Path folder) throws IOException, InterruptedException {
     root = Files.createDirectories(folder.resolve("repo")).toRealPath();
     store = RunStores.journal(folder.resolve("state"));
@@ -152,7 +155,7 @@ final class Scene {
   }
 
   RunResult<DevelopResult> run(DevelopRequest request) {
-    return run(request, RunOptions.defaults());
+    return run(request, RunOptions.defaults().inPlace());
   }
 
   RunResult<DevelopResult> run(DevelopRequest request, RunOptions options) {
@@ -245,8 +248,9 @@ final class Scene {
   }
 
   void write(String path, String text) throws IOException {
-    Files.createDirectories(root.resolve(path).getParent());
-    Files.writeString(root.resolve(path), text);
+    Path file = Optional.ofNullable(workspace.get()).orElse(root).resolve(path);
+    Files.createDirectories(file.getParent());
+    Files.writeString(file, text);
   }
 
   String sh(String line) throws IOException, InterruptedException {
@@ -262,7 +266,12 @@ final class Scene {
   private AgentResult respond(AgentRequest request) throws IOException, InterruptedException {
     String step = id(request);
     int turn = calls.merge(step, 1, Integer::sum);
+    workspace.set(request.workspace());
     inTurn(deeds.getOrDefault(step, List.of(scene -> {})), turn).in(this);
+    workspace.remove();
+    if (step.equals("merge")) {
+      return AgentResult.builder().text("Merged.").model(models.get("implementer")).build();
+    }
     ObjectNode answer =
         USUAL.get(USUAL.get(step).isTextual() ? USUAL.get(step).asText() : step).deepCopy();
     if (answer.has("filesReviewed")) {

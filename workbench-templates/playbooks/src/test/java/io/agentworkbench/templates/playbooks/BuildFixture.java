@@ -7,6 +7,7 @@ import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.templates.tasks.Task;
 import io.agentworkbench.templates.tasks.TaskList;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -48,7 +49,7 @@ abstract class BuildFixture {
             .findFirst()
             .orElseThrow()
             .group(1);
-    site.write("src/" + id + ".txt", text + "\n");
+    Files.writeString(request.workspace().resolve("src/" + id + ".txt"), text + "\n");
     return DONE;
   }
 

@@ -2,6 +2,7 @@ package io.agentworkbench.templates.playbooks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import java.io.IOException;
@@ -70,5 +71,24 @@ class BuildTest extends BuildFixture {
     assertThat(run.status()).isEqualTo(RunStatus.FAILED);
     assertThat(run.failures().getFirst().message()).contains("tasks.md", "1 -> 2 -> 1");
     assertThat(site.agents.requests()).isEmpty();
+  }
+
+  @Test
+  void inItsCheckoutItDeliversTheTasksThatAreDoneBesideTheOwnersEdits() throws Exception {
+    site.options = RunOptions.defaults();
+    site.on(
+        of("2", "review"),
+        request -> {
+          site.write("ideas.txt", "mine\n");
+          return Site.review(request, "complete: false");
+        });
+
+    RunResult<BuildResult> run = build(task(1, "none"), task(2, "1"));
+
+    assertThat(statuses(run)).containsExactly("1 DONE", "2 FAILED");
+    assertThat(ticked()).containsExactly("1");
+    assertThat(run.gates()).anyMatch(gate -> gate.step().endsWith("/merged") && gate.open());
+    assertThat(site.root.resolve("src").toFile().list())
+        .containsExactlyInAnyOrder("app.txt", "1.txt");
   }
 }

@@ -69,8 +69,9 @@ final class Checkout {
             findings);
   }
 
+  /** In place, where a test can play the agents and look at a blocked run's files. */
   <I, O> RunResult<O> run(Workflow<I, O> workflow, I input) {
-    return run(workflow, input, RunOptions.defaults());
+    return run(workflow, input, RunOptions.defaults().inPlace());
   }
 
   <I, O> RunResult<O> run(Workflow<I, O> workflow, I input, RunOptions options) {

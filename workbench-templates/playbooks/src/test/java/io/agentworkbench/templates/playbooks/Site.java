@@ -9,6 +9,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.ResumeOptions;
+import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
@@ -48,6 +49,10 @@ final class Site {
   final FakeAgentRuntime agents = new FakeAgentRuntime();
   UnaryOperator<WorkbenchBuilder> host = engine -> engine;
   final RunStore store;
+
+  /** In place, where a test can play the agents and look at a blocked run's files. */
+  RunOptions options = RunOptions.defaults().inPlace();
+
   private final Deque<Map.Entry<String, FakeRule.Responder>> scripts =
       new ConcurrentLinkedDeque<>();
 
@@ -132,7 +137,7 @@ final class Site {
 
   <I, O> RunResult<O> run(Workflow<I, O> workflow, I input) {
     try (Workbench workbench = workbench()) {
-      return workbench.run(workflow, input);
+      return workbench.run(workflow, input, options);
     }
   }
 

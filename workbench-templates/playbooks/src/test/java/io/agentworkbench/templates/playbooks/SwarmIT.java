@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -180,11 +182,35 @@ class SwarmIT {
         .contains(Failure.Kind.BREACH);
   }
 
+  @Test
+  void aConflictWithTheOwnerIsMendedAndReconciledAgain() throws IOException {
+    site.options = RunOptions.defaults();
+    works("a", "src/a/x.txt", "new\n", "");
+    site.on(
+        "workers\\[b\\]/work",
+        request -> {
+          site.write("src/a/x.txt", "owner\n");
+          return Site.yaml("{summary: s, conflicts: []}");
+        });
+    site.on(
+        "merge",
+        request ->
+            Files.writeString(request.workspace().resolve("src/a/x.txt"), "owner\nnew\n")
+                .toString());
+
+    assertThat(site.run(swarm, "Report").succeeded()).isTrue();
+
+    assertThat(site.prompts("reconcile")).hasSize(2);
+    assertThat(site.read("src/a/x.txt")).isEqualTo("owner\nnew\n");
+  }
+
   private void works(String worker, String path, String text, String conflicts) {
     site.on(
         "workers\\[" + worker + "\\]/work",
         request -> {
-          site.write(path, text);
+          Path file = request.workspace().resolve(path);
+          Files.createDirectories(file.getParent());
+          Files.writeString(file, text);
           return Site.yaml("{summary: s, conflicts: [" + conflicts + "]}");
         });
   }

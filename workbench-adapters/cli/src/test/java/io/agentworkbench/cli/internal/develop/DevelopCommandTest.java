@@ -42,7 +42,8 @@ class DevelopCommandTest extends SampleProject {
 
   @Test
   void aCheckThatWasRedForAReasonOutsideIsRunAgainByThePrintedCommandAtNoCost() throws IOException {
-    cli.write("../fix.json", Files.readString(cli.dir().resolve("../implement.json")));
+    cli.write(
+        "../beside/fix.json", Files.readString(cli.dir().resolve("../beside/implement.json")));
     String blocked =
         cli.run(
                 "run",
@@ -50,7 +51,7 @@ class DevelopCommandTest extends SampleProject {
                 "--goal",
                 SampleRepository.GOAL,
                 "--check",
-                "test -f ../service-is-up",
+                "test -f " + cli.dir().resolveSibling("beside/service-is-up"),
                 "--exec",
                 agent,
                 "--allow-same-family",
@@ -61,7 +62,7 @@ class DevelopCommandTest extends SampleProject {
     String step = "delivery#1/fix-round#2/measure/checks";
     assertThat(blocked).containsPattern("resume r --from '?" + step);
 
-    cli.write("../service-is-up", "");
+    cli.write("../beside/service-is-up", "");
 
     JsonNode waiting = cli.run("resume", "r", "--from", step, "--json").exits(4).json();
     assertThat(waiting.path("verdict").asText()).isEqualTo("NEEDS DEVELOPER REVIEW");

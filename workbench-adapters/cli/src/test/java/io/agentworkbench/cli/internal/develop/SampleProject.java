@@ -19,22 +19,26 @@ abstract class SampleProject {
   void open(@TempDir Path temp) throws Exception {
     cli = new CliFixture(temp);
     SampleRepository.create(cli.dir(), false);
-    Files.delete(cli.dir().resolve(ProjectConfig.PATH));
+    // The agent's answers, and the service that a check asks for, lie beside the project.
+    Path beside = Files.createDirectory(cli.dir().resolveSibling("beside"));
+    cli.write(ProjectConfig.PATH, "sandbox: {writable: [" + beside + "]}\n");
     JsonNode answers = ScriptedAgents.answers(true);
     ((ObjectNode) answers.path("plan")).putArray("decisions");
     for (String step : List.of("intake", "plan", "implement", "review")) {
       cli.write(
-          "../" + step + ".json",
+          "../beside/" + step + ".json",
           "{\"model\": \"claude-x\", \"output\": " + answers.path(step) + "}");
     }
-    ScriptedAgents.files(true, true).forEach((name, text) -> cli.write("../new/" + name, text));
+    ScriptedAgents.files(true, true)
+        .forEach((name, text) -> cli.write("../beside/new/" + name, text));
     agent =
         cli.program(
             "agent",
             """
             step=$(grep -o '"step" *: *"[^"]*"' | sed 's/"$//; s/.*[/"]//')
-            [ "$step" = implement ] && cp ../new/* .
-            cat "../$step.json"
-            """);
+            [ "$step" = implement ] && cp %s/new/* .
+            cat "%<s/$step.json"
+            """
+                .formatted(beside));
   }
 }

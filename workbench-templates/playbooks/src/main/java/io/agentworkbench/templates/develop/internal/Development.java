@@ -1,8 +1,13 @@
 package io.agentworkbench.templates.develop.internal;
 
+import io.agentworkbench.AgentStep;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Stage;
+import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.templates.blocks.Change;
+import io.agentworkbench.templates.blocks.Deliver;
+import io.agentworkbench.templates.blocks.DeliveryPolicy;
 import io.agentworkbench.templates.develop.DevelopRequest;
 import io.agentworkbench.templates.develop.DevelopResult;
 import io.agentworkbench.templates.develop.Verdict;
@@ -10,6 +15,7 @@ import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
 import io.agentworkbench.templates.develop.internal.policy.ReviewRequirement;
 import io.agentworkbench.templates.develop.internal.state.Contract;
+import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import java.util.List;
@@ -20,7 +26,8 @@ import java.util.Optional;
  * be done. The others take the {@link Task} to a version that is verified and accepted. {@link
  * Needs} says which of them a task goes through.
  */
-public final class Development implements Stage<DevelopRequest, DevelopResult> {
+public final class Development
+    implements Stage<DevelopRequest, DevelopResult>, DeliveryPolicy<Task> {
   /** Every further version needs a person's reply or edit, so this only has to be generous. */
   private static final int MAX_VERSIONS = 50;
 
@@ -37,6 +44,7 @@ public final class Development implements Stage<DevelopRequest, DevelopResult> {
     flow.phase("Intake");
     Ref<Contract> contract = new Intake(team, documents).define(flow, request);
 
+    VisualMatch.refuseUsersServer(flow, contract);
     flow.phase("Understand");
     contract =
         flow.update(
@@ -47,19 +55,48 @@ public final class Development implements Stage<DevelopRequest, DevelopResult> {
         flow.update(
             "clarification", contract, Clarification::needed, new Clarification(team, documents));
 
-    Ref<Task> task =
-        flow.loop("version", contract.map(Task::of), this::version)
-            .until(last -> last.acceptance().sealed())
-            .maxRounds(MAX_VERSIONS);
+    Ref<Task> task = versions(flow, contract.map(Task::of));
 
     flow.phase("Accept");
     Ref<Verdict> verdict = new Gate(team, documents).acceptance(flow, task);
     Knowledge knowledge = new Knowledge(team.settings());
     task = flow.update("knowledge", task, knowledge::hasLessons, knowledge);
+    task = Deliver.run(flow, task, this);
     task = new Retro(team, documents).define(flow, task);
     return documents
         .publish(flow, task.map(done -> done.with(done.closing().finish())))
         .zip(verdict, Development::result);
+  }
+
+  private Ref<Task> versions(Flow flow, Ref<Task> task) {
+    return flow.loop("version", task, this::version)
+        .until(last -> last.acceptance().sealed())
+        .maxRounds(MAX_VERSIONS);
+  }
+
+  @Override
+  public Change change(Ref<Task> task) {
+    return new Measurement(team, documents).change(task.map(Task::contract));
+  }
+
+  @Override
+  public void brief(AgentStep<String> agent, Ref<Task> task) {
+    team.delegate(agent, Duty.IMPLEMENTER, task.map(Task::contract), "blocks/merge");
+  }
+
+  /** A mended merge is a new version, as after an edit by hand. */
+  @Override
+  public Ref<Task> verify(Flow flow, Ref<Task> task, Ref<AgentCall> author) {
+    return versions(
+        flow,
+        task.zip(
+            author,
+            (it, call) ->
+                it.with(it.acceptance().seal(true))
+                    .with(
+                        it.work()
+                            .withWriters(Lists.plus(it.work().writers(), call))
+                            .withFixRounds(0))));
   }
 
   /** One version, up to the developer. A request for changes or an edit by hand starts another. */

@@ -2,8 +2,11 @@ package io.agentworkbench.templates.develop.internal;
 
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
+import io.agentworkbench.Shape;
 import io.agentworkbench.TaskStep;
+import io.agentworkbench.templates.develop.Screen;
 import io.agentworkbench.templates.develop.internal.documents.Page;
+import io.agentworkbench.templates.develop.internal.policy.Needs;
 import io.agentworkbench.templates.develop.internal.state.Capture;
 import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Lists;
@@ -17,6 +20,35 @@ import java.util.stream.Stream;
  * A browser captures the pages, and the implementer corrects them, the largest difference first.
  */
 record VisualMatch(Team team, Documents documents) {
+  /** A server that the user has started shows the user's tree, and not a private checkout. */
+  static void refuseUsersServer(Flow flow, Ref<Contract> contract) {
+    Ref<List<String>> served =
+        contract.map(
+            it ->
+                it.screens().stream()
+                    .map(Screen::target)
+                    .filter(target -> Needs.browser(it) && target.matches("(?is)https?://.*"))
+                    .toList());
+    flow.runIf(
+        "served",
+        served.map(pages -> !pages.isEmpty()),
+        scope ->
+            scope.blockIf(
+                "isolated",
+                scope
+                    .task(
+                        "checkout",
+                        served,
+                        Shape.listOf(String.class),
+                        (pages, context) ->
+                            context.run().checkout().isPresent() ? pages : List.<String>of())
+                    .repeatable(),
+                pages -> !pages.isEmpty(),
+                pages ->
+                    "The server of %s shows your own tree, and would never show this run's private checkout. Start the task again with --in-place."
+                        .formatted(pages.getFirst())));
+  }
+
   Ref<Task> correct(Flow flow, Ref<Task> task) {
     return flow.<Task>loop(
             "correction",

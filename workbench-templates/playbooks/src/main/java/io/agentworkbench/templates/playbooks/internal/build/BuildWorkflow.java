@@ -9,9 +9,12 @@ import io.agentworkbench.templates.blocks.Change;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Checks;
 import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.Repair;
+import io.agentworkbench.templates.blocks.Review;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.playbooks.BuildRequest;
 import io.agentworkbench.templates.playbooks.BuildResult;
+import io.agentworkbench.templates.playbooks.TaskResult;
 import io.agentworkbench.templates.playbooks.internal.Briefing;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import java.util.List;
@@ -76,7 +79,39 @@ public record BuildWorkflow(PlaybookSettings settings, int mostAtOnce)
     flow.artifact("build.json", result);
     // As failures of the run too, so that it cannot be taken for a success.
     flow.tolerate("failures", result.map(BuildResult::failures));
+    flow.phase("Deliver");
+    deliver(flow, backlog, change, result);
     return result;
+  }
+
+  /**
+   * Failed work has left the tree. If no task is done, all that is left to deliver is their marks.
+   */
+  private void deliver(Flow flow, Ref<Backlog> backlog, Change change, Ref<BuildResult> result) {
+    Ref<Boolean> built =
+        result.map(
+            it -> it.tasks().stream().anyMatch(task -> task.status() == TaskResult.Status.DONE));
+    Ref<String> list = backlog.map(Backlog::path);
+    Review<ReviewAnswer> review =
+        Review.by("reviewer")
+            .prompt(settings.texts().prompt("shared/review"))
+            .with("task list", list)
+            .configure(agent -> agent.timeout(settings.timeBudget()));
+    flow.runIf(
+        "built",
+        built,
+        done ->
+            Repair.of(change, review)
+                .maxRounds(1)
+                .deliver(
+                    done,
+                    settings.texts().prompt("blocks/merge"),
+                    agent ->
+                        agent
+                            .role("implementer")
+                            .with("task list", list)
+                            .timeout(settings.timeBudget())));
+    flow.runIf("unbuilt", built.map(any -> !any), none -> none.deliver("deliver"));
   }
 
   private static Ref<Plan> plan(

@@ -105,22 +105,20 @@ public record BugFix(PlaybookSettings settings, String notesFolder)
             notYet -> new TestWriting(briefing, notes, change, work).run(notYet));
 
     flow.phase("Fix");
-    Ref<TestedChange> fixed =
-        new Implementation(briefing, notes, change, work, test, Ref.of(false)).run(flow, "fix");
-
-    notes.write(
-        flow,
-        "archive",
-        fixed.zip(
-            work,
-            (done, it) ->
-                Note.of(
-                        Implementation.archived(Page.BUGS, "Fixed: " + it.title(), done),
-                        Page.PROGRESS
-                            .entry("Fixed: " + it.title())
-                            .list("Changed", done.changedFiles()))
-                    .reaching(Milestone.FIXED, true)
-                    .reaching(Milestone.ARCHIVED, true)));
-    return fixed;
+    return new Implementation(briefing, notes, change, work, test, Ref.of(false))
+        .run(
+            flow,
+            "fix",
+            fixed ->
+                fixed.zip(
+                    work,
+                    (done, it) ->
+                        Note.of(
+                                Implementation.archived(Page.BUGS, "Fixed: " + it.title(), done),
+                                Page.PROGRESS
+                                    .entry("Fixed: " + it.title())
+                                    .list("Changed", done.changedFiles()))
+                            .reaching(Milestone.FIXED, true)
+                            .reaching(Milestone.ARCHIVED, true)));
   }
 }

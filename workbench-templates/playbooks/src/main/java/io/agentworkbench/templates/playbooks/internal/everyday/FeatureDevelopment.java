@@ -142,22 +142,21 @@ public record FeatureDevelopment(PlaybookSettings settings, String notesFolder)
 
     flow.phase("Implement");
     Ref<Boolean> verify = request.map(it -> it.skipVerification().isEmpty());
-    Ref<TestedChange> built =
-        new Implementation(briefing, notes, change, work, test, verify).run(flow, "implement");
-
-    notes.write(
-        flow,
-        "archive",
-        built.zip(
-            plan,
-            request,
-            (done, it, wishes) ->
-                Note.of(
-                        skips(
-                            Implementation.archived(Page.PROGRESS, "Done: " + it.title(), done),
-                            wishes))
-                    .reaching(Milestone.ARCHIVED, true)));
-    return built;
+    return new Implementation(briefing, notes, change, work, test, verify)
+        .run(
+            flow,
+            "implement",
+            built ->
+                built.zip(
+                    plan,
+                    request,
+                    (done, it, wishes) ->
+                        Note.of(
+                                skips(
+                                    Implementation.archived(
+                                        Page.PROGRESS, "Done: " + it.title(), done),
+                                    wishes))
+                            .reaching(Milestone.ARCHIVED, true)));
   }
 
   private static Ref<Plan> plan(Flow flow, Briefing briefing, Notes notes, Ref<String> goal) {

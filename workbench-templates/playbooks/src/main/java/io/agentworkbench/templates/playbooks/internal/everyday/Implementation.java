@@ -7,6 +7,8 @@ import io.agentworkbench.Judgement;
 import io.agentworkbench.Ref;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.templates.blocks.Change;
+import io.agentworkbench.templates.blocks.Deliver;
+import io.agentworkbench.templates.blocks.DeliveryPolicy;
 import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.blocks.Repair;
 import io.agentworkbench.templates.blocks.RepairPolicy;
@@ -16,6 +18,7 @@ import io.agentworkbench.templates.playbooks.internal.Briefing;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -31,7 +34,7 @@ record Implementation(
     Ref<Assignment> work,
     Ref<FailingTest> test,
     Ref<Boolean> verify)
-    implements RepairPolicy<Implementation.State> {
+    implements RepairPolicy<Implementation.State>, DeliveryPolicy<Implementation.State> {
   private static final int MAX_REPAIRS = 5;
 
   record Cause(
@@ -85,13 +88,34 @@ record Implementation(
     }
   }
 
-  /** Blocks the run unless it ends clean. {@code step} names the first writer and its prompt. */
-  Ref<TestedChange> run(Flow flow, String step) {
+  /**
+   * Delivers the change with its notes if it ends clean, and otherwise blocks the run.
+   *
+   * @param step names the first writer and its prompt
+   */
+  Ref<TestedChange> run(Flow flow, String step, Function<Ref<TestedChange>, Ref<Note>> archive) {
     Ref<State> written =
         author(flow, step)
             .with("failing checks", test.map(FailingTest::failed))
             .call()
             .map(call -> new State(call, Optional.empty(), List.of()));
+    Ref<State> accepted = accept(flow, written);
+    notes.write(flow, "archive", archive.apply(result(accepted)));
+    flow.phase("Deliver");
+    return result(Deliver.run(flow, accepted, this));
+  }
+
+  @Override
+  public void brief(AgentStep<String> agent, Ref<State> state) {
+    briefing.agent(agent, "implementer", "blocks/merge").with("assignment", work);
+  }
+
+  @Override
+  public Ref<State> verify(Flow flow, Ref<State> state, Ref<AgentCall> author) {
+    return accept(flow, author.map(call -> new State(call, Optional.empty(), List.of())));
+  }
+
+  private Ref<State> accept(Flow flow, Ref<State> written) {
     Ref<State> last = Repair.rounds(flow, written, this, Ref.of(MAX_REPAIRS));
 
     flow.phase("Archive");
@@ -121,6 +145,10 @@ record Implementation(
                         .orElse(Judgement.pass("verification is not part of this run"))))
         .judge("the review is clean", found.map(Assessment::reviewed))
         .judge("the repairs were enough", last.map(State::repairs));
+    return last;
+  }
+
+  private Ref<TestedChange> result(Ref<State> last) {
     return last.zip(
         test,
         (state, red) ->
@@ -158,7 +186,10 @@ record Implementation(
                     Optional.empty()));
     found =
         flow.update(
-            "green", found, it -> it.green() && it.verification().isPresent(), this::verify);
+            "green",
+            found,
+            it -> it.green() && it.verification().isPresent(),
+            this::verifyCriteria);
     found =
         flow.update(
             "verified", found, Assessment::verified, (ready, it) -> review(ready, it, state));
@@ -221,7 +252,7 @@ record Implementation(
                 .zip(known, (call, it) -> new State(call, it.assessment(), it.causes())));
   }
 
-  private Ref<Assessment> verify(Flow flow, Ref<Assessment> found) {
+  private Ref<Assessment> verifyCriteria(Flow flow, Ref<Assessment> found) {
     flow.phase("Verify");
     return briefing
         .agent(flow.agent("verify", Verification.class), "tester", "everyday/verify")

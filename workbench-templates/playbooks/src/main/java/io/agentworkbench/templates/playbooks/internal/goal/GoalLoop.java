@@ -1,5 +1,6 @@
 package io.agentworkbench.templates.playbooks.internal.goal;
 
+import io.agentworkbench.AgentStep;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.Ref;
@@ -16,6 +17,8 @@ import io.agentworkbench.templates.playbooks.Goal;
 import io.agentworkbench.templates.playbooks.GoalResult;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Work, review, and back to work while there are findings. */
 public record GoalLoop(PlaybookSettings settings, int maxRounds) {
@@ -25,13 +28,17 @@ public record GoalLoop(PlaybookSettings settings, int maxRounds) {
   public Ref<GoalResult> pursue(Flow flow, Ref<String> goal) {
     flow.phase("Work");
     Change change = Change.begin(flow, checks()).within(Ref.of(WRITABLE));
-    return Repair.of(change, review(goal))
-        .maxRounds(maxRounds)
-        .fixPrompt(settings.texts().prompt("goal/fix"))
-        .run(
-            flow,
-            settings.texts().prompt("goal/work"),
-            author -> author.role("implementer").with("goal", goal).timeout(settings.timeBudget()))
+    Repair repair =
+        Repair.of(change, review(goal))
+            .maxRounds(maxRounds)
+            .fixPrompt(settings.texts().prompt("goal/fix"));
+    Consumer<AgentStep<String>> author =
+        agent -> agent.role("implementer").with("goal", goal).timeout(settings.timeBudget());
+    Ref<Inspection> accepted = repair.run(flow, settings.texts().prompt("goal/work"), author);
+    flow.phase("Deliver");
+    return repair
+        .deliver(flow, settings.texts().prompt("blocks/merge"), author)
+        .zip(accepted, Optional::orElse)
         .map(GoalLoop::result);
   }
 

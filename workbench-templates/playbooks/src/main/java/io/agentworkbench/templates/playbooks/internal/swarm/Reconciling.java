@@ -1,10 +1,14 @@
 package io.agentworkbench.templates.playbooks.internal.swarm;
 
+import io.agentworkbench.AgentStep;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
+import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.templates.blocks.Change;
+import io.agentworkbench.templates.blocks.Deliver;
+import io.agentworkbench.templates.blocks.DeliveryPolicy;
 import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.blocks.Repair;
 import io.agentworkbench.templates.blocks.RepairPolicy;
@@ -18,8 +22,13 @@ import java.util.Optional;
  * and one implementer mends what is left.
  */
 record Reconciling(
-    Briefing briefing, Change change, Ref<String> goal, Ref<Split> split, Ref<List<Part>> parts)
-    implements RepairPolicy<Reconciling.State> {
+    Briefing briefing,
+    Change change,
+    Ref<String> goal,
+    Ref<Split> split,
+    Ref<List<Part>> parts,
+    int maxRepairs)
+    implements RepairPolicy<Reconciling.State>, DeliveryPolicy<Reconciling.State> {
   /**
    * The conflicts, and the latest assessment once there is one.
    *
@@ -36,11 +45,29 @@ record Reconciling(
   }
 
   /** Blocks the run unless the checks pass and no defect or conflict is left. */
-  Ref<SwarmResult> run(Flow flow, int maxRepairs) {
+  Ref<State> run(Flow flow) {
     Ref<State> raised =
         parts.zip(
             change.diffOnce(flow, "joined"),
             (all, now) -> new State(Conflict.among(all, now), Optional.empty(), false));
+    return accept(flow, raised);
+  }
+
+  Ref<SwarmResult> deliver(Flow flow, Ref<State> accepted) {
+    return Deliver.run(flow, accepted, this).map(it -> it.found().result(it.conflicts()));
+  }
+
+  @Override
+  public void brief(AgentStep<String> agent, Ref<State> state) {
+    briefing.agent(agent, "implementer", "blocks/merge").with("goal", goal);
+  }
+
+  @Override
+  public Ref<State> verify(Flow flow, Ref<State> state, Ref<AgentCall> author) {
+    return accept(flow, state);
+  }
+
+  private Ref<State> accept(Flow flow, Ref<State> raised) {
     Ref<State> last = Repair.rounds(flow, raised, this, Ref.of(maxRepairs));
     flow.gate("accept")
         .judge("the checks pass", last.map(it -> it.found().evidence().judgement()))
@@ -48,7 +75,7 @@ record Reconciling(
             "no requirement is unmet, and no defect open",
             last.map(it -> none(it.found().defects())))
         .judge("no conflict is open", last.map(it -> none(Conflict.lines(it.open()))));
-    return last.map(it -> it.found().result(it.conflicts()));
+    return last;
   }
 
   @Override

@@ -41,14 +41,16 @@ public record SwarmStages(PlaybookSettings settings, int mostWorkers, int repair
             .key(Split.Worker::name);
 
     flow.phase("Reconcile");
-    Ref<SwarmResult> result =
-        new Reconciling(briefing.about(scope.map(Scope::paths)), change, goal, split, parts)
-            .run(flow, repairs);
+    Reconciling reconciling =
+        new Reconciling(
+            briefing.about(scope.map(Scope::paths)), change, goal, split, parts, repairs);
+    Ref<Reconciling.State> accepted = reconciling.run(flow);
     Memory.save(
         flow,
         parts.map(
             all -> Learned.of(all.stream().flatMap(part -> part.answer().learned().stream()))));
-    return result;
+    flow.phase("Deliver");
+    return reconciling.deliver(flow, accepted);
   }
 
   private static Ref<Part> work(
