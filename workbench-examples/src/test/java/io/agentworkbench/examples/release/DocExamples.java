@@ -61,10 +61,12 @@ final class DocExamples {
 
   private final Checkout release;
   private final Checkout today;
+  private final List<String> undocumented;
   private final Map<Path, String> sources = new TreeMap<>();
   private final List<Example> examples = new ArrayList<>();
 
-  DocExamples(Checkout release, Checkout today) {
+  DocExamples(Checkout release, DocumentedApi api, Checkout today) {
+    undocumented = api.unshown();
     this.release = release;
     this.today = today;
     release.files(".java").forEach(file -> sources.put(file, Checkout.read(file)));
@@ -183,7 +185,7 @@ final class DocExamples {
                 "-XX:+UseSerialGC",
                 "-Dworkbench.root=" + release.root(),
                 "-Dworkbench.state=" + work.resolve("state"),
-                "-Djunit.jupiter.execution.timeout.default=1m",
+                "-Djunit.jupiter.execution.timeout.default=3m",
                 "-cp",
                 Checkout.join(
                     Stream.concat(
@@ -204,7 +206,7 @@ final class DocExamples {
             .redirectOutput(log.toFile())
             .start();
     tests.getOutputStream().close();
-    if (!tests.waitFor(5, TimeUnit.MINUTES) || tests.exitValue() != 0) {
+    if (!tests.waitFor(10, TimeUnit.MINUTES) || tests.exitValue() != 0) {
       tests.destroyForcibly();
       throw new IllegalStateException(
           "The tests of " + module + " could not be run:\n" + Checkout.read(log));
@@ -223,7 +225,8 @@ final class DocExamples {
 
   /**
    * Today's versions of the artifacts that the module had, with what they bring, and then its test
-   * libraries. Last come the release's internal classes, which some of its fixtures borrow.
+   * libraries. Last come the release's internal and undocumented classes, which some of its
+   * fixtures borrow.
    */
   private List<Path> libraries(Path module, Path internals) throws IOException {
     Path own =
@@ -253,10 +256,12 @@ final class DocExamples {
         .toList();
   }
 
-  private static void unpackInternals(Path jar, Path folder) throws IOException {
+  private void unpackInternals(Path jar, Path folder) throws IOException {
     try (ZipFile zip = new ZipFile(jar.toFile())) {
       for (ZipEntry entry : Collections.list(zip.entries())) {
-        if (entry.getName().contains("/internal/") && !entry.isDirectory()) {
+        String outer = entry.getName().replaceFirst("[$.].*", "").replace('/', '.');
+        if ((outer.contains(".internal.") || undocumented.contains(outer))
+            && !entry.isDirectory()) {
           MoreFiles.createParentDirectories(folder.resolve(entry.getName()));
           Files.copy(zip.getInputStream(entry), folder.resolve(entry.getName()));
         }

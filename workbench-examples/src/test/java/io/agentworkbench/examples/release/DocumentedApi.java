@@ -1,6 +1,7 @@
 package io.agentworkbench.examples.release;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import com.google.common.reflect.TypeToken;
 import java.io.IOException;
@@ -122,6 +123,11 @@ final class DocumentedApi {
 
   Set<Class<?>> types() {
     return shown;
+  }
+
+  /** The names of the other public types. */
+  List<String> unshown() {
+    return Sets.difference(exported, shown).stream().map(Class::getName).sorted().toList();
   }
 
   boolean implementable(Class<?> type) {

@@ -38,7 +38,8 @@ public final class ReleaseCheck {
     String version =
         Checkout.read(today.root().resolve(".ci/released")).replaceFirst("(?s)\\s.*", "");
 
-    ApiProbes probes = new ApiProbes(documented(release, version));
+    DocumentedApi api = documented(release, version);
+    ApiProbes probes = new ApiProbes(api);
     documented(today, "today");
     List<Path> classPath =
         libraries(today).stream()
@@ -47,7 +48,7 @@ public final class ReleaseCheck {
             .toList();
     Map<String, String> breaks =
         new TreeMap<>(probes.breaks(classPath, release.root().resolve("target/probes")));
-    DocExamples examples = new DocExamples(release, today);
+    DocExamples examples = new DocExamples(release, api, today);
     breaks.putAll(examples.breaks());
 
     List<String> problems =
@@ -117,9 +118,7 @@ public final class ReleaseCheck {
             type -> !closed.contains(type.getNestHost().getName()));
     Path unshown = project.root().resolve("target/unshown-types");
     MoreFiles.createParentDirectories(unshown);
-    Files.write(
-        unshown,
-        Sets.difference(exported, api.types()).stream().map(Class::getName).sorted().toList());
+    Files.write(unshown, api.unshown());
     System.out.printf(
         "%s: %d public types, of which the docs show %d. The rest are in %s.%n",
         version, exported.size(), api.types().size(), unshown);
