@@ -104,10 +104,18 @@ final class DocExamples {
     }
     String source = sources.get(home.get());
     if (TEST.matcher(source).find()) {
+      // The test that holds it or, for a static method, the first that refers to it.
+      String use =
+          Pattern.compile("^static[^(]*?>(\\w+)\\(")
+              .matcher(code)
+              .results()
+              .map(header -> "::" + header.group(1))
+              .findFirst()
+              .orElse(code);
       String method =
           Splitter.on("\n  }\n")
               .splitToStream(source)
-              .filter(member -> squeeze(member).contains(code))
+              .filter(member -> squeeze(member).contains(use))
               .flatMap(member -> TEST.matcher(member).results())
               .map(test -> test.group(1))
               .findFirst()
@@ -115,7 +123,8 @@ final class DocExamples {
       return new Example(name, home.get(), method);
     }
     Path tests = Path.of(home.get().getParent().toString().replace("/src/main/", "/src/test/"));
-    Pattern use = Pattern.compile("\\b" + MoreFiles.getNameWithoutExtension(home.get()) + "[.(]");
+    Pattern mention =
+        Pattern.compile("\\b" + MoreFiles.getNameWithoutExtension(home.get()) + "[.(]");
     return new Example(
         name,
         first(
@@ -123,7 +132,7 @@ final class DocExamples {
             file ->
                 file.getParent().equals(tests)
                     && file.toString().endsWith("Test.java")
-                    && use.matcher(sources.get(file)).find()),
+                    && mention.matcher(sources.get(file)).find()),
         "");
   }
 
