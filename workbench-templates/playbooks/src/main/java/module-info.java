@@ -6,6 +6,7 @@
 open module io.agentworkbench.templates.playbooks {
   requires transitive io.agentworkbench.templates.project;
   requires com.google.common;
+  requires java.xml;
   requires static com.google.errorprone.annotations;
   requires static java.compiler;
   requires static org.immutables.value.annotations;

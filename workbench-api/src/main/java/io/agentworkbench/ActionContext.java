@@ -5,6 +5,7 @@ import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.CallContext;
 import io.agentworkbench.spi.Capability;
 import io.agentworkbench.spi.Secrets;
+import io.agentworkbench.workspace.CleanCopy;
 import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -54,6 +55,9 @@ public interface ActionContext extends CallContext {
 
   /** What the runtime of a route can do; nothing, if there is no such runtime. */
   Set<Capability> capabilities(Route route);
+
+  /** A copy of the workspace as it would be delivered, to try things in. Close it when done. */
+  CleanCopy cleanCopy() throws IOException;
 
   /** The run so far. */
   RunResult<?> run();

@@ -9,6 +9,9 @@ import java.util.List;
 
 /** Turns a brief into the text that an agent reads. Data is fenced and never interpreted. */
 public final class Prompts {
+  /** A tree with thousands of untracked files has a pattern for each. */
+  private static final int SHOWN_PATTERNS = 200;
+
   private Prompts() {}
 
   /**
@@ -78,7 +81,12 @@ public final class Prompts {
     if (brief.mayWrite() != null) {
       parts.add(
           "You may change only the paths that these patterns cover (a leading ! excludes); any other change stops the work: "
-              + Json.tree(brief.mayWrite()));
+              + Json.tree(brief.mayWrite().stream().limit(SHOWN_PATTERNS).toList())
+              + (brief.mayWrite().size() > SHOWN_PATTERNS
+                  ? " and "
+                      + (brief.mayWrite().size() - SHOWN_PATTERNS)
+                      + " more. Leave alone every file that already holds uncommitted work."
+                  : ""));
     }
     if (!brief.produces().isEmpty()) {
       parts.add(

@@ -15,6 +15,7 @@ import io.agentworkbench.engine.internal.process.JvmExit;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.engine.internal.workspace.Isolation;
 import io.agentworkbench.engine.internal.workspace.Relocation;
+import io.agentworkbench.engine.internal.workspace.TreeCopy;
 import io.agentworkbench.run.Confinement;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunResult;
@@ -22,6 +23,7 @@ import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.spi.CallContext;
 import io.agentworkbench.spi.Capability;
+import io.agentworkbench.workspace.CleanCopy;
 import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -59,6 +61,11 @@ public final class Delivery implements AgentContext, ActionContext {
   private final AtomicInteger lines = new AtomicInteger();
   private final AtomicReference<String> stderr = new AtomicReference<>("");
   private final ReentrantLock lock = new ReentrantLock();
+  private final AtomicInteger copies = new AtomicInteger();
+
+  /** The clean copy in which a program of this call is being run, if any. */
+  private volatile @Nullable TreeCopy copy;
+
   private @Nullable Thread worker;
   private @Nullable Thread killer;
   private volatile List<String> worktree;
@@ -145,11 +152,42 @@ public final class Delivery implements AgentContext, ActionContext {
   }
 
   Path root() {
-    return scene.places().root(worktree);
+    TreeCopy current = copy;
+    return current == null ? scene.places().root(worktree) : current.root();
+  }
+
+  private Optional<Relocation> relocation() {
+    return Optional.ofNullable(copy)
+        .map(TreeCopy::relocation)
+        .or(() -> scene.places().relocation(worktree));
+  }
+
+  @Override
+  public CleanCopy cleanCopy() throws IOException {
+    return new CallCopy(
+        scene.places().workspace(worktree).copy(key + "/" + copies.incrementAndGet()), this);
+  }
+
+  CommandResult checkIn(TreeCopy tree, List<String> arguments)
+      throws IOException, InterruptedException {
+    copy = tree;
+    try {
+      return check(arguments);
+    } finally {
+      copy = null;
+    }
   }
 
   Optional<Isolation> isolation() {
-    return scene.places().isolation(worktree);
+    TreeCopy current = copy;
+    return scene
+        .places()
+        .isolation(worktree)
+        .map(
+            own ->
+                current == null
+                    ? own
+                    : new Isolation(current.top(), current.top(), own.project(), own.projectGit()));
   }
 
   /** The runtime, if it is an agent's call. */
@@ -232,7 +270,7 @@ public final class Delivery implements AgentContext, ActionContext {
       throw new IOException("A dry run starts no program.");
     }
     launched = true;
-    Optional<Relocation> relocation = scene.places().relocation(worktree);
+    Optional<Relocation> relocation = relocation();
     if (relocation.isPresent()) {
       relocation.get().inEnvironment(process.environment());
     }
@@ -276,11 +314,7 @@ public final class Delivery implements AgentContext, ActionContext {
   private CommandResult run(List<String> arguments, CallContext context)
       throws IOException, InterruptedException {
     List<String> relocated =
-        scene
-            .places()
-            .relocation(worktree)
-            .map(way -> arguments.stream().map(way::inText).toList())
-            .orElse(arguments);
+        relocation().map(way -> arguments.stream().map(way::inText).toList()).orElse(arguments);
     CommandResult result = services.commands().run(relocated, root(), context);
     if (launched && !result.succeeded()) {
       giveUpIfStopping(result.exitCode());

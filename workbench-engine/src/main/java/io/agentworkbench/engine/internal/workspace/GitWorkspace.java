@@ -246,7 +246,16 @@ public final class GitWorkspace implements Workspace {
   }
 
   List<FileChange> changesBetween(String earlier, String later) throws IOException {
-    return store.changes(updated(earlier), later).stream()
+    return shown(store.changes(updated(earlier), later));
+  }
+
+  /** Makes a copy of the tree as it is now. A later one of the same name replaces it. */
+  public TreeCopy copy(String name) throws IOException {
+    return new TreeCopy(this, origin, run, name);
+  }
+
+  List<FileChange> shown(List<FileChange> changes) {
+    return changes.stream()
         .map(
             c ->
                 new FileChange(
@@ -258,7 +267,7 @@ public final class GitWorkspace implements Workspace {
   /**
    * An earlier tree with what a private checkout has taken from the user since, which is no change.
    */
-  private String updated(String tree) throws IOException {
+  String updated(String tree) throws IOException {
     String updated = tree;
     if (origin.project().isPresent()) {
       for (CheckoutNote.Update update : CheckoutNote.read(run).updates) {

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,11 @@ final class Merge {
    */
   List<Difference> applyFilesLeavingConflicts() throws IOException {
     return apply(files(), true);
+  }
+
+  /** Like {@link #applyFiles}, for only some paths. */
+  List<Difference> applyTo(Predicate<String> paths) throws IOException {
+    return apply(files().stream().filter(one -> paths.test(one.path())).toList(), false);
   }
 
   private List<Difference> files() throws IOException {

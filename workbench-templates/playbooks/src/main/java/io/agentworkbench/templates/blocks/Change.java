@@ -1,28 +1,23 @@
 package io.agentworkbench.templates.blocks;
 
-import static java.util.function.Predicate.not;
-
+import com.google.common.collect.ImmutableSortedSet;
 import io.agentworkbench.Action;
 import io.agentworkbench.AgentStep;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
-import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.templates.blocks.internal.Beginning;
-import io.agentworkbench.templates.config.ProjectConfig;
-import io.agentworkbench.templates.internal.text.Texts;
+import io.agentworkbench.templates.blocks.internal.Ownership;
+import io.agentworkbench.templates.blocks.internal.Trials;
+import io.agentworkbench.templates.blocks.internal.Verdicts;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.BiFunction;
 
 /**
  * All that differs from the tree at a starting point, commits included, and the checks that it is
  * held to. However far back a resume goes, what agents have written stays part of it. Immutable.
  */
 public final class Change {
-  /** What decides how work is judged, which the judged must not change. */
-  private static final List<String> SETTINGS = List.of(ProjectConfig.PATH, Texts.PROJECT_FOLDER);
-
   private static final Action<String, String> MARK =
       Action.of(
           Beginning.MARK,
@@ -36,29 +31,42 @@ public final class Change {
           Diff.class,
           (tree, context) ->
               new Diff(context.workspace().digest(), context.workspace().changesSince(tree)));
+  private static final Action<Trials.Order, Trials.Found> TRY =
+      Action.of(Trials.CHANGE, Trials.Order.class, Trials.Found.class, Trials::change);
+
+  /**
+   * The checks run on the change, again if they rewrite it, on its original tests, and on the old
+   * code.
+   */
+  private static final int MOST_RUNS = 4;
 
   private final Ref<String> tree;
   private final Checks checks;
-  private final Ref<Optional<CheckRun>> baseline;
-  private final Ref<List<String>> patterns;
-  private final Ref<List<String>> foreign;
+  private final Ref<Terms> terms;
 
-  private Change(
-      Ref<String> tree,
-      Checks checks,
-      Ref<Optional<CheckRun>> baseline,
-      Ref<List<String>> patterns,
-      Ref<List<String>> foreign) {
+  private record Terms(
+      Optional<CheckRun> baseline,
+      List<String> patterns,
+      List<String> foreign,
+      List<String> excused,
+      boolean bugFix) {
+    Ownership ownership() {
+      return new Ownership(
+          patterns,
+          ImmutableSortedSet.copyOf(foreign),
+          baseline.map(CheckRun::created).orElse(List.of()));
+    }
+  }
+
+  private Change(Ref<String> tree, Checks checks, Ref<Terms> terms) {
     this.tree = tree;
     this.checks = checks;
-    this.baseline = baseline;
-    this.patterns = patterns;
-    this.foreign = foreign;
+    this.terms = terms;
   }
 
   /**
-   * Runs the checks once, and starts a change from the tree that they leave. Its steps are
-   * "baseline" and "start", so a second change needs a {@link Flow#group} of its own.
+   * Runs the checks once, and starts a change from the tree as it is. Its steps are "baseline" and
+   * "start", so a second change needs a {@link Flow#group} of its own.
    */
   public static Change begin(Flow flow, Checks checks) {
     return begin(flow, checks, checks.baseline(flow));
@@ -76,15 +84,18 @@ public final class Change {
   /** A change from a {@link Workspace#digest} that a step of your own has taken. */
   public static Change since(Ref<String> tree, Checks checks) {
     return new Change(
-        tree, checks, Ref.of(Optional.empty()), Ref.of(List.of("**")), Ref.of(List.of()));
+        tree,
+        checks,
+        Ref.of(new Terms(Optional.empty(), List.of("**"), List.of(), List.of(), false)));
   }
 
   /**
-   * A copy that knows how the checks stood at the start. Files that they left then are no part of
+   * A copy that knows how the checks stood at the start. Files that they made then are no part of
    * it.
    */
   public Change withBaseline(Ref<Optional<CheckRun>> before) {
-    return new Change(tree, checks, before, patterns, foreign);
+    return with(
+        before, (it, run) -> new Terms(run, it.patterns, it.foreign, it.excused, it.bugFix));
   }
 
   /**
@@ -92,7 +103,9 @@ public final class Change {
    * default all files.
    */
   public Change within(Ref<List<String>> allowed) {
-    return new Change(tree, checks, baseline, allowed, foreign);
+    return with(
+        allowed,
+        (it, patterns) -> new Terms(it.baseline, patterns, it.foreign, it.excused, it.bugFix));
   }
 
   /**
@@ -100,7 +113,23 @@ public final class Change {
    * them out.
    */
   public Change without(Ref<List<String>> paths) {
-    return new Change(tree, checks, baseline, patterns, paths);
+    return with(
+        paths,
+        (it, foreign) -> new Terms(it.baseline, it.patterns, foreign, it.excused, it.bugFix));
+  }
+
+  /** A copy that passes while these still fail. They come from {@link RedBaseline#settle}. */
+  public Change excusing(Ref<List<String>> failures) {
+    return with(
+        failures,
+        (it, excused) -> new Terms(it.baseline, it.patterns, it.foreign, excused, it.bugFix));
+  }
+
+  /** A copy that, where the condition holds, needs a test that fails without it. */
+  public Change fixingABug(Ref<Boolean> condition) {
+    return with(
+        condition,
+        (it, bugFix) -> new Terms(it.baseline, it.patterns, it.foreign, it.excused, bugFix));
   }
 
   /** A copy whose authors may write these files, whoever else's they are. */
@@ -128,109 +157,85 @@ public final class Change {
 
   /** How the checks stood at the start, if they ran. */
   public Ref<Optional<CheckRun>> baseline() {
-    return baseline;
+    return terms.map(Terms::baseline);
   }
 
   /**
    * Lets an agent write the change and run its checks. Workbench's own settings stay closed to it.
    */
   public <T> AgentStep<T> author(AgentStep<T> agent) {
-    return agent.mayWrite(bounds().map(Bounds::writable)).mayRun(checks.commands());
+    return agent.mayWrite(terms.map(it -> it.ownership().writable())).mayRun(checks.commands());
   }
 
   /** The change as it is now. On resume it is taken again if someone has edited the tree. */
   public Ref<Diff> diff(Flow flow, String id) {
-    return flow.task(id, DIFF, tree).check().zip(bounds(), (all, bounds) -> bounds.own(all));
+    return flow.task(id, DIFF, tree).check().zip(terms, (all, it) -> it.ownership().own(all));
   }
 
   /** The change at a moment that will not come back, such as when one of several authors ends. */
   public Ref<Diff> diffOnce(Flow flow, String id) {
-    return flow.task(id, DIFF, tree).repeatable().zip(bounds(), (all, bounds) -> bounds.own(all));
-  }
-
-  /** Runs the checks and takes the diff, in the steps "checks", "rewritten" and "diff". */
-  public Ref<Evidence> measure(Flow flow) {
-    Ref<Bounds> bounds = bounds();
-    Ref<CheckRun> first = checks.run(flow, "checks");
-    // A formatter or generator among the checks leaves code that the others have not seen. After a
-    // stray write there is no second run, which would find the damage done and report none.
-    Ref<Boolean> rewrote =
-        first.zip(bounds, (run, it) -> it.strays(run).isEmpty() && !it.rewritten(run).isEmpty());
-    Ref<CheckRun> last =
-        flow.<CheckRun>when("rewritten", rewrote, again -> checks.run(again, "checks"))
-            .zip(first, Optional::orElse);
-    Ref<Diff> diff = diff(flow, "diff");
-    Ref<Boolean> optional = checks.isOptional();
-    return Ref.combine(
-        v -> v.get(bounds).evidence(v.get(last), v.get(diff), v.get(optional)),
-        bounds,
-        last,
-        diff,
-        optional);
-  }
-
-  private Ref<Bounds> bounds() {
-    return patterns.zip(
-        foreign,
-        baseline,
-        (allowed, others, before) ->
-            new Bounds(
-                allowed, Set.copyOf(others), before.map(CheckRun::created).orElse(List.of())));
+    return flow.task(id, DIFF, tree).repeatable().zip(terms, (all, it) -> it.ownership().own(all));
   }
 
   /**
-   * Whose each path is.
-   *
-   * @param byProducts what the checks left before any agent could influence them, such as a
-   *     coverage report
+   * Runs the checks in a clean copy and takes the diff, in the steps "checks" and "diff". If a test
+   * is lost, or passes only as the change has rewritten it, the run waits at the approval
+   * "test-changes".
    */
-  private record Bounds(List<String> patterns, Set<String> foreign, List<String> byProducts) {
-    private static final PathPatterns CLOSED = PathPatterns.of(SETTINGS);
+  public Ref<Evidence> measure(Flow flow) {
+    Ref<List<String>> commands = checks.commands();
+    Ref<List<String>> consented = checks.consented();
+    Ref<Trials.Order> order =
+        Ref.combine(
+            v ->
+                new Trials.Order(
+                    v.get(commands),
+                    v.get(tree),
+                    v.get(terms).ownership(),
+                    v.get(consented),
+                    v.get(terms).excused),
+            commands,
+            tree,
+            terms,
+            consented);
+    Ref<Trials.Found> found =
+        flow.task("checks", TRY, order)
+            .check()
+            .mayWrite("**")
+            .timeout(checks.timeout().multipliedBy(MOST_RUNS));
+    Ref<Diff> diff = diff(flow, "diff");
+    Ref<Verdicts> verdicts =
+        Ref.combine(
+            v ->
+                new Verdicts(
+                    v.get(order),
+                    v.get(found),
+                    v.get(terms).baseline,
+                    v.get(diff),
+                    v.get(terms).bugFix),
+            order,
+            found,
+            terms,
+            diff);
+    return Doubts.settle(
+        flow,
+        verdicts.zip(checks.isOptional(), Change::evidence),
+        found.map(it -> it.files().all()));
+  }
 
-    List<String> writable() {
-      Stream<String> closed =
-          Stream.concat(
-              SETTINGS.stream(),
-              foreign.stream()
-                  .filter(PathPatterns.of(patterns)::contains)
-                  .filter(not(byProducts::contains))
-                  .sorted());
-      return Stream.of(
-              patterns.stream(),
-              byProducts.stream().map(PathPatterns::literal),
-              closed.map(path -> "!" + PathPatterns.literal(path)))
-          .flatMap(each -> each)
-          .distinct()
-          .toList();
-    }
+  private static Evidence evidence(Verdicts verdicts, boolean checksOptional) {
+    Ownership ownership = verdicts.order().ownership();
+    CheckRun run = verdicts.ruled();
+    return new Evidence(
+        run,
+        verdicts.tests(),
+        verdicts.diff(),
+        ownership.rewritten(run),
+        ownership.strays(run),
+        checksOptional);
+  }
 
-    /**
-     * Authors are held to their grants, so what has changed in a closed file is a person's edit.
-     */
-    Diff own(Diff all) {
-      return all.only(path -> !closed(path) && !byProducts.contains(path));
-    }
-
-    List<String> rewritten(CheckRun run) {
-      return run.altered().stream().filter(not(byProducts::contains)).toList();
-    }
-
-    /**
-     * An author can edit what the checks run, and through them reach files that it may not touch.
-     */
-    List<String> strays(CheckRun run) {
-      PathPatterns writable = PathPatterns.of(writable());
-      return Stream.concat(run.altered().stream(), run.created().stream().filter(this::closed))
-          .filter(not(writable::contains))
-          .toList();
-    }
-
-    Evidence evidence(CheckRun run, Diff diff, boolean checksOptional) {
-      return new Evidence(run, diff, rewritten(run), strays(run), checksOptional);
-    }
-
-    private boolean closed(String path) {
-      return foreign.contains(path) || CLOSED.contains(path);
-    }
+  private <T> Change with(Ref<T> value, BiFunction<Terms, T, Terms> change) {
+    return new Change(tree, checks, terms.zip(value, change));
   }
 }

@@ -2,9 +2,13 @@ package io.agentworkbench.templates.blocks;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.templates.internal.text.Markup;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * What the engine saw when it ran a project's checks.
@@ -12,21 +16,71 @@ import java.util.List;
  * @param tree the workspace's digest afterwards
  * @param created files that the checks themselves left, and git does not ignore
  * @param altered files that the checks themselves changed or deleted
+ * @param tests by command, for those whose runner reported its tests
  */
 public record CheckRun(
-    List<Result> results, String tree, List<String> created, List<String> altered) {
+    List<Result> results,
+    String tree,
+    List<String> created,
+    List<String> altered,
+    @JsonProperty(defaultValue = "{}") Map<String, List<TestCase>> tests) {
   public CheckRun {
     results = List.copyOf(results);
     created = List.copyOf(created);
     altered = List.copyOf(altered);
+    tests = tests == null ? Map.of() : Map.copyOf(tests);
   }
 
-  /** One command line, with the end of its output. */
-  public record Result(String command, int exitCode, String output) {
-    /** Whether it exited with 0. */
-    public boolean passed() {
-      return exitCode == 0;
+  /** A run in which no test was counted. */
+  public CheckRun(List<Result> results, String tree, List<String> created, List<String> altered) {
+    this(results, tree, created, altered, Map.of());
+  }
+
+  /**
+   * One command line, with the end of its output.
+   *
+   * @param ruling what counts in place of the exit code, as when that is 0 and no test ran
+   */
+  public record Result(
+      String command,
+      int exitCode,
+      String output,
+      @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<Judgement> ruling) {
+    /** One that goes by its exit code. */
+    public Result(String command, int exitCode, String output) {
+      this(command, exitCode, output, Optional.empty());
     }
+
+    /** Whether it counts as green. */
+    public boolean passed() {
+      return ruling.map(Judgement::passed).orElse(exitCode == 0);
+    }
+
+    /** The command and what came of it, without its output. */
+    public String describe() {
+      return Markup.code(command)
+          + " exited with "
+          + exitCode
+          + ruling.map(it -> ", but " + it.evidence()).orElse("");
+    }
+  }
+
+  /** The result of a command, if it ran. */
+  public Optional<Result> result(String command) {
+    return results.stream().filter(result -> result.command().equals(command)).findFirst();
+  }
+
+  /** The names of a command's tests that ended in one of these ways. */
+  public List<String> tests(String command, TestCase.Status... ways) {
+    return tests.getOrDefault(command, List.of()).stream()
+        .filter(test -> List.of(ways).contains(test.status()))
+        .map(TestCase::name)
+        .toList();
+  }
+
+  /** A copy with other results. */
+  public CheckRun withResults(List<Result> others) {
+    return new CheckRun(others, tree, created, altered, tests);
   }
 
   /** The checks that are red. */
@@ -45,8 +99,6 @@ public record CheckRun(
   }
 
   private static String describe(List<Result> results) {
-    return results.stream()
-        .map(result -> Markup.code(result.command()) + " exited with " + result.exitCode())
-        .collect(joining("; "));
+    return results.stream().map(Result::describe).collect(joining("; "));
   }
 }

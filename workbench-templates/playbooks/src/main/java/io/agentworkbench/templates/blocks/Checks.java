@@ -28,7 +28,14 @@ public final class Checks {
   private final Ref<Boolean> optional;
   private final Duration timeout;
 
-  private Checks(Ref<List<String>> commands, Ref<Boolean> optional, Duration timeout) {
+  private final Ref<List<String>> consented;
+
+  private Checks(
+      Ref<List<String>> commands,
+      Ref<Boolean> optional,
+      Duration timeout,
+      Ref<List<String>> consented) {
+    this.consented = consented;
     this.commands = commands;
     this.optional = optional;
     this.timeout = timeout;
@@ -45,7 +52,7 @@ public final class Checks {
 
   /** Computed lines, which must never come from an agent. With none, nothing is verified. */
   public static Checks of(Ref<List<String>> commands) {
-    return new Checks(commands, Ref.of(false), Duration.ofMinutes(30));
+    return new Checks(commands, Ref.of(false), Duration.ofMinutes(30), Ref.of(List.of()));
   }
 
   /** These lines, of which there may be none: the review alone then decides. */
@@ -56,12 +63,20 @@ public final class Checks {
 
   /** A copy that may have no command where the condition holds, as when a person has said so. */
   public Checks optionalIf(Ref<Boolean> condition) {
-    return new Checks(commands, condition, timeout);
+    return new Checks(commands, condition, timeout, consented);
   }
 
   /** A copy with another limit for one run of them all; 30 minutes by default. */
   public Checks timeout(Duration limit) {
-    return new Checks(commands, optional, limit);
+    return new Checks(commands, optional, limit, consented);
+  }
+
+  /**
+   * A copy that lets a change alter or remove the tests in these {@linkplain io.agentworkbench.AgentStep patterns} without a
+   * question.
+   */
+  public Checks mayChangeTests(Ref<List<String>> patterns) {
+    return new Checks(commands, optional, timeout, patterns);
   }
 
   /** The shell lines. */
@@ -89,6 +104,14 @@ public final class Checks {
 
   TaskStep<CheckRun> step(Flow flow, String id, Action<List<String>, CheckRun> action) {
     return flow.task(id, action, commands).mayWrite("**").timeout(timeout);
+  }
+
+  Ref<List<String>> consented() {
+    return consented;
+  }
+
+  Duration timeout() {
+    return timeout;
   }
 
   Ref<Boolean> isOptional() {

@@ -10,7 +10,8 @@ import java.util.function.Predicate;
  * @param tree the workspace's digest when the diff was taken
  */
 public record Diff(String tree, List<FileChange> files) {
-  private static final int SHOWN_CHARACTERS = 200_000;
+  static final int SHOWN_CHARACTERS = 200_000;
+  private static final int NAMED_FILES = 200;
 
   public Diff {
     files = List.copyOf(files);
@@ -34,8 +35,12 @@ public record Diff(String tree, List<FileChange> files) {
   /** The unified diff, for a prompt or a person. A file whose patch does not fit is named. */
   public String patch() {
     StringBuilder patch = new StringBuilder();
+    int omitted = 0;
     for (FileChange file : files) {
       boolean fits = patch.length() + file.patch().length() <= SHOWN_CHARACTERS;
+      if (!fits && ++omitted > NAMED_FILES) {
+        continue;
+      }
       patch.append(
           fits && !file.patch().isBlank()
               ? file.patch()
@@ -45,6 +50,8 @@ public record Diff(String tree, List<FileChange> files) {
         patch.append('\n');
       }
     }
-    return patch.toString();
+    return omitted > NAMED_FILES
+        ? patch + "[" + (omitted - NAMED_FILES) + " more files are not shown.]\n"
+        : patch.toString();
   }
 }

@@ -16,7 +16,7 @@ public record Finding(
         int line,
     @JsonPropertyDescription("What is wrong, in one or two sentences.") String issue,
     @JsonPropertyDescription(
-            "What shows it: the code, or an input and the wrong result that it gives.")
+            "For a P0 or P1, a concrete input or scenario that fails, and the wrong result that it gives. For advice, the code.")
         String evidence,
     @JsonPropertyDescription("The smallest change that would mend it.") String suggestedFix,
     @JsonPropertyDescription("The requirement or decision at stake, such as AC2 or D1; else empty.")
@@ -24,7 +24,7 @@ public record Finding(
 
   /** A new finding, with no more than its place and what is wrong. */
   public static Finding of(Severity severity, String file, int line, String issue) {
-    return new Finding("", severity, file, line, issue, "", "", "");
+    return new Finding("", severity, file, line, issue, issue, "", "");
   }
 
   /** The findings that must be mended. */

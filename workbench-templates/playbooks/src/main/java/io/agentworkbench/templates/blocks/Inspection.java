@@ -6,7 +6,6 @@ import io.agentworkbench.Answered;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.Ref;
-import io.agentworkbench.templates.internal.text.Markup;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -87,11 +86,7 @@ public record Inspection(Evidence evidence, Optional<ReviewAnswer> review) {
                         .formatted(it.headline(), it.evidence(), it.suggestedFix()));
     Stream<String> checks =
         evidence.checks().failed().stream()
-            .map(
-                it ->
-                    "- The check %s exited with %d.\n%s"
-                        .formatted(
-                            Markup.code(it.command()), it.exitCode(), it.output().indent(4)));
+            .map(it -> "- The check %s.\n%s".formatted(it.describe(), it.output().indent(4)));
     return Stream.concat(findings, checks).collect(joining("\n")).stripTrailing();
   }
 }

@@ -1,20 +1,25 @@
 package io.agentworkbench.templates.blocks;
 
 import io.agentworkbench.AgentStep;
+import io.agentworkbench.Answered;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
+import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.templates.internal.text.Texts;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * Has a change written, checked and reviewed, and sends it back to its author while a check is red
  * or a finding blocks it. Immutable.
  */
 public final class Repair {
+  private static final Pattern DISPUTE = Pattern.compile("(?m)^\\W*DISPUTE\\W*:");
+  private static final int MAX_DISPUTES = 5;
   private final Change change;
   private final Review<ReviewAnswer> review;
   private final int maxRounds;
@@ -52,11 +57,14 @@ public final class Repair {
    * @param prompt the author's instructions
    * @param author gives the author its role and data, in each round
    */
-  public Ref<Inspection> run(Flow flow, String prompt, Consumer<AgentStep<String>> author) {
-    Usual policy = new Usual(author);
+  public Ref<Inspection> run(Flow flow, String prompt, Consumer<AgentStep<?>> author) {
+    Ref<List<String>> excused =
+        RedBaseline.settle(
+            flow, change.baseline(), agent -> author.accept(agent.with("the task", prompt)));
+    Usual policy = new Usual(change.excusing(excused), author);
     Ref<Progress> written =
         policy
-            .write(flow.agent("work").prompt(prompt))
+            .write(flow, "work", prompt, agent -> {})
             .map(call -> new Progress(call, Optional.empty()));
     return verify(flow, written, policy);
   }
@@ -143,15 +151,45 @@ public final class Repair {
 
   /** One author, whose session goes on, and one reviewer, who is shown its earlier findings. */
   private final class Usual implements RepairPolicy<Progress> {
-    private final Consumer<AgentStep<String>> author;
+    private final Change change;
+    private final Consumer<AgentStep<?>> author;
 
-    Usual(Consumer<AgentStep<String>> author) {
+    Usual(Change change, Consumer<AgentStep<?>> author) {
+      this.change = change;
       this.author = author;
     }
 
-    Ref<AgentCall> write(AgentStep<String> agent) {
+    /** An author who has an honest way out cheats less, so a dispute costs it no round. */
+    Ref<AgentCall> write(Flow flow, String id, String prompt, Consumer<AgentStep<String>> details) {
+      AgentStep<String> first = agent(flow, id, prompt);
+      details.accept(first);
+      return flow.<Answered<String>>loop(
+              "dispute",
+              first.answered(),
+              (again, last) -> {
+                Ref<String> ruling =
+                    again
+                        .ask(
+                            "test-or-task-is-wrong",
+                            Ref.of(
+                                "The author holds that a test or the task is wrong. What should it do?"),
+                            Shape.of(String.class))
+                        .showing("the author's words", last.map(Answered::value));
+                return agent(again, id, prompt)
+                    .continuing(last.map(Answered::call))
+                    .with("the user's reply to your dispute", ruling)
+                    .answered();
+              })
+          .until(answer -> !DISPUTE.matcher(answer.value()).find())
+          .maxRounds(MAX_DISPUTES)
+          .map(Answered::call);
+    }
+
+    private AgentStep<String> agent(Flow flow, String id, String prompt) {
+      AgentStep<String> agent =
+          flow.agent(id).prompt(prompt + "\n\n" + Texts.bundled().prompt("shared/dispute"));
       author.accept(agent);
-      return change.author(agent).call();
+      return change.author(agent);
     }
 
     @Override
@@ -175,12 +213,17 @@ public final class Repair {
 
     @Override
     public Ref<Progress> mend(Flow flow, Ref<Progress> state) {
-      AgentStep<String> fix =
-          flow.agent("fix")
-              .prompt(fixPrompt)
-              .continuing(state.map(Progress::author))
-              .with("findings", state.map(it -> it.found().orElseThrow().judgement().evidence()));
-      return write(fix).zip(state, (call, it) -> new Progress(call, it.found()));
+      return write(
+              flow,
+              "fix",
+              fixPrompt,
+              agent ->
+                  agent
+                      .continuing(state.map(Progress::author))
+                      .with(
+                          "findings",
+                          state.map(it -> it.found().orElseThrow().judgement().evidence())))
+          .zip(state, (call, it) -> new Progress(call, it.found()));
     }
   }
 }

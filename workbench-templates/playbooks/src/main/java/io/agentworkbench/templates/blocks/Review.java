@@ -1,12 +1,18 @@
 package io.agentworkbench.templates.blocks;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.AgentStep;
 import io.agentworkbench.Answered;
 import io.agentworkbench.Critic;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
+import io.agentworkbench.Shape;
+import io.agentworkbench.templates.blocks.internal.Listing;
 import io.agentworkbench.templates.internal.text.Texts;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * A review of a diff: read-only, in a fresh session, and sent back if it skips a changed file. The
@@ -62,16 +68,77 @@ public final class Review<T extends Reviewed> {
     return new Review<>(answer, prompt, settings.andThen(more));
   }
 
-  /** Has the diff reviewed. Its findings stop nothing by themselves: put them to a gate. */
+  /**
+   * Has the diff reviewed. Its findings stop nothing by themselves: put them to a gate. A large
+   * diff is split among several calls, whose findings join those of the call that judges the whole.
+   */
   public Ref<Answered<T>> run(Flow flow, String id, Ref<Diff> diff) {
+    flow.blockIf(
+        id + "-size", diff.map(ReviewParts::refusal), Optional::isPresent, Optional::orElseThrow);
+    Ref<List<Diff>> parts = diff.map(ReviewParts::of);
+    Ref<List<Answered<T>>> others =
+        flow.<List<Answered<T>>>when(
+                id + "-parts",
+                parts.map(all -> all.size() > 1),
+                large -> {
+                  return large.<Diff, Answered<T>>pipeline(
+                      "part",
+                      parts.map(all -> all.subList(1, all.size())),
+                      (each, part) ->
+                          agent(each, id, part)
+                              .with(
+                                  "scope",
+                                  "This is one part of a large change. Report only what is wrong in this part.")
+                              .answered());
+                })
+            .map(answers -> answers.orElse(List.of()));
+    Ref<Optional<List<String>>> elsewhere =
+        parts.map(
+            all ->
+                Optional.of(all.stream().skip(1).map(part -> Listing.of(part.paths())).toList())
+                    .filter(names -> !names.isEmpty()));
+    return agent(flow, id, parts.map(List::getFirst))
+        .with("other parts of the change, which others review", elsewhere)
+        .answered()
+        .zip(others, this::joined);
+  }
+
+  private AgentStep<T> agent(Flow flow, String id, Ref<Diff> diff) {
     AgentStep<T> agent =
         flow.agent(id, answer)
             .readOnly()
             .prompt(prompt)
             .with("changed files", diff.map(Diff::paths))
             .with("diff", diff.map(Diff::patch))
-            .critic(Critic.<T, Diff>judge(diff, Reviewed::coverage));
+            .critic(Critic.<T, Diff>judge(diff, Reviewed::coverage))
+            .critic(
+                Critic.<T>check(
+                    "A P0 or P1 needs evidence: the input or scenario that fails, and what it gives. Without one it is a P2.",
+                    it ->
+                        it.blockers().stream().noneMatch(finding -> finding.evidence().isBlank())));
     settings.accept(agent);
-    return agent.answered();
+    return agent;
+  }
+
+  private Answered<T> joined(Answered<T> first, List<Answered<T>> others) {
+    if (others.isEmpty()) {
+      return first;
+    }
+    List<Answered<T>> all = Stream.concat(Stream.of(first), others.stream()).toList();
+    ObjectNode whole = Shape.toJson(first.value()).deepCopy();
+    whole.set(
+        "filesReviewed",
+        Shape.toJson(
+            all.stream()
+                .flatMap(part -> part.value().filesReviewed().stream())
+                .distinct()
+                .toList()));
+    whole.set(
+        "findings",
+        Shape.toJson(all.stream().flatMap(part -> part.value().findings().stream()).toList()));
+    return new Answered<>(
+        Shape.of(answer).fromJson(whole),
+        first.call(),
+        all.stream().flatMap(part -> part.attempts().stream()).toList());
   }
 }

@@ -23,9 +23,12 @@ public record DevelopRequest(
         List<String> mayChange,
     @JsonProperty(defaultValue = "[]")
         @JsonPropertyDescription("Makes it a visual task, with these states to match.")
-        List<Screen> screens) {
-
+        List<Screen> screens,
+    @JsonProperty(defaultValue = "[]")
+        @JsonPropertyDescription("Tests that the task may alter or remove without asking.")
+        List<String> mayChangeTests) {
   public DevelopRequest {
+    mayChangeTests = mayChangeTests == null ? List.of() : List.copyOf(mayChangeTests);
     if (goal == null || goal.isBlank()) {
       throw new WorkbenchException("develop needs a goal. Say what should be done.");
     }
@@ -36,23 +39,25 @@ public record DevelopRequest(
 
   /** A task with the project's own settings. */
   public static DevelopRequest of(String goal) {
-    return new DevelopRequest(goal, List.of(), false, false, List.of(), List.of());
+    return new DevelopRequest(goal, List.of(), false, false, List.of(), List.of(), List.of());
   }
 
   /** A copy with these shell lines in place of the project's checks. */
   public DevelopRequest withChecks(List<String> commands) {
     return new DevelopRequest(
-        goal, commands, allowSameFamilyReview, developerReview, mayChange, screens);
+        goal, commands, allowSameFamilyReview, developerReview, mayChange, screens, mayChangeTests);
   }
 
   /** A copy whose reviewer may be of an author's family. */
   public DevelopRequest allowingSameFamilyReview() {
-    return new DevelopRequest(goal, checks, true, developerReview, mayChange, screens);
+    return new DevelopRequest(
+        goal, checks, true, developerReview, mayChange, screens, mayChangeTests);
   }
 
   /** A copy that needs a developer's approval, whatever the change. */
   public DevelopRequest requiringDeveloperReview() {
-    return new DevelopRequest(goal, checks, allowSameFamilyReview, true, mayChange, screens);
+    return new DevelopRequest(
+        goal, checks, allowSameFamilyReview, true, mayChange, screens, mayChangeTests);
   }
 
   /**
@@ -61,12 +66,18 @@ public record DevelopRequest(
    */
   public DevelopRequest withMayChange(List<String> patterns) {
     return new DevelopRequest(
-        goal, checks, allowSameFamilyReview, developerReview, patterns, screens);
+        goal, checks, allowSameFamilyReview, developerReview, patterns, screens, mayChangeTests);
   }
 
   /** A copy that is a visual task, whose pages must match these images. */
   public DevelopRequest withScreens(List<Screen> states) {
     return new DevelopRequest(
-        goal, checks, allowSameFamilyReview, developerReview, mayChange, states);
+        goal, checks, allowSameFamilyReview, developerReview, mayChange, states, mayChangeTests);
+  }
+
+  /** A copy that may alter or remove the tests in these {@linkplain io.agentworkbench.AgentStep patterns} without a question. */
+  public DevelopRequest withMayChangeTests(List<String> patterns) {
+    return new DevelopRequest(
+        goal, checks, allowSameFamilyReview, developerReview, mayChange, screens, patterns);
   }
 }

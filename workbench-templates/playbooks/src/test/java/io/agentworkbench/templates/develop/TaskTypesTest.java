@@ -2,6 +2,7 @@ package io.agentworkbench.templates.develop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.agentworkbench.Reply;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.run.RunResult;
 import java.util.List;
@@ -74,8 +75,8 @@ class TaskTypesTest extends SceneTest {
     scene
         .says(
             "intake",
-            "{type: DOCUMENTATION, allowedPaths: [docs], impact: {textOnly: true, files: 2, lines: 90, concerns: []}}")
-        .does("change", in -> in.sh("mkdir docs && seq 80 >docs/a.md && seq 10 >docs/b.md"));
+            "{type: DOCUMENTATION, allowedPaths: [docs], impact: {textOnly: true, files: 1, lines: 90, concerns: []}}")
+        .does("change", in -> in.sh("mkdir docs && seq 90 >docs/a.md"));
 
     RunResult<DevelopResult> run =
         scene.run(DevelopRequest.of("Write the docs").withChecks(List.of("false")));
@@ -178,6 +179,7 @@ class TaskTypesTest extends SceneTest {
 
   @Test
   void aFixIsLevelledByItsOwnRisk() {
+    scene.develop.checks("grep -q hello src/app.txt && echo 'ok 1 - greets' && echo 1..1");
     RunResult<DevelopResult> run =
         scene
             .says("intake", "{type: DEBUG, impact: " + Scene.impact(9, 900, "HIGH_RISK") + "}")
@@ -185,8 +187,28 @@ class TaskTypesTest extends SceneTest {
 
     scene.is(Verdict.PASS);
     assertThat(run.output().level()).contains("L1");
-    assertThat(scene.steps()).containsExactly("intake", "diagnose", "change");
-    assertThat(scene.document("test-report.md")).contains("| green | green |");
+    assertThat(scene.steps()).containsExactly("intake", "already-red", "diagnose", "change");
+    assertThat(scene.document("test-report.md")).contains("| red | green |");
+    assertThat(scene.document("overview.md")).contains("Evidence: 1 test passed");
+  }
+
+  @Test
+  void aSmallChangeWhoseTestsCannotBeCountedIsReviewed() {
+    RunResult<DevelopResult> run = scene.says("intake", "impact: " + Scene.impact(1, 2)).run();
+
+    assertThat(scene.is(Verdict.PASS).steps()).containsExactly("intake", "change", "review");
+    assertThat(run.output().level()).contains("L1");
+    assertThat(scene.document("overview.md")).contains("Evidence: exit code only.");
+  }
+
+  @Test
+  void anImplementerWhoDisputesATestIsAnsweredAtNoCostInFixRounds() {
+    scene.says("implement", "{status: DISPUTED, summary: The test wants rudeness}", "{}").run();
+    scene.is(Verdict.NEEDS_USER_DECISION).reply(Reply.value("dana", "Be polite."));
+
+    assertThat(scene.is(Verdict.PASS).requests("implement").getLast().prompt())
+        .contains("The user replied: Be polite.");
+    assertThat(scene.document("overview.md")).contains("Fix rounds: 0");
   }
 
   @Test

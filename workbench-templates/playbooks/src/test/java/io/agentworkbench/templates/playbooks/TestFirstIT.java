@@ -111,7 +111,7 @@ class TestFirstIT {
     assertBlocked(
         run("bug-fix"),
         Failure.Kind.GATE,
-        "running the checks changed files that are no part of the change: " + TEST);
+        "running the checks changes files that are no part of the change: " + TEST);
   }
 
   @Test

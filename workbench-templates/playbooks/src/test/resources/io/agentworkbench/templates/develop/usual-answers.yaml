@@ -78,3 +78,4 @@ rule: escalate
 assess:
   summary: Here is the answer.
   criteria: [{result: MET, evidence: seen}]
+already-red: {unrelated: []}

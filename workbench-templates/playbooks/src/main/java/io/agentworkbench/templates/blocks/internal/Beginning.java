@@ -72,13 +72,12 @@ public record Beginning(ActionContext context, Predicate<String> steps) {
           recorded(BASELINE, CheckRun.class)
               .or(this::storedBaseline)
               .orElse(new CheckRun(List.of(), left.get(), List.of(), List.of()));
-      return new CheckRun(
-          earlier.results().stream().filter(result -> commands.contains(result.command())).toList(),
-          earlier.tree(),
-          earlier.created(),
-          earlier.altered());
+      return earlier.withResults(
+          earlier.results().stream()
+              .filter(result -> commands.contains(result.command()))
+              .toList());
     }
-    CheckRun run = CheckRunner.execute(commands, context);
+    CheckRun run = Trials.start(commands, context);
     run.failed().forEach(Beginning::requireProgram);
     return run;
   }

@@ -37,7 +37,7 @@ public final class BuildFiles {
       checks.add((has("gradlew") ? "./gradlew" : "gradle") + " check");
     }
     if (has("package.json") && hasTestScript()) {
-      checks.add(packageManager() + " test");
+      checks.add(packageManager(root).replace("bun", "bun run") + " test");
     }
     if (has("Cargo.toml")) {
       checks.add("cargo test");
@@ -70,14 +70,16 @@ public final class BuildFiles {
     }
   }
 
-  private String packageManager() {
-    if (has("pnpm-lock.yaml")) {
+  /** The program that installs a Node project's packages. */
+  public static String packageManager(Path root) {
+    BuildFiles files = new BuildFiles(root);
+    if (files.has("pnpm-lock.yaml")) {
       return "pnpm";
     }
-    if (has("bun.lock", "bun.lockb")) {
-      return "bun run";
+    if (files.has("bun.lock", "bun.lockb")) {
+      return "bun";
     }
-    return has("yarn.lock") ? "yarn" : "npm";
+    return files.has("yarn.lock") ? "yarn" : "npm";
   }
 
   private boolean has(String... names) {

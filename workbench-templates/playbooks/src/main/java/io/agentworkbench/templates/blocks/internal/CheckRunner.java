@@ -27,18 +27,34 @@ public final class CheckRunner {
     String before = workspace.digest();
     List<CheckRun.Result> results = new ArrayList<>();
     for (String command : commands) {
-      context.activity("$ " + command);
-      CommandResult result = context.check(List.of("sh", "-c", command));
-      context.activity(
-          result.succeeded() ? "passed" : "failed with exit code " + result.exitCode());
-      results.add(new CheckRun.Result(command, result.exitCode(), end(result.output())));
+      results.add(
+          result(
+              command,
+              announced(command, context, () -> context.check(List.of("sh", "-c", command)))));
     }
     String after = workspace.digest();
     List<FileChange> written = after.equals(before) ? List.of() : workspace.changesSince(before);
     return new CheckRun(results, after, paths(written, true), paths(written, false));
   }
 
-  private static List<String> paths(List<FileChange> changes, boolean added) {
+  /** One run of a program. */
+  interface Start {
+    CommandResult run() throws IOException, InterruptedException;
+  }
+
+  static CommandResult announced(String command, ActionContext context, Start start)
+      throws IOException, InterruptedException {
+    context.activity("$ " + command);
+    CommandResult result = start.run();
+    context.activity(result.succeeded() ? "passed" : "failed with exit code " + result.exitCode());
+    return result;
+  }
+
+  static CheckRun.Result result(String command, CommandResult result) {
+    return new CheckRun.Result(command, result.exitCode(), end(result.output()));
+  }
+
+  static List<String> paths(List<FileChange> changes, boolean added) {
     return changes.stream()
         .filter(change -> (change.kind() == FileChange.Kind.ADDED) == added)
         .map(FileChange::path)

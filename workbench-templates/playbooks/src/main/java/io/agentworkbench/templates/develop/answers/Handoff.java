@@ -7,7 +7,7 @@ import java.util.List;
 /** The implementer's answer. It describes the whole task so far, not only the last round. */
 public record Handoff(
     @JsonPropertyDescription(
-            "DONE: the work is complete. NEEDS_DECISION: you stopped at a product decision, given in 'decisions', or for want of 'neededPaths'. STUCK: you cannot finish, and 'summary' says why.")
+            "DONE: the work is complete. NEEDS_DECISION: you stopped at a product decision, given in 'decisions', or for want of 'neededPaths'. STUCK: you cannot finish, and 'summary' says why. DISPUTED: a test or the task is wrong, and 'summary' says why.")
         Status status,
     @JsonPropertyDescription("What changed and why, in a few sentences.") String summary,
     @JsonPropertyDescription("One entry for each acceptance criterion (AC1, ...).")
@@ -43,7 +43,8 @@ public record Handoff(
   public enum Status {
     DONE,
     NEEDS_DECISION,
-    STUCK
+    STUCK,
+    DISPUTED
   }
 
   /** Where a requirement or decision is carried out and tested. */

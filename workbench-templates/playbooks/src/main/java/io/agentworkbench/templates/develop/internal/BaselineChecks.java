@@ -5,9 +5,11 @@ import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Stage;
 import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.RedBaseline;
 import io.agentworkbench.templates.blocks.internal.Beginning;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
 import io.agentworkbench.templates.develop.internal.state.Contract;
+import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Yardsticks;
 import java.util.List;
 
@@ -35,8 +37,17 @@ record BaselineChecks(Team team, Documents documents) implements Stage<Contract,
     Ref<String> warning = before.map(BaselineChecks::warning);
     flow.runIf(
         "warn", warning.map(text -> !text.isEmpty()), warn -> warn.notify("notice", warning));
-    return documents.publishContract(
-        flow, ready.zip(before, (it, run) -> it.withYardsticks(it.yardsticks().withBaseline(run))));
+    Ref<Contract> known =
+        documents.publishContract(
+            flow,
+            ready.zip(before, (it, run) -> it.withYardsticks(it.yardsticks().withBaseline(run))));
+    Ref<List<String>> excused =
+        RedBaseline.settle(
+            flow,
+            known.map(it -> it.yardsticks().baseline().filter(run -> Needs.change(it))),
+            agent -> team.bind(agent.role(Duty.MAIN.defaults()), Ref.of(Duty.MAIN), known));
+    return known.zip(
+        excused, (it, failures) -> it.withYardsticks(it.yardsticks().withExcused(failures)));
   }
 
   /** Checks come from the user or the build file. An agent never chooses what it is measured by. */

@@ -27,9 +27,9 @@ record DirectWork(Team team, Documents documents) implements Stage<Task, Task> {
     task = flow.update("not-prose", task, DirectWork::lacksItsChecks, this::measure);
     task =
         flow.update(
-            "further",
+            "examination",
             task,
-            it -> Needs.directWork(it.contract()) && Needs.furtherReviews(it),
+            it -> Needs.directWork(it.contract()) && (Needs.review(it) || Needs.furtherReviews(it)),
             this::review);
     return documents.onContract(team, Decisions::new).define(flow, task);
   }
@@ -75,7 +75,8 @@ record DirectWork(Team team, Documents documents) implements Stage<Task, Task> {
   }
 
   private Ref<Task> review(Flow flow, Ref<Task> task) {
-    return new Examination(team, documents).define(flow, task).map(DirectWork::levelled);
+    Ref<Task> ready = flow.update("independence", task, Needs::review, FamilyWaiver::beforeReview);
+    return new Examination(team, documents).define(flow, ready).map(DirectWork::levelled);
   }
 
   /** A change that outgrows direct work keeps its diff, and calls for a plan and an implementer. */

@@ -5,6 +5,7 @@ import io.agentworkbench.Answered;
 import io.agentworkbench.Critic;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
+import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
 import io.agentworkbench.templates.develop.answers.Handoff;
 import io.agentworkbench.templates.develop.internal.documents.FindingsView;
@@ -15,6 +16,7 @@ import io.agentworkbench.templates.develop.internal.policy.Handoffs;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
 import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Duty;
+import io.agentworkbench.templates.develop.internal.state.Exchange;
 import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Results;
 import io.agentworkbench.templates.develop.internal.state.Task;
@@ -82,6 +84,12 @@ record Implementation(Team team, Documents documents) implements Stage<Task, Tas
         it -> "Neither the implementer nor the expert could finish: " + it.summary());
     task =
         flow.update(
+            "dispute",
+            task,
+            it -> it.work().handoff().orElseThrow().status() == Handoff.Status.DISPUTED,
+            Implementation::askUser);
+    task =
+        flow.update(
             "scope", task, it -> !MorePaths.needed(it).isEmpty(), new MorePaths(team, documents));
     task = documents.onContract(team, Decisions::new).define(flow, task);
     return task.zip(
@@ -91,6 +99,22 @@ record Implementation(Team team, Documents documents) implements Stage<Task, Tas
                 now,
                 now.work().handoff().orElseThrow().status() == Handoff.Status.DONE
                     && now.contract().rejectedSince(earlier.contract()).isEmpty()));
+  }
+
+  /** A writer who has an honest way out cheats less, so a dispute costs it no fix round. */
+  private static Ref<Task> askUser(Flow flow, Ref<Task> task) {
+    Ref<String> question =
+        task.map(
+            it ->
+                "The implementer holds that a test or the task is wrong: "
+                    + it.summary()
+                    + "\nWhat should it do?");
+    return task.zip(
+        question,
+        flow.ask("test-or-task-is-wrong", question, Shape.of(String.class)).reply(),
+        (it, asked, reply) ->
+            it.with(
+                it.contract().clarified(List.of(new Exchange(asked, reply.text(), reply.by())))));
   }
 
   private AgentStep<Handoff> agent(Flow flow, Team.Choice writer, Ref<Task> task, Job job) {

@@ -82,7 +82,7 @@ record IndependentReview(Team team) implements Stage<Task, Task> {
             all,
             "primary",
             task,
-            contract.map(Needs::review),
+            submitted.map(Needs::review),
             each -> primary(each, submitted),
             Round::reviewed);
     task =

@@ -8,6 +8,7 @@ import io.agentworkbench.templates.blocks.Change;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Checks;
 import io.agentworkbench.templates.blocks.Evidence;
+import io.agentworkbench.templates.develop.answers.TaskType;
 import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.policy.Grants;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
@@ -26,12 +27,15 @@ record Measurement(Team team, Documents documents) implements Stage<Task, Task> 
             .optionalIf(
                 contract.map(
                     it -> !Needs.checks(it) || it.yardsticks().checksWaivedBy().isPresent()))
+            .mayChangeTests(contract.map(it -> it.request().mayChangeTests()))
             .timeout(team.settings().timeBudget());
     return Change.since(
             contract.map(
                 it -> it.scope().start().map(Start::tree).orElse(it.setup().baseline().digest())),
             checks)
         .withBaseline(contract.map(it -> it.yardsticks().baseline()))
+        .excusing(contract.map(it -> it.yardsticks().excused()))
+        .fixingABug(contract.map(it -> it.type() == TaskType.DEBUG && Needs.change(it)))
         .within(contract.map(Grants::writable))
         .without(contract.map(Grants::usersOwn));
   }
@@ -59,15 +63,7 @@ record Measurement(Team team, Documents documents) implements Stage<Task, Task> 
   private Task entered(Task task, Evidence evidence) {
     if (!Needs.change(task.contract())) {
       // What the user edits meanwhile is no work of a task that only reports.
-      return task.with(
-          task.results()
-              .withEvidence(
-                  new Evidence(
-                      evidence.checks(),
-                      evidence.diff().only(path -> false),
-                      evidence.rewritten(),
-                      evidence.strays(),
-                      evidence.checksOptional())));
+      return task.with(task.results().withEvidence(evidence.only(path -> false)));
     }
     return task.with(
         task.results()

@@ -43,9 +43,9 @@ record ReportOnly(Team team, Documents documents) implements Stage<Task, Task> {
         flow.update(
             "reviewing",
             task,
-            it -> Needs.review(it.contract()),
+            it -> Needs.review(it),
             (scope, it) -> examine(scope, ReviewSubject.find(scope, it)));
-    task = flow.update("assessing", task, it -> !Needs.review(it.contract()), this::assess);
+    task = flow.update("assessing", task, it -> !Needs.review(it), this::assess);
     return documents.publish(flow, task.map(Task::worked));
   }
 
@@ -61,9 +61,7 @@ record ReportOnly(Team team, Documents documents) implements Stage<Task, Task> {
         it ->
             it.results()
                 .evidence()
-                .filter(
-                    seen ->
-                        Needs.review(it.contract()) ? seen.reviewable() : seen.strays().isEmpty())
+                .filter(seen -> Needs.review(it) ? seen.reviewable() : seen.strays().isEmpty())
                 .isPresent(),
         new Examination(team, documents));
   }

@@ -5,7 +5,6 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.files.PathPatterns;
-import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.blocks.internal.Git;
@@ -32,17 +31,7 @@ final class ReviewSubject {
                 ReviewSubject::list)
             .check();
     return task.zip(
-        subject,
-        (it, diff) ->
-            it.with(
-                it.results()
-                    .withEvidence(
-                        new Evidence(
-                            new CheckRun(List.of(), diff.tree(), List.of(), List.of()),
-                            diff,
-                            List.of(),
-                            List.of(),
-                            true))));
+        subject, (it, diff) -> it.with(it.results().withEvidence(Evidence.withoutChecks(diff))));
   }
 
   private static Diff list(List<String> patterns, ActionContext context)

@@ -84,7 +84,8 @@ final class Team {
         .configure(agent -> agent.timeout(settings.timeBudget()));
   }
 
-  private <T> AgentStep<T> bind(AgentStep<T> step, Ref<Duty> duty, Ref<Contract> contract) {
+  /** Gives an agent that has its role and prompt the rest. */
+  <T> AgentStep<T> bind(AgentStep<T> step, Ref<Duty> duty, Ref<Contract> contract) {
     return equip(step, duty, contract.map(Contract::setup))
         .with(
             "task contract",

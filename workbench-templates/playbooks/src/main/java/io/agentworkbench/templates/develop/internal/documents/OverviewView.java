@@ -37,6 +37,16 @@ final class OverviewView {
     return view.put("runId", run.runId())
         .put("verdict", verdict(task, run).label())
         .put("running", run.status() == RunStatus.RUNNING)
+        .put(
+            "evidence",
+            task.results()
+                .evidence()
+                .filter(seen -> !seen.checks().results().isEmpty())
+                .map(
+                    seen ->
+                        seen.checks().failed().isEmpty()
+                            ? seen.tests().summary()
+                            : seen.checks().judgement().evidence()))
         .put("stops", stops(run))
         .put("questions", run.questions())
         .put("passed", verdict(task, run) == Verdict.PASS)

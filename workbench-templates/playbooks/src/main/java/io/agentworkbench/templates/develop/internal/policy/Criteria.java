@@ -50,7 +50,7 @@ public final class Criteria {
    * the secondary reviewer found unmet stands until the code changes.
    */
   public static List<Criterion> judged(Task task) {
-    if (Needs.review(task.contract())) {
+    if (Needs.review(task)) {
 
       return Stream.concat(
               task.results().review().stream(),

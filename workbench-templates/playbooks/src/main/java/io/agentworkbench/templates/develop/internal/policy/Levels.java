@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.templates.blocks.Evidence;
+import io.agentworkbench.templates.blocks.internal.TestFiles;
 import io.agentworkbench.templates.develop.answers.Concern;
 import io.agentworkbench.templates.develop.answers.Criterion;
 import io.agentworkbench.templates.develop.answers.DirectChange;
@@ -25,9 +26,10 @@ public final class Levels {
       Pattern.compile(
           "(?is).*\\.(md|markdown|rst|adoc)|(.*/)?(README|LICENSE|NOTICE|CHANGELOG|AUTHORS)(\\.txt)?");
 
-  private static final Pattern BUILD_FILE =
+  /** What agents are told to do is behaviour, though it is written as prose. */
+  private static final Pattern FOR_AGENTS =
       Pattern.compile(
-          "(.*/)?(pom\\.xml|(build|settings)\\.gradle(\\.kts)?|package\\.json|Cargo\\.toml|go\\.mod|Makefile|pyproject\\.toml|(pytest|tox)\\.ini)");
+          "(?i)(^|/)((AGENTS?|CLAUDE|GEMINI|SKILL)([.-][^/]*)?\\.md$|\\.(agents|claude|codex|pi|cursor|kiro|gemini|windsurf|clinerules|cursorrules|specify)(/|$)|\\.github/(copilot-|(instructions|prompts|agents|skills)/)|(agents|skills|roles|prompts|commands|workflows)/.*\\.md$)");
 
   /** A level, and why. */
   public record Choice(Level level, String reason) {}
@@ -38,7 +40,7 @@ public final class Levels {
     if (!impact.concerns().isEmpty()) {
       return new Choice(Level.L2, "at stake: " + words(impact.concerns()));
     }
-    if (impact.textOnly()) {
+    if (impact.textOnly() && impact.files() <= 1) {
       return new Choice(Level.L0, "text only, with no change of behaviour");
     }
     String size = size(impact.files(), impact.lines());
@@ -50,6 +52,11 @@ public final class Levels {
   /** The higher level that direct work turns out to need, if any. */
   public static Optional<Choice> correction(Task task) {
     Results results = task.results();
+    if (Needs.review(task)
+        && (!Criteria.unmet(task).isEmpty() || !task.contract().stakes().concerns().isEmpty())
+        && results.review().isPresent()) {
+      return promote("did not satisfy its reviewer");
+    }
     if (!results.brokenRules().isEmpty() || !results.findings().open().isEmpty()) {
       return promote(
           results.brokenRules().isEmpty() ? "left a finding open" : "broke a rule of the gate");
@@ -78,11 +85,14 @@ public final class Levels {
     if (diff.files().stream().anyMatch(FileChange::binary)) {
       return promote("changed a binary file");
     }
-    if (!prose && (diff.files().size() > 1 || diff.lines() > MAX_DIRECT_LINES)) {
+    if (diff.paths().stream().anyMatch(FOR_AGENTS.asPredicate())) {
+      return promote("changed what agents are told to do");
+    }
+    if (diff.files().size() > 1 || (!prose && diff.lines() > MAX_DIRECT_LINES)) {
       return promote("came to " + size(diff.files().size(), diff.lines()));
     }
     Optional<String> yardstick =
-        diff.paths().stream().filter(path -> decidesChecks(path, checks)).findFirst();
+        diff.paths().stream().filter(path -> TestFiles.decidesChecks(path, checks)).findFirst();
     if (yardstick.isPresent()) {
       return promote("changed " + yardstick.get() + ", on which the checks rest");
     }
@@ -101,16 +111,6 @@ public final class Levels {
 
   static String words(List<Concern> concerns) {
     return concerns.stream().distinct().map(Concern::words).collect(joining(", "));
-  }
-
-  /** A build file, or a script that a check starts. Whoever edits one can make any check green. */
-  private static boolean decidesChecks(String path, List<String> checks) {
-    Pattern started =
-        Pattern.compile(
-            "(^|[;&|(]|\\b(sh|bash|node|python3?|ruby|perl)\\s)\\s*(\\./)?"
-                + Pattern.quote(path)
-                + "($|[\\s;&|)])");
-    return BUILD_FILE.matcher(path).matches() || checks.stream().anyMatch(started.asPredicate());
   }
 
   private static Optional<Choice> promote(String what) {

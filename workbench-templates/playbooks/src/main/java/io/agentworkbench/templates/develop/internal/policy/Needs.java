@@ -102,8 +102,17 @@ public final class Needs {
         && (contract.type() == TaskType.VISUAL_IMPLEMENTATION || !contract.screens().isEmpty());
   }
 
-  public static boolean review(Contract contract) {
-    return implementer(contract) || contract.type() == TaskType.REVIEW;
+  /** An exit code says too little for code to pass without a second pair of eyes. */
+  public static boolean review(Task task) {
+    Contract contract = task.contract();
+    return implementer(contract)
+        || contract.type() == TaskType.REVIEW
+        || (directWork(contract)
+            && contract.level() == Level.L1
+            && task.results()
+                .evidence()
+                .filter(seen -> seen.reviewable() && !seen.tests().counted())
+                .isPresent());
   }
 
   public static boolean tester(Contract contract) {

@@ -120,7 +120,7 @@ public enum Rule {
         }
       }
     }
-    if (!Needs.review(task.contract())) {
+    if (!Needs.review(task)) {
       return Needs.furtherReviews(task)
           ? Judgement.pass(
               "reviewed by " + String.join(", ", task.contract().yardsticks().furtherReviewers()))

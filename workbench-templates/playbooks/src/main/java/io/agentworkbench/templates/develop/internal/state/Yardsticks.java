@@ -29,6 +29,9 @@ public interface Yardsticks extends WithYardsticks {
   /** How the checks stood before any write. */
   Optional<CheckRun> baseline();
 
+  /** The failures in that baseline that the user lets stay. */
+  List<String> excused();
+
   /** Who or what allowed a reviewer of the implementer's family. */
   Optional<String> familyWaiver();
 

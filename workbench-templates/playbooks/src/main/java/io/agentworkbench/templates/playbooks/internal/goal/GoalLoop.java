@@ -13,6 +13,7 @@ import io.agentworkbench.templates.blocks.Inspection;
 import io.agentworkbench.templates.blocks.Repair;
 import io.agentworkbench.templates.blocks.Review;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
+import io.agentworkbench.templates.blocks.TestEvidence;
 import io.agentworkbench.templates.playbooks.Goal;
 import io.agentworkbench.templates.playbooks.GoalResult;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
@@ -50,7 +51,12 @@ public record GoalLoop(PlaybookSettings settings, int maxRounds) {
                 attempt,
                 (run, it) ->
                     new Evidence(
-                        run, new Diff(run.tree(), it.changes()), List.of(), List.of(), true));
+                        run,
+                        TestEvidence.NONE,
+                        new Diff(run.tree(), it.changes()),
+                        List.of(),
+                        List.of(),
+                        true));
     Ref<Inspection> found = Inspection.of(flow, evidence, review(attempt.map(Goal.Attempt::goal)));
     return Inspection.gate(flow, found)
         .map(it -> namingChangedSettings(result(it), it.evidence().diff()));

@@ -2,7 +2,6 @@ package io.agentworkbench.templates.develop.internal.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.blocks.Finding;
@@ -25,7 +24,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PolicyTest {
   @ParameterizedTest
   @CsvSource({
-    "true,9,900,,L0",
+    "true,1,900,,L0",
+    "true,2,2,,L2",
     "false,1,50,,L1",
     "false,1,51,,L2",
     "false,2,2,,L2",
@@ -48,6 +48,8 @@ class PolicyTest {
     "L1,logo.png,0,0,true,L2",
     "L1,a.md,51,0,false,L2",
     "L0,a.md,500,0,false,L0",
+    "L0,AGENTS.md,1,1,false,L2",
+    "L0,.claude/agents/tester.md,1,0,false,L2",
     "L0,App.java,1,1,false,L1",
     "L0,requirements.txt,1,0,false,L1",
     "L0,App.java,51,0,false,L2",
@@ -61,13 +63,7 @@ class PolicyTest {
         new Diff(
             "tree",
             List.of(new FileChange(path, FileChange.Kind.MODIFIED, binary, added, deleted, "")));
-    Evidence evidence =
-        new Evidence(
-            new CheckRun(List.of(), "tree", List.of(), List.of()),
-            diff,
-            List.of(),
-            List.of(),
-            false);
+    Evidence evidence = Evidence.withoutChecks(diff);
 
     assertThat(
             Levels.correction(

@@ -1,0 +1,81 @@
+package io.agentworkbench.templates.blocks;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.agentworkbench.AgentStep;
+import io.agentworkbench.Flow;
+import io.agentworkbench.Ref;
+import io.agentworkbench.templates.blocks.internal.Verdicts;
+import io.agentworkbench.templates.internal.text.Texts;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Settles which of the failures that were there before a change may stay. An agent tells those that
+ * the goal is not about, and only the user can excuse them.
+ */
+public final class RedBaseline {
+  private static final int MOST_SHOWN = 200;
+
+  /**
+   * The answer of the step "already-red".
+   *
+   * @param unrelated as they stand under "failures", or the command of a check for all its failures
+   */
+  public record Answer(
+      @JsonPropertyDescription(
+              "The failures that the task is not about, spelled as under 'failures'. A check's command stands for all its failures. Empty if the task is to mend them all.")
+          List<String> unrelated) {}
+
+  private RedBaseline() {}
+
+  /**
+   * Gives the failures for {@link Change#excusing}. It costs nothing while the baseline is green,
+   * and blocks the run if the user will not have the work begin on a red one.
+   *
+   * @param brief gives the agent a role, and tells it the task
+   */
+  public static Ref<List<String>> settle(
+      Flow flow, Ref<Optional<CheckRun>> baseline, Consumer<AgentStep<?>> brief) {
+    return flow.<List<String>>when(
+            "red-baseline",
+            baseline.map(run -> run.filter(it -> !it.failed().isEmpty()).isPresent()),
+            red -> {
+              Ref<CheckRun> run = baseline.map(Optional::orElseThrow);
+              AgentStep<Answer> agent =
+                  red.agent("already-red", Answer.class)
+                      .readOnly()
+                      .keepAfterEdits()
+                      .prompt(Texts.bundled().prompt("shared/already-red"))
+                      .with(
+                          "failures",
+                          run.map(it -> Verdicts.failures(it).stream().limit(MOST_SHOWN).toList()))
+                      .with("failed checks", run.map(CheckRun::failed));
+              brief.accept(agent);
+              Ref<List<String>> unrelated = run.zip(agent, RedBaseline::named);
+              red.runIf(
+                  "unrelated",
+                  unrelated.map(names -> !names.isEmpty()),
+                  ask ->
+                      ask.approval("already-red")
+                          .question(
+                              "These were red before any change, and the task does not seem to be about them. Approve to have it go on, and pass while they still fail. Otherwise mend them, and resume from the step 'baseline'.")
+                          .showing("failures", unrelated));
+              return unrelated;
+            })
+        .map(excused -> excused.orElse(List.of()));
+  }
+
+  private static List<String> named(CheckRun run, Answer answer) {
+    return run.failed().stream()
+        .flatMap(
+            check ->
+                Verdicts.failures(run, check.command()).stream()
+                    .filter(
+                        name ->
+                            answer.unrelated().contains(name)
+                                || answer.unrelated().contains(check.command())))
+        .distinct()
+        .toList();
+  }
+}
