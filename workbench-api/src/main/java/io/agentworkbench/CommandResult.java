@@ -1,5 +1,6 @@
 package io.agentworkbench;
 
+import io.agentworkbench.internal.graph.ResultReads;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +33,23 @@ public record CommandResult(
     this(arguments, exitCode, output, output, "");
   }
 
+  /** The code that it exited with. A condition that reads it has judged a failed command. */
+  @Override
+  public int exitCode() {
+    ResultReads.note(this, ResultReads.Depth.OUTCOME);
+    return exitCode;
+  }
+
+  /** Both streams. A condition that reads only text has not judged a failed command. */
+  @Override
+  public String output() {
+    ResultReads.note(this, ResultReads.Depth.OUTPUT);
+    return output;
+  }
+
   /** Whether it exited with 0. */
   public boolean succeeded() {
-    return exitCode == 0;
+    return exitCode() == 0;
   }
 
   /**
@@ -42,12 +57,14 @@ public record CommandResult(
    */
   @Override
   public String stdout() {
+    ResultReads.note(this, ResultReads.Depth.OUTPUT);
     return stdout == null ? output : stdout;
   }
 
   /** Its standard error; nothing, unless the {@linkplain #streamsKnown streams are known}. */
   @Override
   public String stderr() {
+    ResultReads.note(this, ResultReads.Depth.OUTPUT);
     return stderr == null ? "" : stderr;
   }
 

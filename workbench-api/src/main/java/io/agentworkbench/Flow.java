@@ -47,7 +47,7 @@ public interface Flow {
 
   /**
    * Runs a program in the workspace, without a shell. A non-zero exit fails this step, unless a
-   * gate, a condition or a loop's end depends on the result, or the step says {@link
+   * gate, a condition or a loop's end reads its outcome, or the step says {@link
    * CommandStep#mayFail}.
    */
   default CommandStep command(String id, String... arguments) {

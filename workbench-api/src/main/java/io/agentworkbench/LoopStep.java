@@ -22,7 +22,8 @@ public interface LoopStep<S> extends Ref<S> {
   /**
    * When the rounds run out, the loop gives its last state instead of blocking. Later steps must
    * look at that state: the loop still blocks if it is only saved or shown or, where a round runs a
-   * command, if no gate or condition depends on it.
+   * command, if no gate or condition depends on it. If it is only returned, the run completes but
+   * has not succeeded.
    */
   LoopStep<S> orLast();
 }

@@ -19,6 +19,7 @@ import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.testing.FakeAgentRuntime;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -148,5 +149,20 @@ class DryRunTest {
             });
     assertThat(result.output()).isEqualTo(Shape.toJson(new Checked(0)));
     assertThat(workspace).isEmptyDirectory();
+  }
+
+  @Test
+  void workThatIsOnlySafeToRepeatIsNotDoneOnAMadeUpApproval() {
+    List<String> done = new ArrayList<>();
+    var result =
+        dry(
+            flow -> {
+              flow.task("read", Ref.of("read"), (it, context) -> done.add(it)).repeatable();
+              flow.approval("manager");
+              flow.task("look", Ref.of("look"), (it, context) -> done.add(it)).check();
+              return flow.task("pay", Ref.of("pay"), (it, context) -> done.add(it)).repeatable();
+            });
+    assertThat(result.status()).isEqualTo(RunStatus.COMPLETED);
+    assertThat(done).containsExactly("read", "look");
   }
 }

@@ -75,4 +75,20 @@ class ScriptedTaskTest {
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining("The scripted result");
   }
+
+  @Test
+  void aTaskThatGivesTextCannotJustSucceed() {
+    var naming =
+        Scenario.of(
+            Workflow.define(
+                "naming",
+                String.class,
+                String.class,
+                (flow, in) -> flow.task("name", in, String.class, (it, context) -> it)),
+            "x");
+    naming.task("name").succeed();
+    assertThatThrownBy(naming::run)
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("answer()");
+  }
 }

@@ -6,6 +6,7 @@ import io.agentworkbench.Judgement;
 import io.agentworkbench.Ref;
 import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Op;
+import io.agentworkbench.internal.graph.ResultReads;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.GateResult;
 import java.util.LinkedHashMap;
@@ -28,7 +29,7 @@ final class GateDraft extends StepDraft<GateResult> implements GateStep {
             found ->
                 new Judgement(
                     test.test(found) ? Judgement.Status.PASS : Judgement.Status.FAIL,
-                    evidence(found))));
+                    ResultReads.unnoticed(() -> evidence(found)))));
   }
 
   @Override

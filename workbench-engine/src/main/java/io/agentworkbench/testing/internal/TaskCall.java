@@ -3,6 +3,7 @@ package io.agentworkbench.testing.internal;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.Done;
 import io.agentworkbench.Shape;
 import io.agentworkbench.engine.internal.schema.Schemas;
 import io.agentworkbench.internal.json.Json;
@@ -21,6 +22,12 @@ public record TaskCall(String step, Object input, Shape<?> output, Callable<Obje
 
   /** A result that does not fit is the test's mistake, and must not pass for the task's failure. */
   public Callable<Object> giving(Object result) {
+    // As JSON it is a word, which would pass for any text.
+    checkArgument(
+        !(result instanceof Done)
+            || output.type().isTypeOrSuperTypeOf(Done.class)
+            || output.type().hasRawClass(JsonNode.class),
+        "The task gives a result, so succeed() does not fit it. Script one with answer().");
     JsonNode json = Json.tree(result);
     List<String> errors = Schemas.of(output).errors(json);
     checkArgument(errors.isEmpty(), "The scripted result does not fit the task: %s", errors);

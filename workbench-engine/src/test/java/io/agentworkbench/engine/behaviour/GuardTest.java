@@ -9,6 +9,8 @@ import io.agentworkbench.Body;
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.Critic;
 import io.agentworkbench.DefinitionException;
+import io.agentworkbench.Done;
+import io.agentworkbench.Flow;
 import io.agentworkbench.Outcome;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
@@ -21,6 +23,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 /** Reading a bad result is not handling it. */
@@ -205,5 +211,172 @@ public class GuardTest extends Behaviour {
         run(flow -> flow.agent("write").prompt("Write.").critic(Critic.agent("It is good.")));
     assertThat(result.output()).isEqualTo(json("draft"));
     assertThat(fake.requests()).map(AgentRequest::forCritic).containsExactly(false, true, true);
+  }
+
+  private static void judge(Flow flow, Ref<CommandResult> tests) {
+    flow.runIf("red", tests.map(result -> !result.succeeded()), f -> f.notify("tell", "Red."));
+  }
+
+  /** Ways in which a red check comes to a judge that runs only if it is {@code reached}. */
+  private static List<Consumer<Flow>> judgedOnlyIf(boolean reached) {
+    BiConsumer<Flow, Ref<CommandResult>> perhaps =
+        (flow, tests) -> flow.runIf("perhaps", Ref.of(reached), f -> judge(f, tests));
+    Function<Flow, Ref<CommandResult>> red = flow -> flow.check("tests", "make", "2");
+    Workflow<CommandResult, Done> callee =
+        Workflow.define(
+            "callee",
+            CommandResult.class,
+            Done.class,
+            (flow, tests) -> {
+              perhaps.accept(flow, tests);
+              return Ref.done();
+            });
+    return List.of(
+        flow -> perhaps.accept(flow, red.apply(flow)),
+        flow -> perhaps.accept(flow, flow.group("inner", red::apply)),
+        flow -> perhaps.accept(flow, flow.parallel("both").fork("one", red::apply)),
+        flow -> flow.call("child", callee, red.apply(flow)),
+        flow -> {
+          Ref<CommandResult> tests = red.apply(flow);
+          flow.forEach("each", reached ? items("a") : items(), (f, item) -> judge(f, tests));
+        },
+        flow ->
+            perhaps.accept(
+                flow,
+                flow.<CommandResult>loop("fix", red.apply(flow), (f, last) -> red.apply(f))
+                    .until(CommandResult::succeeded)
+                    .maxRounds(1)
+                    .orLast()));
+  }
+
+  @Test
+  protected void aBadResultWhoseJudgeIsNotReachedIsNoSuccess() {
+    commandsExitWithLastArgument();
+    for (Consumer<Flow> steps : judgedOnlyIf(false)) {
+      var result = run(Body.of(steps));
+      assertThat(result.status()).isEqualTo(RunStatus.COMPLETED);
+      assertThat(failures(result)).anyMatch(failure -> failure.endsWith("tests COMMAND*"));
+    }
+    for (Consumer<Flow> steps : judgedOnlyIf(true)) {
+      assertThat(failures(run(Body.of(steps)))).isEmpty();
+    }
+  }
+
+  @Test
+  protected void aDecisionByWhatAFailedCommandPrintedLeadsToNoEffect() {
+    commandsExitWithLastArgument();
+    Predicate<CommandResult> refunded = result -> result.stdout().contains("refunded");
+    List<BiConsumer<Flow, Ref<CommandResult>>> decisions =
+        List.of(
+            (flow, lookup) -> flow.blockIf("twice", lookup, refunded, "Refunded already."),
+            (flow, lookup) -> flow.gate("once").require("open", lookup, refunded.negate()),
+            (flow, lookup) ->
+                flow.runIf(
+                    "open",
+                    lookup.map(refunded.negate()::test),
+                    f -> f.task("pay", pay, Ref.of("bob"))),
+            (flow, lookup) ->
+                flow.blockIf(
+                    "twice",
+                    flow.<String>group("text", f -> lookup.map(CommandResult::output)),
+                    String::isEmpty,
+                    "Empty."),
+            (flow, lookup) ->
+                flow.<CommandResult>loop("poll", lookup, (f, last) -> last)
+                    .until(refunded.negate())
+                    .maxRounds(1),
+            (flow, lookup) ->
+                flow.parallel("both")
+                    .fork(
+                        "one",
+                        Body.of(f -> f.blockIf("twice", lookup, refunded, "Refunded already."))));
+    for (var decision : decisions) {
+      for (boolean pays : List.of(true, false)) {
+        var result =
+            run(
+                flow -> {
+                  decision.accept(flow, flow.command("lookup", "lookup", "2"));
+                  return pays ? flow.task("pay", pay, Ref.of("bob")) : Ref.done();
+                });
+        assertThat(result.status()).isEqualTo(RunStatus.FAILED);
+        assertThat(failures(result)).containsExactly("lookup COMMAND");
+      }
+    }
+    assertThat(paid).isEmpty();
+  }
+
+  @Test
+  protected void theOutputMayBeReadWhereTheOutcomeIsToo() {
+    commandsExitWithLastArgument();
+    var result =
+        run(
+            flow -> {
+              Ref<CommandResult> tests = flow.check("tests", "make", "2");
+              flow.blockIf(
+                  "full", tests, it -> it.output().contains("No space"), "The disk is full.");
+              Ref<Boolean> green = flow.group("read", f -> tests.map(CommandResult::succeeded));
+              flow.runIf("red", green.map(it -> !it), f -> f.task("pay", pay, Ref.of("fixer")));
+              Ref<CommandResult> lint = flow.check("lint", "make", "2");
+              flow.runIf(
+                  "due",
+                  lint.zip(green, (it, ok) -> !ok || !it.succeeded()),
+                  f -> f.task("pay", pay, Ref.of("linter")));
+              return flow.command("grep", "grep", "1").mayFail().map(it -> it.output().isEmpty());
+            });
+    assertThat(failures(result)).isEmpty();
+    assertThat(paid).containsExactly("fixer", "linter");
+  }
+
+  @Test
+  protected void aGateThatLooksPastARedCheckGivesNoSuccess() {
+    commandsExitWithLastArgument();
+    var result =
+        run(
+            flow -> {
+              var state = flow.check("tests", "make", "2").zip(Ref.of(true), Map::entry);
+              return flow.gate("quality").require("reviewed", state, Map.Entry::getValue);
+            });
+    assertThat(failures(result)).containsExactly("tests COMMAND*");
+  }
+
+  @Test
+  protected void anUnfinishedLoopThatIsOnlyReturnedIsNoSuccess() {
+    Stage<String, String> polish =
+        (flow, text) ->
+            flow.<String>loop("polish", text, (f, last) -> last)
+                .until(String::isEmpty)
+                .maxRounds(1)
+                .orLast();
+    var child = Workflow.define("child", String.class, String.class, polish);
+    assertThat(failures(run(flow -> polish.define(flow, Ref.of("draft")))))
+        .containsExactly("polish OUT_OF_ROUNDS*");
+    assertThat(failures(run(flow -> flow.call("child", child, Ref.of("draft")))))
+        .containsExactly("child/polish OUT_OF_ROUNDS*");
+    assertThat(
+            failures(
+                run(flow -> flow.task("pay", pay, flow.call("child", child, Ref.of("draft"))))))
+        .isEmpty();
+  }
+
+  @Test
+  protected void anAttemptThatDecidedByAFailedCommandsOutputHasFailedAndTheRunGoesOn() {
+    commandsExitWithLastArgument();
+    var result =
+        run(
+            flow -> {
+              var tried =
+                  flow.attempt(
+                      "try",
+                      Body.of(
+                          f ->
+                              f.blockIf(
+                                  "empty",
+                                  f.command("lookup", "lookup", "2"),
+                                  it -> it.output().isEmpty(),
+                                  "Empty.")));
+              return flow.task("pay", pay, tried.map(it -> it.succeeded() ? "bob" : "nobody"));
+            });
+    assertThat(failures(result)).containsExactly("try/lookup COMMAND*");
+    assertThat(paid).containsExactly("nobody");
   }
 }

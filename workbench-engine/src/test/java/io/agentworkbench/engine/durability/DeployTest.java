@@ -3,12 +3,15 @@ package io.agentworkbench.engine.durability;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.agentworkbench.Action;
+import io.agentworkbench.CommandResult;
+import io.agentworkbench.Critic;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.WorkbenchBuilder;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
@@ -18,6 +21,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an edited definition does to work that is finished. */
 class DeployTest extends Sessions {
@@ -177,5 +182,124 @@ class DeployTest extends Sessions {
         .map(Question::step)
         .containsExactly("pay");
     assertThat(keys).hasSize(2);
+  }
+
+  private Workflow<String, String> inline(String id, String order) {
+    return refund(
+        "Sum.",
+        flow -> {
+          flow.task(id, Ref.of(order), (it, context) -> keys.add(it));
+          flow.task("after-" + id, Ref.of(order), (it, context) -> {}).repeatable();
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"A", "A, corrected"})
+  void aRenamedInlineTaskIsNotRepeatedUnasked(String order) {
+    run(inline("pay", "A"));
+
+    var asks = resume(inline("refund", order));
+
+    assertThat(keys).containsExactly("A");
+    assertThat(asks.questions())
+        .singleElement()
+        .extracting(Question::text)
+        .asString()
+        .contains("'pay'");
+    assertThat(approve(inline("refund", order)).questions())
+        .map(Question::step)
+        .containsExactly("settled");
+    assertThat(keys).containsExactly("A", order);
+  }
+
+  @Test
+  void onlyTheStepsThatMayBeARenamedOneAreAskedAbout() {
+    Function<List<String>, Workflow<String, String>> steps =
+        ids ->
+            workflow(
+                flow -> {
+                  ids.forEach(id -> flow.task(id, Ref.of(id), (it, context) -> keys.add(it)));
+                  flow.approval("settled");
+                  flow.task("thank", Ref.of("thank"), (it, context) -> keys.add(it));
+                  return Ref.of("done");
+                });
+    run(steps.apply(List.of("pay", "ship")));
+    resume(steps.apply(List.of("pay", "ship", "log")));
+    assertThat(keys).containsExactly("pay", "ship", "log");
+
+    var edited = steps.apply(List.of("pay", "pack", "send", "log"));
+    assertThat(resume(edited).questions()).map(Question::step).containsExactly("pack");
+    assertThat(approve(edited).questions()).map(Question::step).containsExactly("send");
+    assertThat(approve(edited).questions()).map(Question::step).containsExactly("log");
+    assertThat(approve(edited).questions()).map(Question::step).containsExactly("settled");
+    assertThat(approve(edited).succeeded()).isTrue();
+    assertThat(keys).containsExactly("pay", "ship", "log", "pack", "send", "log", "thank");
+  }
+
+  private Workflow<String, String> payAll(String... orders) {
+    return refund(
+        "Sum.",
+        flow ->
+            flow.forEach(
+                "orders",
+                Ref.of(List.of(orders)),
+                (each, order) -> each.task("pay", order, (it, context) -> keys.add(it))));
+  }
+
+  @Test
+  void aDeployThatMovesItemsWithoutKeysNeitherRepeatsNorSkipsOne() {
+    run(payAll("A", "B"));
+
+    var rests = approve(payAll("C", "A", "B"));
+
+    assertThat(keys).containsExactlyInAnyOrder("A", "B");
+    assertThat(rests.failures())
+        .singleElement()
+        .asString()
+        .contains("orders[0]/pay", "orders[1]/pay");
+    assertThat(recover(payAll("A", "B", "C")).status()).isNotEqualTo(RunStatus.FAILED);
+    assertThat(keys).containsExactlyInAnyOrder("A", "B", "C");
+  }
+
+  @Test
+  void consentForOneItemIsNoneForTheItemThatItHasDisplaced() {
+    run(payAll("A"));
+    var edited = payAll("C", "A");
+    Question first =
+        resume(edited).questions().stream()
+            .filter(question -> question.step().equals("orders[0]/pay"))
+            .findFirst()
+            .orElseThrow();
+
+    try (Workbench workbench = builder().register(edited).build()) {
+      workbench.answer(RUN, first.id(), Reply.approve("ann"));
+      workbench.await(RUN);
+    }
+
+    assertThat(resume(edited).questions()).map(Question::step).containsExactly("orders[1]/pay");
+    assertThat(keys).containsExactly("A", "C");
+    assertThat(approve(edited).questions()).map(Question::step).containsExactly("settled");
+  }
+
+  @Test
+  void aResumeRetriesAFailedCommandAndNotOnlyItsCritic() {
+    var workflow =
+        workflow(
+            flow ->
+                flow.check("build", "make")
+                    .critic(Critic.command("lint"))
+                    .map(CommandResult::output));
+    WorkbenchBuilder host =
+        builder()
+            .commands(
+                (arguments, folder, context) -> {
+                  keys.add(arguments.getFirst());
+                  return new CommandResult(arguments, keys.size() == 1 ? 1 : 0, "");
+                });
+    try (Workbench workbench = host.build()) {
+      assertThat(workbench.run(workflow, "", NAMED).status()).isEqualTo(RunStatus.FAILED);
+      assertThat(workbench.resume(workflow, RUN).await().succeeded()).isTrue();
+    }
+    assertThat(keys).containsExactly("make", "lint", "make", "lint");
   }
 }

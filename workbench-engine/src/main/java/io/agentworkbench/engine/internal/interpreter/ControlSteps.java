@@ -57,7 +57,12 @@ final class ControlSteps {
     Object state = site.value(loop.initial());
     for (int round = 1; ; round++) {
       Object current = state;
-      if (until == null ? round > rounds : site.guard(() -> until.test(current))) {
+      boolean done = until == null ? round > rounds : site.guard(() -> until.test(current));
+      // Out of rounds, what is still bad is left to later steps.
+      if (until != null && (done || round <= rounds)) {
+        site.pass.unjudged.tested(site, () -> until.test(current), done);
+      }
+      if (done) {
         return state;
       }
       // Placeholders never change, so further rounds would come no nearer to the end.
@@ -66,15 +71,28 @@ final class ControlSteps {
       }
       if (round > rounds) {
         Use handling = loop.handling();
+        String problem =
+            "not done after "
+                + rounds
+                + (rounds == 1 ? " round" : " rounds")
+                + ", which is the loop's bound.";
         if (handling != null && site.use().atLeast(handling)) {
+          if (handling == Use.JUDGED) {
+            site.pass.unjudged.add(site, Failure.Kind.OUT_OF_ROUNDS, problem, null);
+          } else if (!site.useWithinRun().atLeast(handling)) {
+            site.strand.tolerated.add(
+                new Failure(
+                    site.path,
+                    Failure.Kind.OUT_OF_ROUNDS,
+                    problem + " Its last state is returned, and no step has looked at it.",
+                    "",
+                    true));
+          }
           return state;
         }
         throw site.stop(
             Failure.Kind.OUT_OF_ROUNDS,
-            "not done after "
-                + rounds
-                + (rounds == 1 ? " round" : " rounds")
-                + ", which is the loop's bound."
+            problem
                 + (handling == null
                     ? ""
                     : " orLast() applies only if a later step looks at the last state: put it to a gate."),
@@ -86,12 +104,14 @@ final class ControlSteps {
 
   static Outcome<Object> attempt(Site site, Op.Attempt attempt) {
     try {
-      return new Outcome<>(
-          Optional.of(site.run(attempt.body(), "", Interpreter.NOTHING)), List.of());
+      Object value = site.run(attempt.body(), "", Interpreter.NOTHING);
+      site.pass.unjudged.requireNoneMisread(site.strand, site.path + "/");
+      return new Outcome<>(Optional.of(value), List.of());
     } catch (Stop stop) {
       if (stop.kind != Stop.Kind.FAILED) {
         throw stop;
       }
+      site.pass.unjudged.dropWithin(site.path + "/");
       List<Failure> failures = Stop.marked(stop.failures, true);
       site.strand.tolerated.addAll(failures);
       return new Outcome<>(Optional.empty(), failures);

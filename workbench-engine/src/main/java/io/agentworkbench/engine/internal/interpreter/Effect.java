@@ -65,7 +65,7 @@ public sealed interface Effect {
       JsonNode input,
       @Nullable Supplier<Object> value,
       Shape<?> output,
-      boolean repeatable,
+      boolean runsInDryRun,
       boolean check,
       boolean fromScript)
       implements Effect {

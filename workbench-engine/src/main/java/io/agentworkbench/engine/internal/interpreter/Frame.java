@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  * The values of one run through a scope. Forks read their parents' frames, which rest meanwhile.
  */
 final class Frame {
-  private final Object scope;
+  final Scope scope;
   private final Object[] values;
   private final @Nullable Frame parent;
 
   Frame(Scope scope, Object parameter, @Nullable Frame parent) {
-    this.scope = scope.token();
+    this.scope = scope;
     this.values = new Object[scope.slots()];
     this.parent = parent;
     values[0] = parameter;
@@ -32,7 +32,7 @@ final class Frame {
   Object evaluate(Expr expr) {
     return switch (expr) {
       case Expr.Constant constant -> constant.value();
-      case Expr.Slot slot -> get(slot);
+      case Expr.Slot slot -> holding(slot).values[slot.index()];
       case Expr.Apply apply -> apply(apply, new IdentityHashMap<>(2));
     };
   }
@@ -56,11 +56,12 @@ final class Frame {
     return value;
   }
 
-  private Object get(Expr.Slot slot) {
+  /** This frame or the one around it that has the slot. */
+  Frame holding(Expr.Slot slot) {
     Frame frame = this;
-    while (!frame.scope.equals(slot.scope())) {
+    while (!frame.scope.token().equals(slot.scope())) {
       frame = requireNonNull(frame.parent);
     }
-    return frame.values[slot.index()];
+    return frame;
   }
 }

@@ -19,10 +19,16 @@ record Interpreter(Pass pass, Strand strand, Env env, @Nullable Site parent) {
 
   Object run(Scope scope, String path, Object parameter, @Nullable Frame outer) {
     Frame frame = new Frame(scope, parameter, outer);
+    if (parent != null) {
+      pass.unjudged.enter(parent, frame);
+    }
     for (Node node : scope.nodes()) {
       pass.scheduler.checkCancelled();
       String step = path.isEmpty() ? node.segment() : path + "/" + node.segment();
       frame.set(node.slot(), run(new Site(pass, strand, env, frame, node, step, parent)));
+    }
+    if (parent != null) {
+      pass.unjudged.leave(parent, frame);
     }
     return pass.guard(path, () -> frame.evaluate(scope.result()));
   }
@@ -43,6 +49,7 @@ record Interpreter(Pass pass, Strand strand, Env env, @Nullable Site parent) {
     Spend spend = strand.spend;
     for (int losses = 1; ; losses++) {
       try {
+        pass.unjudged.before(site);
         // The switch has a large stack frame, which every waiting agent would hold.
         Object value =
             site.node.op() instanceof Op.Agent agent
@@ -107,6 +114,7 @@ record Interpreter(Pass pass, Strand strand, Env env, @Nullable Site parent) {
   }
 
   private static Object dispatch(Site site) {
+
     return switch (site.node.op()) {
       case Op.Agent agent -> new AgentRun(site, agent).run();
       case Op.Command command -> WorkSteps.command(site, command);

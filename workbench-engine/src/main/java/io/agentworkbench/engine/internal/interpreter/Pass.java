@@ -63,6 +63,7 @@ final class Pass {
   final Budget budget;
   final Outages outages = new Outages();
   final LongOutputs outputs = new LongOutputs();
+  final Unjudged unjudged = new Unjudged();
   final Set<String> gates = ConcurrentHashMap.newKeySet();
   final Set<String> lapsed = ConcurrentHashMap.newKeySet();
   final Map<String, Report> reports = new ConcurrentHashMap<>();
@@ -102,6 +103,7 @@ final class Pass {
     breaches.forEach(breach -> stops.add(Stop.of(breach)));
     if (stops.isEmpty()) {
       passOver(List.of());
+      strand.tolerated.addAll(unjudged.failures());
       return new End(RunStatus.COMPLETED, output, List.copyOf(strand.tolerated), List.of(), false);
     }
     Stop stop = Stop.merge(stops);
@@ -143,6 +145,7 @@ final class Pass {
     Object input = guard("", () -> workflow.input().fromJson(ledger.start().input()));
     Object value =
         new Interpreter(this, strand, Env.root(graph), null).run(graph.root(), "", input, null);
+    unjudged.requireNoneMisread(strand, "");
     JsonNode result =
         guard(
             "",

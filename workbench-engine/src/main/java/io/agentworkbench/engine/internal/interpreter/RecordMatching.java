@@ -1,5 +1,7 @@
 package io.agentworkbench.engine.internal.interpreter;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.ledger.CallBook;
@@ -33,6 +35,9 @@ public final class RecordMatching {
   private final Map<String, Event.CallKept> kept = new ConcurrentHashMap<>();
   private final Set<String> reached = ConcurrentHashMap.newKeySet();
 
+  /** The requests that found no record made for them, each with its step. */
+  private final Set<List<String>> unmet = ConcurrentHashMap.newKeySet();
+
   RecordMatching(CallBook calls) {
     this.calls = calls;
   }
@@ -41,6 +46,9 @@ public final class RecordMatching {
   CallBook.@Nullable Entry find(
       String id, String fingerprint, long after, Predicate<CallBook.Entry> fits) {
     CallBook.Entry entry = calls.get(id);
+    if (entry == null || !entry.fingerprint().equals(fingerprint)) {
+      unmet.add(CallBook.request(id, fingerprint));
+    }
     if (entry == null || entry.position() <= after) {
       return null;
     }
@@ -57,15 +65,24 @@ public final class RecordMatching {
 
   Plan plan(Set<String> reused) {
     List<String> unused =
-        Stream.concat(
+        Stream.of(
                 calls.lost(reused).stream(),
                 calls.interruptedWork().stream()
-                    .filter(call -> !reached.contains(call) && !reused.contains(call)))
+                    .filter(call -> !reached.contains(call) && !reused.contains(call)),
+                kept.keySet().stream().filter(this::ofAnotherItem).sorted())
+            .flatMap(part -> part)
+            .distinct()
             .toList();
     return new Plan(
         List.copyOf(new TreeMap<>(kept).values()),
         unused.stream().filter(call -> !calls.doubtful(call)).toList(),
         unused);
+  }
+
+  /** Items without keys have moved: keeping the record would skip one item and repeat another. */
+  private boolean ofAnotherItem(String call) {
+    return call.contains("[")
+        && unmet.contains(CallBook.request(call, requireNonNull(calls.get(call)).fingerprint()));
   }
 
   /** Whether the record is of the same kind of call, and for a task of the same action. */

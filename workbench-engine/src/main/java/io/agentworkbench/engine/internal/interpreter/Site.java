@@ -11,6 +11,7 @@ import io.agentworkbench.engine.internal.ledger.TreeBook;
 import io.agentworkbench.engine.internal.schema.Schemas;
 import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Node;
+import io.agentworkbench.internal.graph.Op;
 import io.agentworkbench.internal.graph.Scope;
 import io.agentworkbench.internal.graph.Use;
 import io.agentworkbench.internal.json.Json;
@@ -103,6 +104,17 @@ final class Site {
   /** What later steps do with this one's value. */
   Use use() {
     return env.graph().use(node.slot(), env.output());
+  }
+
+  /** The same, leaving aside that the run may return it. */
+  Use useWithinRun() {
+    Site caller = parent;
+    while (caller != null && caller.env.depth() == env.depth()) {
+      caller = caller.parent;
+    }
+    return caller != null && caller.node.op() instanceof Op.Run
+        ? use()
+        : env.graph().use(node.slot(), caller == null ? Use.NONE : caller.useWithinRun());
   }
 
   Optional<String> phase() {

@@ -1,10 +1,12 @@
 package io.agentworkbench.engine.internal.interpreter;
 
+import com.google.common.collect.Sets;
 import io.agentworkbench.engine.internal.ledger.CallBook;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.Spend;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** What one line of execution has gathered. A fork starts a new strand, and a join absorbs it. */
 final class Strand {
@@ -24,6 +26,9 @@ final class Strand {
    */
   boolean madeUp;
 
+  /** The failed commands whose output it has decided by; see {@link Unjudged}. */
+  Set<Failure> misread = Set.of();
+
   Strand(long after, boolean recalling) {
     this.after = after;
     this.recalling = recalling;
@@ -33,11 +38,15 @@ final class Strand {
   Strand fork(boolean recalling) {
     Strand fork = new Strand(after, recalling);
     fork.madeUp = madeUp;
+    fork.misread = misread;
     return fork;
   }
 
   void absorb(Strand fork) {
     madeUp |= fork.madeUp;
+    if (!fork.misread.isEmpty()) {
+      misread = Sets.union(misread, fork.misread).immutableCopy();
+    }
     after = Math.max(after, fork.after);
     tolerated.addAll(fork.tolerated);
     spend = spend.plus(fork.spend);

@@ -54,6 +54,9 @@ final class WorkSteps {
     if (!result.succeeded() && (handling == null || ignored(site, handling, Use.SHOWN))) {
       throw site.stop(Failure.Kind.COMMAND, summary(result), result.output());
     }
+    if (!result.succeeded() && handling == Use.JUDGED && site.use() == Use.JUDGED) {
+      site.pass.unjudged.add(site, Failure.Kind.COMMAND, summary(result), result);
+    }
     return result;
   }
 
@@ -93,7 +96,7 @@ final class WorkSteps {
                 input,
                 action instanceof InlineAction ? () -> value : null,
                 task.output(),
-                task.work().repeatable(),
+                runsInDryRun(site, task.work()),
                 task.work().check(),
                 site.env.fromScript()),
             terms(site, task.work(), false));
@@ -115,6 +118,15 @@ final class WorkSteps {
       return site.guard(
           () -> task.output().fromJson(Placeholders.of(Schemas.of(task.output()).json())));
     }
+  }
+
+  /**
+   * Safe to repeat does not mean harmless: after a placeholder, such a task would act on a made-up
+   * answer or approval. A script needs its own tasks, such as timers, to get anywhere.
+   */
+  private static boolean runsInDryRun(Site site, Op.Work work) {
+    return work.check()
+        || (work.repeatable() && (!site.strand.madeUp || site.env.label().isPresent()));
   }
 
   /** Makes the call until the step's critics, if it has any, accept its result. */
@@ -234,6 +246,13 @@ final class WorkSteps {
               + ". Neither was changed. Settle the difference in "
               + worktree.folder()
               + " or in the workspace, and resume.");
+    }
+    if (!result.succeeded() && site.use() == Use.JUDGED) {
+      site.pass.unjudged.add(
+          site,
+          Failure.Kind.BLOCKED,
+          "the worktree conflicts with the workspace in " + Texts.list(result.conflicts()) + ".",
+          null);
     }
     return result;
   }

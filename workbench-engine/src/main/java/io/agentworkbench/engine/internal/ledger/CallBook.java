@@ -89,6 +89,12 @@ public final class CallBook {
    */
   private final Map<String, Entry> abandoned = new ConcurrentHashMap<>();
 
+  /** The sequence number of the resume that gave up each of those. */
+  private final Map<String, Long> abandonedAt = new ConcurrentHashMap<>();
+
+  /** The work of items whose place another item has taken, by {@link #request}. */
+  private final Map<List<String>, Entry> displaced = new ConcurrentHashMap<>();
+
   private final Set<String> doubtful = ConcurrentHashMap.newKeySet();
 
   private final List<RunResult.TaskValue> taskValues = new ArrayList<>();
@@ -135,16 +141,41 @@ public final class CallBook {
     Entry earlier =
         own != null && own.isWork() && own.tookEffect()
             ? own
-            : moved(call, fingerprint, action).map(abandoned::get).orElse(null);
-    return earlier == null
-            || forced.stream()
-                .anyMatch(
-                    rerun ->
-                        rerun.position <= earlier.position()
-                            && rerun.sequence > earlier.startSequence
-                            && !StepPaths.concurrent(rerun.call, call))
-        ? null
-        : earlier;
+            : moved(call, fingerprint, action)
+                .map(abandoned::get)
+                .orElseGet(
+                    () -> displaced.isEmpty() ? null : displaced.get(request(call, fingerprint)));
+    return earlier == null || consented(earlier, call) ? null : earlier;
+  }
+
+  /** Work that a resume has given up, and the sequence number of that resume. */
+  public record Abandoned(Event.CallStarted started, Entry entry, long since) {}
+
+  /** The work that resumes have given up and that this call has no consent to repeat, in order. */
+  public Stream<Abandoned> abandonedBefore(String call) {
+    return abandoned.entrySet().stream()
+        .filter(old -> !consented(old.getValue(), call))
+        .map(
+            old ->
+                new Abandoned(
+                    requireNonNull(old.getValue().started),
+                    old.getValue(),
+                    requireNonNull(abandonedAt.get(old.getKey()))))
+        .sorted(Comparator.comparingLong(old -> old.entry.position()));
+  }
+
+  /** What a call asks for, whichever item or round makes it. */
+  public static List<String> request(String call, String fingerprint) {
+    return List.of(StepPaths.plain(call), fingerprint);
+  }
+
+  private boolean consented(Entry earlier, String call) {
+    return forced.stream()
+        .anyMatch(
+            rerun ->
+                rerun.position <= earlier.position()
+                    && rerun.sequence > earlier.startSequence
+                    && !StepPaths.concurrent(rerun.call, call));
   }
 
   /** An abandoned call with the same request, or of the same action under another step's name. */
@@ -301,11 +332,10 @@ public final class CallBook {
       taskValues.add(new RunResult.TaskValue(call.step(), open.action(), call.value()));
     }
     announced.remove(call.call());
-    if (!abandoned.isEmpty()
+    if (!(abandoned.isEmpty() && displaced.isEmpty())
         && call.ending() == Event.Ending.SETTLED
-        && call.failure().isEmpty()
-        && abandoned.remove(call.call()) == null) {
-      moved(call.call(), call.fingerprint(), open.action()).ifPresent(abandoned::remove);
+        && call.failure().isEmpty()) {
+      redone(call.call(), call.fingerprint(), open.action());
     }
     entries.put(
         call.call(),
@@ -328,15 +358,26 @@ public final class CallBook {
                 open.stale));
   }
 
+  private void redone(String call, String fingerprint, String action) {
+    displaced.remove(request(call, fingerprint));
+    Entry replaced = abandoned.remove(call);
+    if (replaced == null) {
+      moved(call, fingerprint, action).ifPresent(abandoned::remove);
+    } else if (!replaced.fingerprint.equals(fingerprint) && call.contains("[")) {
+      displaced.put(request(call, replaced.fingerprint), replaced);
+    }
+  }
+
   void rejected(Event.AttemptRejected rejection, long sequence) {
     rejections.put(rejection.call(), new Rejection(rejection, sequence));
     reopened.remove(rejection.call());
   }
 
-  void resumed(Event.RunResumed resume) {
+  void resumed(Event.RunResumed resume, long sequence) {
     for (String call : resume.rerun()) {
       Entry entry = entries.get(call);
       if (announced.add(call) && entry != null && entry.isWork()) {
+        abandonedAt.put(call, sequence);
         abandoned.put(call, entry);
       }
     }

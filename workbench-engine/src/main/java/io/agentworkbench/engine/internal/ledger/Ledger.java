@@ -73,7 +73,7 @@ public final class Ledger {
         workedBefore = worked();
         beginSession(entry.time(), resume.limits(), resume.labels());
         version = resume.newVersion().orElse(version);
-        calls.resumed(resume);
+        calls.resumed(resume, sequence);
         if (resume.changesAccepted()) {
           tree.acceptBreaches();
         }

@@ -47,6 +47,11 @@ public final class Retirements {
         .calls()
         .settled()
         .filter(call -> failed.containsKey(call.step()))
+        // A verdict is not what failed: a critic may pass a command that exited with an error.
+        .filter(
+            call ->
+                call.failure().isPresent()
+                    || call.call().indexOf("-critic", call.step().length()) < 0)
         .forEach(call -> last.put(call.step(), call));
     Set<String> calls = new LinkedHashSet<>();
     last.forEach(

@@ -45,7 +45,7 @@ public final class StepBook {
   }
 
   /** The sequence number at which a step first began, if it has. */
-  OptionalLong firstStart(String step) {
+  public OptionalLong firstStart(String step) {
     Entry entry = entries.get(step);
     return entry == null ? OptionalLong.empty() : OptionalLong.of(entry.firstStart);
   }

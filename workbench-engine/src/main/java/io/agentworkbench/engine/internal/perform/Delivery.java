@@ -266,7 +266,7 @@ public final class Delivery implements AgentContext, ActionContext {
   }
 
   private Process start(ProcessBuilder process, ProcessGroup.Start start) throws IOException {
-    if (call.effect() instanceof Effect.Task && scene.picture().dryRun()) {
+    if (!(call.effect() instanceof Effect.Agent) && scene.picture().dryRun()) {
       throw new IOException("A dry run starts no program.");
     }
     launched = true;

@@ -75,7 +75,7 @@ public final class DryRun {
   }
 
   /**
-   * The result to take in place of making the call. An action runs only if it is repeatable and
+   * The result to take in place of making the call. An action runs only if its step lets it and it
    * writes nothing.
    */
   static Optional<Performed> instead(Call call) {
@@ -83,7 +83,7 @@ public final class DryRun {
     boolean writes = access != null && !access.grant().isEmpty();
     return Optional.ofNullable(
             switch (call.effect()) {
-              case Effect.Task task when task.action() == null || !task.repeatable() || writes ->
+              case Effect.Task task when task.action() == null || !task.runsInDryRun() || writes ->
                   Placeholders.of(Schemas.of(task.output()).json());
               case Effect.Isolate isolate -> new Worktree(isolate.name(), "", "", List.of());
               case Effect.Integrate integrate ->

@@ -25,7 +25,7 @@ final class EffectJson {
                   task.action() == null ? -1 : workflow.numberOf(task.action()),
                   task.value() == null ? task.input() : TypedValues.write(task.value().get()),
                   task.output().schema(),
-                  task.repeatable(),
+                  task.runsInDryRun(),
                   task.check());
           case Effect.Save save ->
               new Messages.File(

@@ -39,6 +39,10 @@ final class TextAnswer {
   private static final Pattern REASONING_END =
       Pattern.compile("(?i)</(?:think|thinking|thought|reasoning|scratchpad)>");
   private static final Pattern TAG = Pattern.compile("</?[A-Za-z_]++>|```\\w*+");
+  private static final Pattern LIST_OF_TEXTS = Pattern.compile("\\[\\s*+[\"']");
+  private static final String MARKUP = "[\\h*`\"'#>_]*+";
+  private static final Pattern STATED_NUMBER =
+      Pattern.compile("[:：]" + MARKUP + "(-?\\d++(?:\\.\\d++)?)(?![\\w:])");
   private static final CharMatcher DRESSING = CharMatcher.anyOf("`*").or(CharMatcher.whitespace());
 
   /** A value, and where in the text it ends. */
@@ -50,6 +54,8 @@ final class TextAnswer {
 
   /** The keys of what was meant as JSON and is not. */
   private final Set<String> brokenKeys = new HashSet<>();
+
+  private boolean brokenList;
 
   private TextAnswer(String text) {
     this.text = text;
@@ -94,7 +100,8 @@ final class TextAnswer {
     }
     Found last = fitting.getLast();
     if (fitting.stream().anyMatch(other -> !other.value.equals(last.value))
-        || hasRival(last.value, requireNonNull(byFit.get(false)))) {
+        || hasRival(last.value, requireNonNull(byFit.get(false)))
+        || contradicts(text.substring(last.end), last.value, schema.json())) {
       throw new IllegalArgumentException(
           EXACTLY_ONE + "This one holds several that differ. Give only your final answer.");
     }
@@ -110,12 +117,64 @@ final class TextAnswer {
   private boolean hasRival(JsonNode value, List<Found> unfit) {
     Set<String> keys = keys(value);
     return !Collections.disjoint(keys, brokenKeys)
+        || (value.isArray() && brokenList)
+        || (value.path(0).isValueNode()
+            && unfit.stream()
+                .anyMatch(
+                    other -> other.value.path(0).getNodeType() == value.path(0).getNodeType()))
         || unfit.stream().anyMatch(other -> !Collections.disjoint(keys, keys(other.value)))
         || (value.isEmpty()
             && value.isContainerNode()
             && (!brokenKeys.isEmpty()
                 || unfit.stream()
                     .anyMatch(other -> other.value.getNodeType() == value.getNodeType())));
+  }
+
+  /** Whether the text after a value states another, too loosely for that to be taken itself. */
+  private static boolean contradicts(String rest, JsonNode value, JsonNode schema) {
+    if (value.isNumber()) {
+      return STATED_NUMBER
+          .matcher(rest)
+          .results()
+          .anyMatch(number -> Double.parseDouble(number.group(1)) != value.doubleValue());
+    }
+    if (value.isObject()) {
+      return value
+          .propertyStream()
+          .anyMatch(
+              field ->
+                  statesOther(
+                      rest,
+                      "^"
+                          + MARKUP
+                          + Pattern.quote(field.getKey())
+                          + MARKUP
+                          + "[:：]"
+                          + MARKUP
+                          + "%s\\b",
+                      field.getValue(),
+                      schema.path("properties").path(field.getKey())));
+    }
+    return statesOther(rest, "[:：]" + MARKUP + "%s\\b", value, schema)
+        || statesOther(rest, "^" + MARKUP + "%s" + MARKUP + "(?:[.,!(–—]|-\\h|$)", value, schema);
+  }
+
+  /** Whether a choice other than {@code value} stands where {@code form} has its last "%s". */
+  private static boolean statesOther(String rest, String form, JsonNode value, JsonNode schema) {
+    Stream<String> choices =
+        value.isBoolean()
+            ? Stream.of("true", "false")
+            : schema.path("enum").valueStream().map(JsonNode::asText);
+    int gap = form.lastIndexOf("%s");
+    return choices
+        .filter(
+            choice ->
+                !choice.isEmpty()
+                    && !value.asText().regionMatches(true, 0, choice, 0, choice.length()))
+        .map(
+            choice ->
+                "(?imU)" + form.substring(0, gap) + Pattern.quote(choice) + form.substring(gap + 2))
+        .anyMatch(statement -> Pattern.compile(statement).matcher(rest).find());
   }
 
   private static Set<String> keys(JsonNode value) {
@@ -170,6 +229,7 @@ final class TextAnswer {
         }
         return end;
       } catch (JsonProcessingException broken) {
+        brokenList |= LIST_OF_TEXTS.matcher(text).region(start, characters.length).lookingAt();
         Matcher key = KEY.matcher(text).region(start, characters.length);
         int read = start + (int) parser.currentLocation().getCharOffset();
         boolean meant =

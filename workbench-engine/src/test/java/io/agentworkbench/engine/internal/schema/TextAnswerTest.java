@@ -8,8 +8,11 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.spi.AgentResult;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TextAnswerTest {
@@ -85,5 +88,45 @@ class TextAnswerTest {
   void aFloodOfBracketsIsRefused() {
     assertThatThrownBy(() -> read(VERDICT, "x " + "[".repeat(300_000) + "{ ".repeat(20_000)))
         .isInstanceOf(IllegalArgumentException.class);
+  }
+
+  static Stream<Arguments> finalAnswersWithASlip() {
+    var word = Shape.json("{\"enum\":[\"pass\",\"fail\"]}");
+    var findings = Shape.listOf(String.class);
+    return Stream.of(
+        Arguments.of(word, "First look: pass\nFinal verdict: FAIL"),
+        Arguments.of(word, "Lint: pass\nVerdict: fail (two tests are red)"),
+        Arguments.of(word, "pass\n\n**Fail**, on second thought."),
+        Arguments.of(Shape.of(Boolean.class), "Tests ran: true\nSafe to merge: False"),
+        Arguments.of(Shape.of(Integer.class), "Files read: 7\nAnswer: 3 faults"),
+        Arguments.of(findings, "So far: []\nFinal: ['leak', 'race',]"),
+        Arguments.of(findings, "Draft: ['typo']\nFinal: ['typo', 'leak'"),
+        Arguments.of(findings, "Draft: ['typo']\nFinal: ['typo', null]"),
+        Arguments.of(VERDICT, "The format is {'verdict':'pass'}.\n\nVerdict: fail"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("finalAnswersWithASlip")
+  void aDraftDoesNotBeatAFinalAnswerThatIsWrittenLoosely(Shape<?> shape, String text) {
+    assertThatThrownBy(() -> read(shape, text)).hasMessageContaining("several");
+  }
+
+  @Test
+  void aListInSingleQuotesIsNotTakenForNothingFound() {
+    var answer = Answers.raw(AgentResult.ofText("At first: []\nIn the end: ['leak']"));
+    assertThatThrownBy(() -> Answers.read(Shape.listOf(String.class), answer))
+        .hasMessageContaining("several");
+  }
+
+  @Test
+  void anExplanationIsNoSecondAnswer() {
+    var word = Shape.json("{\"enum\":[\"pass\",\"fail\"]}");
+    assertThat(read(word, "Verdict: fail\nTwo tests do not pass.\nPassing them is easy.\nFAIL"))
+        .isEqualTo(Shape.toJson("fail"));
+    assertThat(read(Shape.of(Integer.class), "Count: 2\n1. a leak\n2. a race")).isEqualTo(2);
+    assertThat(read(Shape.listOf(String.class), "['leak']\nSee [1] and [the docs](x)."))
+        .isEqualTo(List.of("leak"));
+    assertThat(read(VERDICT, "{'verdict':'fail'}\nVerdict: FAIL\nLint: pass"))
+        .isEqualTo(Shape.toJson(Map.of("verdict", "fail")));
   }
 }

@@ -80,7 +80,14 @@ public record RoleFile(Role role, String description, Path file) {
   }
 
   private static Role.Builder withTools(String name, YamlNode header) {
-    YamlNode tools = header.get("tools");
+    // A restriction must not be lost because it is spelt as in a skill or in another program's
+    // files.
+    YamlNode tools =
+        Stream.of("tools", "allowed-tools", "allowedTools")
+            .map(header::get)
+            .filter(YamlNode::isPresent)
+            .findFirst()
+            .orElse(header.get("tools"));
     List<String> denied =
         Stream.of(
                 ToolList.entries(header.get("disallowedTools")),
@@ -99,6 +106,8 @@ public record RoleFile(Role role, String description, Path file) {
         .readOnly(
             (restricted && !allowed.canWrite())
                 || !(denying.mayUse("Write") || denying.mayUse("Edit"))
+                || Stream.of("readOnly", "readonly")
+                    .anyMatch(key -> header.get(key).bool().orElse(false))
                 || header.get("permissionMode").text().orElse("").equals("plan"))
         .onlyTools(Optional.of(left).filter(unused -> restricted))
         .deniedTools(denied)

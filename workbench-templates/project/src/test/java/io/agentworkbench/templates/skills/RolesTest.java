@@ -58,7 +58,11 @@ class RolesTest {
             "tools: []",
             "tools: Read, Write\ndisallowedTools: Write",
             "disallowedTools: Write, Edit",
-            "permissionMode: plan")) {
+            "permissionMode: plan",
+            "readOnly: true",
+            "readonly: true",
+            "allowed-tools: Read, Grep",
+            "allowedTools: [Read]")) {
       assertThat(role(header).role().readOnly()).as(header).isTrue();
     }
     for (String header :
