@@ -81,7 +81,10 @@ public final class Change {
         .withBaseline(before.map(Optional::of));
   }
 
-  /** A change from a {@link Workspace#digest} that a step of your own has taken. */
+  /**
+   * A change from a {@link io.agentworkbench.workspace.Workspace#digest} that a step of your own
+   * has taken.
+   */
   public static Change since(Ref<String> tree, Checks checks) {
     return new Change(
         tree,

@@ -115,7 +115,7 @@ public final class Develop {
     /**
      * A further reviewer of every change, whatever its level. Its findings go through the fix
      * rounds like any others. Its step is named after its role, and it answers with a {@link
-     * ReviewAnswer}.
+     * io.agentworkbench.templates.blocks.ReviewAnswer}.
      *
      * @param focus what it is to look for
      */
