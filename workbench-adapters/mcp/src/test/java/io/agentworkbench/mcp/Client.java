@@ -168,7 +168,10 @@ final class Client implements AutoCloseable {
 
     @Override
     public Mono<Void> sendMessage(JSONRPCMessage message) {
-      return Mono.fromRunnable(() -> out.println(JSON.<JsonNode>valueToTree(message)));
+      // Reactor may interrupt the thread of a handler that has failed, which would close the pipe.
+      Runnable write = () -> out.println(JSON.<JsonNode>valueToTree(message));
+      return Mono.fromRunnable(
+          () -> CompletableFuture.runAsync(write, Thread::startVirtualThread).join());
     }
 
     @Override
