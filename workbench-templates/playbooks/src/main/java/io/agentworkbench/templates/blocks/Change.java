@@ -1,10 +1,13 @@
 package io.agentworkbench.templates.blocks;
 
+import static java.util.function.Predicate.not;
+
 import com.google.common.collect.ImmutableSortedSet;
 import io.agentworkbench.Action;
 import io.agentworkbench.AgentStep;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
+import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.templates.blocks.internal.Beginning;
 import io.agentworkbench.templates.blocks.internal.Ownership;
 import io.agentworkbench.templates.blocks.internal.Trials;
@@ -12,6 +15,7 @@ import io.agentworkbench.templates.blocks.internal.Verdicts;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
  * All that differs from the tree at a starting point, commits included, and the checks that it is
@@ -139,18 +143,23 @@ public final class Change {
   Change opening(Ref<List<String>> paths) {
     Ref<List<String>> literals = paths.map(all -> all.stream().map(PathPatterns::literal).toList());
     return within(
-            patterns.zip(
-                literals,
-                (allowed, more) ->
-                    Stream.concat(
-                            allowed.stream()
-                                .filter(
-                                    it -> !(it.startsWith("!") && more.contains(it.substring(1)))),
-                            more.stream())
-                        .toList()))
+            terms
+                .map(Terms::patterns)
+                .zip(
+                    literals,
+                    (allowed, more) ->
+                        Stream.concat(
+                                allowed.stream()
+                                    .filter(
+                                        it ->
+                                            !(it.startsWith("!")
+                                                && more.contains(it.substring(1)))),
+                                more.stream())
+                            .toList()))
         .without(
-            foreign.zip(
-                paths, (others, own) -> others.stream().filter(not(own::contains)).toList()));
+            terms
+                .map(Terms::foreign)
+                .zip(paths, (others, own) -> others.stream().filter(not(own::contains)).toList()));
   }
 
   /** The checks that it is held to. */

@@ -77,7 +77,7 @@ public final class Repair {
    * @return the inspection of the mended change, if it came to that
    */
   public Ref<Optional<Inspection>> deliver(
-      Flow flow, String prompt, Consumer<AgentStep<String>> author) {
+      Flow flow, String prompt, Consumer<AgentStep<?>> author) {
     return Deliver.run(
         flow,
         Ref.of(Optional.empty()),
@@ -99,7 +99,7 @@ public final class Repair {
                 .verify(
                     again,
                     merger.map(call -> new Progress(call, Optional.empty())),
-                    new Usual(author))
+                    new Usual(change, author))
                 .map(Optional::of);
           }
         });

@@ -33,7 +33,7 @@ public record GoalLoop(PlaybookSettings settings, int maxRounds) {
         Repair.of(change, review(goal))
             .maxRounds(maxRounds)
             .fixPrompt(settings.texts().prompt("goal/fix"));
-    Consumer<AgentStep<String>> author =
+    Consumer<AgentStep<?>> author =
         agent -> agent.role("implementer").with("goal", goal).timeout(settings.timeBudget());
     Ref<Inspection> accepted = repair.run(flow, settings.texts().prompt("goal/work"), author);
     flow.phase("Deliver");
