@@ -70,6 +70,17 @@ public final class Repair {
   }
 
   /**
+   * A copy for which the failures that the user excused on the way to this inspection stay excused.
+   */
+  public Repair after(Ref<Inspection> accepted) {
+    return new Repair(
+        change.excusing(accepted.map(it -> it.evidence().tests().stillRed())),
+        review,
+        maxRounds,
+        fixPrompt);
+  }
+
+  /**
    * Delivers the accepted change, as {@link Deliver} says. A merge that had to be mended goes
    * through this loop again.
    *

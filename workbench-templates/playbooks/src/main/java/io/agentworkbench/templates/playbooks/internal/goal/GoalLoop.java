@@ -38,6 +38,7 @@ public record GoalLoop(PlaybookSettings settings, int maxRounds) {
     Ref<Inspection> accepted = repair.run(flow, settings.texts().prompt("goal/work"), author);
     flow.phase("Deliver");
     return repair
+        .after(accepted)
         .deliver(flow, settings.texts().prompt("blocks/merge"), author)
         .zip(accepted, Optional::orElse)
         .map(GoalLoop::result);
