@@ -202,6 +202,7 @@ class SandboxIT extends SandboxedRuns {
         python3 -m venv --system-site-packages --without-pip .venv
         .venv/bin/python -m pip install --no-index --no-build-isolation -e .
         ln -s "$PWD/lib" absolute
+        truncate -s 60M .venv/large node_modules/.large
         """
             + COMMIT);
 
@@ -212,6 +213,7 @@ class SandboxIT extends SandboxedRuns {
                   start(
                       """
           - agent: Work.
+          - command: [sh, -c, 'test $(grep -c "/project/.* overlay" /proc/mounts) = 2']
           - command: [sh, -c, 'mvn -B -q compile && "$JAVA_HOME/bin/java" -cp target/classes A | grep new']
           - command: [sh, -c, 'npm -s test | grep new && npm ci --offline --no-audit && npm -s test | grep new']
           - command: [sh, -c, '.venv/bin/python -c "import shop" | grep new && grep new absolute/index.js']
@@ -227,6 +229,67 @@ class SandboxIT extends SandboxedRuns {
     assertThat(home().resolve(".m2/repository/org/apache/maven")).isDirectory();
     assertThat(sh("npm -s test; .venv/bin/python -c 'import shop'; git status --porcelain"))
         .isEqualTo("old\nold\n");
+  }
+
+  @Test
+  void largeDependenciesAreAnOverlayUntilTheRunRests() throws Exception {
+    cli.write(".gitignore", "node_modules/\n");
+    String agent =
+        cli.program(
+            "agent",
+            """
+        set -e; cd node_modules; grep -q 'node_modules overlay' /proc/mounts
+        if grep -q '"readOnly":true'; then grep -q new edited; test ! -e gone; test ! -e replaced/old; if touch x; then exit 1; fi
+        else echo new >edited; rm gone; rm -r replaced; mkdir replaced; touch replaced/new; fi
+        """
+                + ANSWER);
+    configure(
+        agent,
+        "{}",
+        """
+        mkdir -p node_modules/replaced lib; cd node_modules; truncate -s 60M large
+        echo old >edited; touch gone replaced/old ../lib/a; ln -s "$(dirname "$PWD")/lib" own; cd ..
+        """
+            + COMMIT);
+
+    JsonNode run =
+        finish(start("- agent: Work.\n- agent: Look.\n  readOnly: true\n- approval: Take it?"))
+            .exits(4)
+            .json();
+
+    Path checkout = Path.of(run.path("checkout").asText());
+    assertThat(
+            sh(
+                "cd %s/node_modules; echo * replaced/*; cat edited; readlink own"
+                    .formatted(checkout)))
+        .isEqualTo("edited large own replaced replaced/new\nnew\n" + checkout + "/lib\n");
+    assertThat(sh("cd node_modules; echo * replaced/*; cat edited"))
+        .isEqualTo("edited gone large own replaced replaced/old\nold\n");
+    finish(start(workbench("delete", "r"))).exits(0);
+    assertThat(cli.state().resolve("runs/r")).doesNotExist();
+  }
+
+  @Test
+  void commandsThatRunSideBySideShareACopyOfTheDependencies() throws Exception {
+    cli.write(".gitignore", "node_modules/\n");
+    String build =
+        cli.program(
+            "build",
+            """
+        cd node_modules; touch "$1"
+        until [ -e a ] && [ -e b ]; do sleep 0.1; done
+        """);
+    configure("true", "{}", "mkdir node_modules; truncate -s 60M node_modules/large; " + COMMIT);
+
+    finish(
+            start(
+                """
+        - parallel:
+            - {id: a, command: [%1$s, a], timeout: 30s}
+            - {id: b, command: [%1$s, b], timeout: 30s}
+        """
+                    .formatted(build)))
+        .exits(0);
   }
 
   @Test

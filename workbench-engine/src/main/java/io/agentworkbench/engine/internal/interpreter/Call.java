@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param after the highest order among the calls that come before it
  * @param worktree the names of the worktrees that it is in, outermost first
+ * @param forked whether other calls may run beside it
  */
 public record Call(
     String id,
@@ -18,7 +19,20 @@ public record Call(
     long after,
     List<String> worktree,
     Effect effect,
-    Terms terms) {
+    Terms terms,
+    boolean forked) {
+  /** One that is not known to be alone. */
+  public Call(
+      String id,
+      String step,
+      String fingerprint,
+      long after,
+      List<String> worktree,
+      Effect effect,
+      Terms terms) {
+    this(id, step, fingerprint, after, worktree, effect, terms, true);
+  }
+
   /**
    * What is held against a call, whatever its kind.
    *

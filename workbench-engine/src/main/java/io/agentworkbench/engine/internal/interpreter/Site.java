@@ -132,7 +132,8 @@ final class Site {
 
   Call call(String id, String fingerprint, Effect effect, Call.Terms terms) {
     pass.cameBy(id);
-    return new Call(id, path, fingerprint, strand.after, env.worktree(), effect, terms);
+    return new Call(
+        id, path, fingerprint, strand.after, env.worktree(), effect, terms, strand.forked);
   }
 
   /**

@@ -29,6 +29,9 @@ final class Strand {
   /** The failed commands whose output it has decided by; see {@link Unjudged}. */
   Set<Failure> misread = Set.of();
 
+  /** Whether other strands may run beside it. */
+  boolean forked;
+
   Strand(long after, boolean recalling) {
     this.after = after;
     this.recalling = recalling;
@@ -39,6 +42,7 @@ final class Strand {
     Strand fork = new Strand(after, recalling);
     fork.madeUp = madeUp;
     fork.misread = misread;
+    fork.forked = true;
     return fork;
   }
 

@@ -3,8 +3,8 @@ package io.agentworkbench.engine.internal.local;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
-import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.interpreter.Offer;
+import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.ledger.QuestionBook;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.perform.ConfinedFiles;
@@ -174,7 +174,7 @@ public final class Archive {
       return List.of();
     }
     ProcessGroup.endAbandoned(engine.store().folder(id));
-    Path folder = checkout.open(id).root();
+    Path folder = checkout.open(id, false).root();
     while (true) {
       Offer offer =
           checkout.offer(id, UUID.randomUUID().toString(), lines -> removingLines, List.of());

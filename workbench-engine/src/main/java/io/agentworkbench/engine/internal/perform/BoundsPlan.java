@@ -113,7 +113,13 @@ final class BoundsPlan {
     new TreeMap<>(needs).forEach(this::put);
   }
 
-  void addImage(Path image) {
+  /** Only what exists outside the sandbox can be hidden, and what is in an overlay does not. */
+  boolean hidesInWorkplace(SandboxSettings settings) {
+    return settings.hidden().stream().anyMatch(path -> resolve(path).startsWith(top));
+  }
+
+  void addImage(String path) {
+    Path image = root.resolve(path);
     if (!image.startsWith(top)) {
       put(image, Access.READ);
     }

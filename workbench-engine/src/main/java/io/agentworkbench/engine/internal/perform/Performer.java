@@ -239,12 +239,12 @@ public final class Performer {
     return artifact;
   }
 
-  private static Performed isolate(Effect.Isolate isolate, Delivery delivery)
+  private Performed isolate(Effect.Isolate isolate, Delivery delivery)
       throws IOException, InterruptedException {
     Workplaces places = delivery.scene.places();
     if (isolate.name().equals(Effect.Isolate.CHECKOUT)) {
       if (!isolate.close()) {
-        GitWorkspace checkout = places.openCheckout();
+        GitWorkspace checkout = places.openCheckout(services.sandboxing().usesBubblewrap());
         if (isolate.retried()) {
           places.checkout().catchUp(delivery.runId());
         }

@@ -2,6 +2,8 @@ package io.agentworkbench.engine.internal.perform;
 
 import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.engine.internal.process.Bubblewrap;
+import io.agentworkbench.engine.internal.workspace.Isolation;
+import io.agentworkbench.engine.internal.workspace.Overlays;
 import io.agentworkbench.run.Confinement;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.SandboxSettings;
@@ -30,15 +32,32 @@ public record Sandboxing(SandboxSettings settings, Optional<Launcher> host) {
     if (by != Confinement.NONE || delivery.isolation().isPresent()) {
       delivery.scene.record(new Event.Confined(by));
     }
+    Overlays overlays = new Overlays(delivery.runFolder());
+    // Two processes that write to one overlay would each find the other's files stale.
+    boolean shared =
+        delivery.call.forked()
+            && !readOnly(delivery)
+            && !(delivery.call.effect() instanceof Effect.Isolate);
+    if (by != Confinement.BUBBLEWRAP
+        || shared
+        || plan(delivery, process).hidesInWorkplace(settings)) {
+      overlays.fill();
+    }
     return switch (by) {
       case HOST -> host.orElseThrow().start(process, bounds(delivery, process));
-      case BUBBLEWRAP -> new Bubblewrap().start(process, bounds(delivery, process));
+      case BUBBLEWRAP ->
+          new Bubblewrap(
+                  overlays.in(delivery.isolation().map(Isolation::top).orElseGet(delivery::root)))
+              .start(process, bounds(delivery, process));
       case AGENT_PROGRAM, NONE -> Launcher.here(process);
     };
   }
 
   /** An action is the host's own code, and may need its credentials and the run's folder. */
   Process startForAction(Delivery delivery, ProcessBuilder process) throws IOException {
+    if (process.directory() != null && process.directory().toPath().startsWith(delivery.root())) {
+      new Overlays(delivery.runFolder()).fill();
+    }
     if (host.isEmpty()) {
       return Launcher.here(process);
     }
@@ -78,6 +97,15 @@ public record Sandboxing(SandboxSettings settings, Optional<Launcher> host) {
         : Confinement.NONE;
   }
 
+  /** Whether it does so for the commands of an isolated run. */
+  boolean usesBubblewrap() {
+    return settings.mode() != Mode.OFF && host.isEmpty() && Bubblewrap.problem().isEmpty();
+  }
+
+  private static boolean readOnly(Delivery delivery) {
+    return delivery.call.effect() instanceof Effect.Agent agent && agent.brief().readOnly();
+  }
+
   private boolean insists(Delivery delivery) {
     return settings.mode() == Mode.REQUIRED || (settings.mode() == Mode.AUTO && !network(delivery));
   }
@@ -102,20 +130,23 @@ public record Sandboxing(SandboxSettings settings, Optional<Launcher> host) {
     };
   }
 
+  private static BoundsPlan plan(Delivery delivery, ProcessBuilder process) throws IOException {
+    return new BoundsPlan(process, delivery.root().toRealPath(), delivery.isolation());
+  }
+
   private Bounds bounds(Delivery delivery, ProcessBuilder process) throws IOException {
-    Path root = delivery.root().toRealPath();
-    BoundsPlan plan = new BoundsPlan(process, root, delivery.isolation());
+    BoundsPlan plan = plan(delivery, process);
     plan.addUsualPlaces();
-    boolean readOnly = false;
+
     if (delivery.call.effect() instanceof Effect.Agent agent) {
-      readOnly = agent.brief().readOnly();
+
       // A program's own sandbox is for its commands, which need none of its state.
       if (confinement(delivery) != Confinement.AGENT_PROGRAM) {
         plan.addNeeds(delivery.runtime().orElseThrow().sandboxNeeds());
       }
-      agent.brief().images().forEach(image -> plan.addImage(root.resolve(image)));
+      agent.brief().images().forEach(plan::addImage);
     }
-    plan.addWorkplace(delivery.runFolder(), readOnly);
+    plan.addWorkplace(delivery.runFolder(), readOnly(delivery));
     plan.addSettings(settings);
     return plan.bounds(network(delivery));
   }

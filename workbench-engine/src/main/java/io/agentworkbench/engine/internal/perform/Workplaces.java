@@ -3,9 +3,11 @@ package io.agentworkbench.engine.internal.perform;
 import com.google.common.base.Suppliers;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.interpreter.Effects;
+import io.agentworkbench.engine.internal.process.JvmExit;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.engine.internal.workspace.GitWorkspace;
 import io.agentworkbench.engine.internal.workspace.Isolation;
+import io.agentworkbench.engine.internal.workspace.Overlays;
 import io.agentworkbench.engine.internal.workspace.PrivateCheckout;
 import io.agentworkbench.engine.internal.workspace.Relocation;
 import java.io.IOException;
@@ -74,8 +76,9 @@ public final class Workplaces {
     return checkout.get();
   }
 
-  GitWorkspace openCheckout() {
-    GitWorkspace opened = checkout().open(runId);
+  /** A worker is not told when its run rests, and so could not fill an overlay. */
+  GitWorkspace openCheckout(boolean sandboxed) {
+    GitWorkspace opened = checkout().open(runId, sandboxed && mode == Mode.ISOLATED);
     main = opened;
     return opened;
   }
@@ -129,6 +132,14 @@ public final class Workplaces {
 
   /** Notes how the run leaves the user's folder. Failing at that must not change how it ends. */
   public void rest() {
+    try {
+      if (mode == Mode.ISOLATED && main != null && !JvmExit.begun()) {
+        // The user may try the change in the checkout.
+        new Overlays(runFolder()).fill();
+      }
+    } catch (IOException | WorkbenchException e) {
+      LOG.warn("Outside the sandbox the checkout lacks its dependencies: {}", e.toString());
+    }
     if (configured.isPresent() && !dryRun && !isolated() && main != null) {
       try {
         main.rest();
@@ -177,7 +188,7 @@ public final class Workplaces {
       if (workspace == null) {
         workspace =
             isolated()
-                ? openCheckout()
+                ? openCheckout(false)
                 : GitWorkspace.open(root(List.of()), runFolder.get(), outputPaths);
         main = workspace;
       }

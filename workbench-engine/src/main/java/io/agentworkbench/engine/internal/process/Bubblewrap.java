@@ -27,7 +27,10 @@ import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 
 /** Confines processes on Linux. Each gets a view of the files and a set of processes of its own. */
-public final class Bubblewrap implements Launcher {
+public record Bubblewrap(List<Overlay> overlays) implements Launcher {
+  /** Shows one folder at {@code target}, and keeps what is written there in {@code changes}. */
+  public record Overlay(Path original, Path changes, Path target) {}
+
   private static final Optional<Path> PROGRAM = Detached.find("bwrap", Path.of(""));
   private static final Supplier<Optional<String>> PROBLEM = Suppliers.memoize(Bubblewrap::probe);
 
@@ -62,6 +65,24 @@ public final class Bubblewrap implements Launcher {
     Path folder =
         Optional.ofNullable(process.directory()).map(File::toPath).orElse(Path.of("")).toRealPath();
     List<String> wrapped = options(bounds);
+
+    for (Overlay overlay : overlays) {
+      Collections.addAll(wrapped, "--overlay-src", overlay.original.toString());
+      Access around =
+          bounds.paths().reversed().entrySet().stream()
+              .filter(entry -> overlay.target.startsWith(entry.getKey()))
+              .findFirst()
+              .map(Map.Entry::getValue)
+              .orElse(Access.WRITE);
+      if (around == Access.WRITE) {
+        // Each mount needs a working folder to itself.
+        Path work = Files.createTempDirectory(overlay.changes.getParent(), "work");
+        Collections.addAll(wrapped, "--overlay", overlay.changes.toString(), work.toString());
+      } else {
+        Collections.addAll(wrapped, "--overlay-src", overlay.changes.toString(), "--ro-overlay");
+      }
+      wrapped.add(overlay.target.toString());
+    }
     // They could load the checkout's libraries into bubblewrap itself, which is outside.
     for (String name : List.copyOf(process.environment().keySet())) {
       if (name.startsWith("LD_")) {
@@ -144,25 +165,32 @@ public final class Bubblewrap implements Launcher {
       return Optional.of(
           "bubblewrap is not on the PATH. Install it, as with `apt install bubblewrap`.");
     }
-    String said;
+    return new Bubblewrap(List.of())
+        .complaint()
+        .map(
+            said ->
+                "bubblewrap does not start ("
+                    + said
+                    + "). It needs user namespaces: on Ubuntu 24.04, give bwrap an AppArmor profile with 'userns'; in a container, allow namespaces and a new /proc.");
+  }
+
+  /** An older bubblewrap has no overlays, and not every disk can hold one's changes. */
+  public static boolean canMount(Overlay overlay) {
+    return new Bubblewrap(List.of(overlay)).complaint().isEmpty();
+  }
+
+  private Optional<String> complaint() {
     try {
       Process trial =
-          new Bubblewrap()
-              .start(
-                  new ProcessBuilder("/bin/sh", "-c", ":")
-                      .directory(new File("/"))
-                      .redirectErrorStream(true),
-                  new Bounds(new TreeMap<>(), Map.of(), true));
-      said = new String(trial.getInputStream().readAllBytes(), UTF_8).strip();
-      if (trial.onExit().join().exitValue() == 0) {
-        return Optional.empty();
-      }
+          start(
+              new ProcessBuilder("/bin/sh", "-c", ":")
+                  .directory(new File("/"))
+                  .redirectErrorStream(true),
+              new Bounds(new TreeMap<>(), Map.of(), true));
+      String said = new String(trial.getInputStream().readAllBytes(), UTF_8).strip();
+      return trial.onExit().join().exitValue() == 0 ? Optional.empty() : Optional.of(said);
     } catch (IOException e) {
-      said = e.toString();
+      return Optional.of(e.toString());
     }
-    return Optional.of(
-        "bubblewrap does not start ("
-            + said
-            + "). It needs user namespaces: on Ubuntu 24.04, give bwrap an AppArmor profile with 'userns'; in a container, allow namespaces and a new /proc.");
   }
 }

@@ -93,7 +93,22 @@ public final class Disk {
   /** Removes a tree, if it exists, without following links. */
   public static void remove(Path path) throws IOException {
     if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
-      MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
+      try {
+        MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
+      } catch (IOException closed) {
+        openUp(path);
+        MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+    }
+  }
+
+  /** An overlay, like some builds, leaves folders that are closed to their own owner. */
+  private static void openUp(Path path) throws IOException {
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
+      for (Path entry : MoreFiles.listFiles(path)) {
+        openUp(entry);
+      }
     }
   }
 

@@ -164,6 +164,7 @@ final class Checkout {
   /** Gives it what a build needs, and leads its absolute links away from the user's tree. */
   private void supply(Repository made, Origin parent) throws IOException {
     Files.deleteIfExists(run.setUp(folder()));
+    new Overlays(run.path()).fill();
     Relocation relocation = new Relocation(parent.usersTop(), folder());
     for (String entry : made.git().fields("ls-files", "-z", "--stage")) {
       if (entry.startsWith("120000")) {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.files.AtomicFiles;
 import io.agentworkbench.internal.files.ConfinedPaths;
@@ -31,7 +30,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.Lock;
 
 /** File operations that never follow a link, and that a crash cannot leave half done. */
 final class Disk {
@@ -56,7 +55,7 @@ final class Disk {
     }
   }
 
-  static <T> T locked(ReentrantLock lock, Work<T> work) throws IOException {
+  static <T> T locked(Lock lock, Work<T> work) throws IOException {
     try {
       lock.lockInterruptibly();
     } catch (InterruptedException e) {
@@ -98,9 +97,7 @@ final class Disk {
   }
 
   static void delete(Path path) throws IOException {
-    if (exists(path)) {
-      MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
-    }
+    io.agentworkbench.engine.internal.store.Disk.remove(path);
   }
 
   /** Copies a file or a link with its permissions, over whatever file is there. */

@@ -45,12 +45,12 @@ public final class PrivateCheckout {
   }
 
   /** Makes it unless it is there, finishes what a crash cut short, and fetches the documents. */
-  public GitWorkspace open(String runId) {
+  public GitWorkspace open(String runId, boolean withOverlays) {
     return exclusively(
         "make a private checkout of " + root,
         () -> {
           if (!present()) {
-            make();
+            make(withOverlays);
           }
           opened().handover.finish(runId);
           documents().publish();
@@ -59,7 +59,7 @@ public final class PrivateCheckout {
         });
   }
 
-  private void make() throws IOException {
+  private void make(boolean withOverlays) throws IOException {
     Path folder = Disk.real(root);
     GitWorkspace.checkUsable(folder, run);
     Optional<Repository> repository = Origin.repositoryAround(folder, run);
@@ -74,7 +74,7 @@ public final class PrivateCheckout {
     discard(note);
     // Under its own name, since tools name things after it.
     Path top = run.checkout().resolve(project.getFileName());
-    copy(survey, project, top);
+    copy(survey, project, top, withOverlays);
     Files.createDirectories(Names.resolve(top, inside));
     if (note.last.isEmpty()) {
       Origin.Fresh fresh =
@@ -91,7 +91,8 @@ public final class PrivateCheckout {
     note.save(run);
   }
 
-  private static void copy(Survey survey, Path project, Path top) throws IOException {
+  private void copy(Survey survey, Path project, Path top, boolean withOverlays)
+      throws IOException {
     Relocation relocation = new Relocation(project, top);
     try (Copier copier = new Copier()) {
       for (String path : survey.folders()) {
@@ -103,7 +104,12 @@ public final class PrivateCheckout {
             Names.resolve(top, path),
             (original, copy) -> relocation.mendLink(copy));
       }
-      new Supplies(project, top, copier).copy(survey.ignored());
+      Supplies supplies = new Supplies(project, top, copier);
+      for (String path : survey.ignored()) {
+        if (!withOverlays || !new Overlays(run.path()).add(project, top, path)) {
+          supplies.copy(List.of(path));
+        }
+      }
       copier.await();
       for (Repository repository : survey.repositories()) {
         GitCopy.make(repository, top.resolve(project.relativize(repository.top())), copier);
@@ -255,6 +261,7 @@ public final class PrivateCheckout {
     note.present = false;
     note.save(run);
     opened = null;
+    new Overlays(run.path()).discard();
     Disk.delete(run.checkout());
     Disk.delete(run.updates());
     Disk.delete(run.documents());

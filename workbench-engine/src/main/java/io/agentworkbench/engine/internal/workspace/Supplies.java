@@ -40,10 +40,15 @@ final class Supplies {
 
   /** Whether an ignored file or folder holds dependencies or settings. */
   static boolean isNeeded(Path top, String path) {
-    Path entry = Names.resolve(top, path);
-    return NEEDED.matcher(path).matches()
-        || Files.exists(entry.resolve("pyvenv.cfg"))
-        || Files.exists(entry.resolve("conda-meta"));
+    return NEEDED.matcher(path).matches() || isPython(Names.resolve(top, path));
+  }
+
+  static boolean isPython(Path folder) {
+    return Files.exists(folder.resolve("pyvenv.cfg")) || Files.exists(folder.resolve("conda-meta"));
+  }
+
+  static boolean isNoGitLink(Path entry) {
+    return !Tracker.isGitFolder(entry) || Disk.isFolder(entry);
   }
 
   /** Copies what is needed of these ignored files and folders. */
@@ -78,6 +83,6 @@ final class Supplies {
     return !entry.endsWith(".claude/worktrees")
         && !entry.endsWith(Workspace.DOCUMENTS)
         && !to.startsWith(entry)
-        && !(Tracker.isGitFolder(entry) && !Disk.isFolder(entry));
+        && isNoGitLink(entry);
   }
 }
