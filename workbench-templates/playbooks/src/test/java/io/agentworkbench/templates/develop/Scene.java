@@ -71,7 +71,7 @@ final class Scene {
   private RunResult<DevelopResult> last;
 
   /** Where {@link #write} goes: during an agent's deed, to the folder that the agent works in. */
-  private final ThreadLocal<Path> workspace = new ThreadLocal<>();
+  private static final ThreadLocal<Path> WORKSPACE = new ThreadLocal<>();
 
   Scene(Path folder) throws IOException, InterruptedException {
     root = Files.createDirectories(folder.resolve("repo")).toRealPath();
@@ -248,7 +248,7 @@ final class Scene {
   }
 
   void write(String path, String text) throws IOException {
-    Path file = Optional.ofNullable(workspace.get()).orElse(root).resolve(path);
+    Path file = Optional.ofNullable(WORKSPACE.get()).orElse(root).resolve(path);
     Files.createDirectories(file.getParent());
     Files.writeString(file, text);
   }
@@ -266,9 +266,9 @@ final class Scene {
   private AgentResult respond(AgentRequest request) throws IOException, InterruptedException {
     String step = id(request);
     int turn = calls.merge(step, 1, Integer::sum);
-    workspace.set(request.workspace());
+    WORKSPACE.set(request.workspace());
     inTurn(deeds.getOrDefault(step, List.of(scene -> {})), turn).in(this);
-    workspace.remove();
+    WORKSPACE.remove();
     if (step.equals("merge")) {
       return AgentResult.builder().text("Merged.").model(models.get("implementer")).build();
     }
