@@ -35,6 +35,10 @@ import java.util.stream.Stream;
  * Recording.of(store, runId).save(Path.of("src/test/resources/ship.jsonl"));
  * Scenario.replaying(ship, Recording.load(Path.of("src/test/resources/ship.jsonl"))).run();
  * }</pre>
+ *
+ * <p>Links, ignored files and edits by hand are not recorded, nor are the programs that an action
+ * starts: script those, or let them run for real. Of a resumed run it keeps the last result of each
+ * call. One that got its extra attempt only by being resumed does not replay.
  */
 public final class Recording {
   private static final String FORMAT = "workbench-recording";

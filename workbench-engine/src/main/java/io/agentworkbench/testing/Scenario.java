@@ -36,6 +36,10 @@ import java.util.function.Predicate;
  * <p>The clock jumps whenever the run has nothing else to do. Tasks and tools that are not scripted
  * run for real, while it stands still. Every run starts afresh and leaves nothing on disk. A
  * scenario is for one thread.
+ *
+ * <p>Scripted calls are let go one at a time, each after the run has gone as far as it can without
+ * it. Two things are left to the threads: the race for a slot under a cap on concurrency, and work
+ * that really blocks for over a second, which answers that are due do not wait for.
  */
 public final class Scenario<I, O> {
   private final ScenarioSettings<I, O> setup;

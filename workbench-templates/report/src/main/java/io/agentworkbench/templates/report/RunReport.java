@@ -28,6 +28,11 @@ import java.util.function.Supplier;
  *
  * <p>All that the run holds is shown as text, so the page is safe to serve. It includes the run's
  * prompts and answers, so serve it only to those who may read them. An instance is not thread-safe.
+ *
+ * <p>A text is cut to 200,000 characters from its start and end, or to 1,000 once the page holds 24
+ * million. The diff has at most 3,000 lines a file, 40,000 in all, and 1,000 characters a line.
+ * Artifacts are shown up to 4 MiB each, and 16 MiB and 1,000 files in all; Markdown past 512 KiB is
+ * not rendered. Whatever is left out is marked in its place.
  */
 public final class RunReport {
   private final RunResult<?> run;
