@@ -28,6 +28,7 @@ public final class Main {
     all.put("waiting", WaitingAgents::run);
     all.put("resume", Resume::run);
     all.put("workspace", WorkspaceCheck::run);
+    all.put("checkout", CheckoutStart::run);
     all.put("sandbox", SandboxCost::run);
 
     List<String> names = new ArrayList<>(List.of(arguments));

@@ -75,7 +75,7 @@ final class WorkspaceCheck {
     }
   }
 
-  private static Path repository(Path root) throws IOException, InterruptedException {
+  static Path repository(Path root) throws IOException, InterruptedException {
     // Git reads again a file that is as young as its index, which no real checkout's files are.
     FileTime yesterday = FileTime.from(Instant.now().minus(Duration.ofDays(1)));
     for (int i = 0; i < FILES; i++) {
@@ -101,7 +101,7 @@ final class WorkspaceCheck {
     return root;
   }
 
-  private static void git(Path root, String... arguments) throws IOException, InterruptedException {
+  static void git(Path root, String... arguments) throws IOException, InterruptedException {
     Score.require(
         0,
         new ProcessBuilder(Lists.asList("git", arguments))
@@ -112,7 +112,7 @@ final class WorkspaceCheck {
             .waitFor());
   }
 
-  private static double millis(Instant from, Instant to) {
+  static double millis(Instant from, Instant to) {
     return Duration.between(from, to).toNanos() / 1e6;
   }
 }
