@@ -32,6 +32,10 @@ public final class RecordedCalls {
 
   final String runId;
   final Event.RunStarted start;
+
+  /** The private checkout that the run worked in, if it had one. */
+  Optional<String> checkout = Optional.empty();
+
   final Map<String, Call> calls = new TreeMap<>();
   final Map<String, Asked> questions = new TreeMap<>();
   final Set<String> runtimes = new LinkedHashSet<>();
@@ -73,6 +77,7 @@ public final class RecordedCalls {
 
   private void add(Event event, Instant time) {
     switch (event) {
+      case Event.CheckoutChanged changed -> checkout = checkout.or(changed::folder);
       case Event.RunStopped stopped -> stop = Optional.of(stopped);
       case Event.RunResumed resumed -> {
         limits = resumed.limits();

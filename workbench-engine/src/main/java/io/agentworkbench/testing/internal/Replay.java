@@ -180,7 +180,7 @@ public final class Replay {
   }
 
   private Optional<String> difference(String heading, String recorded, String now, Path workspace) {
-    String before = scrub(recorded, tape.start.workspace());
+    String before = scrub(recorded, tape.checkout.or(tape.start::workspace));
     String after = scrub(now, Optional.of(workspace.toString()));
     return before.equals(after)
         ? Optional.empty()

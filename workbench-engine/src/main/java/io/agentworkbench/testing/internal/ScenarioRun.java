@@ -9,6 +9,7 @@ import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
 import io.agentworkbench.run.Artifact;
+import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.RunStore;
@@ -34,6 +35,7 @@ public final class ScenarioRun<I, O> {
   private final String runId;
   private final AtomicLong crashAt;
   private volatile boolean crashed;
+  private volatile Optional<Path> checkout = Optional.empty();
   private volatile @Nullable WorkspaceCopy copy;
 
   /** The record with the number {@code crashAt}, if the run has as many, is never written. */
@@ -95,8 +97,14 @@ public final class ScenarioRun<I, O> {
     }
   }
 
-  /** The run's working folder, which without a workspace is a scratch one. */
+  /**
+   * The run's working folder: its private checkout, its workspace, or without one a scratch folder.
+   */
   private Path workspace() {
+    return checkout.orElseGet(this::ownFolder);
+  }
+
+  private Path ownFolder() {
     return copy != null ? copy.root() : store.folder(runId).resolve("scratch");
   }
 
@@ -160,6 +168,9 @@ public final class ScenarioRun<I, O> {
       crashed = true;
       throw new WorkbenchException(
           "The test kit simulates a crash at record " + entry.sequence() + ".");
+    }
+    if (entry.event() instanceof Event.CheckoutChanged changed && changed.folder().isPresent()) {
+      checkout = changed.folder().map(Path::of);
     }
     director.recorded(entry.event());
   }
