@@ -1,7 +1,6 @@
 package io.agentworkbench.engine.internal.interpreter;
 
 import io.agentworkbench.engine.internal.ledger.Texts;
-
 import io.agentworkbench.workspace.Delivery;
 import java.util.List;
 import java.util.Map;

@@ -57,7 +57,8 @@ final class Conflicts {
 
   private static boolean hasMarkers(Path file) throws IOException {
     Set<String> lines = Lines.of(file);
-    return lines.contains("<".repeat(7) + " " + OURS) || lines.contains(">".repeat(7) + " " + THEIRS);
+    return lines.contains("<".repeat(7) + " " + OURS)
+        || lines.contains(">".repeat(7) + " " + THEIRS);
   }
 
   private static boolean isFile(Path path) {

@@ -72,8 +72,8 @@ public final class Checks {
   }
 
   /**
-   * A copy that lets a change alter or remove the tests in these {@linkplain io.agentworkbench.AgentStep patterns} without a
-   * question.
+   * A copy that lets a change alter or remove the tests in these {@linkplain
+   * io.agentworkbench.AgentStep patterns} without a question.
    */
   public Checks mayChangeTests(Ref<List<String>> patterns) {
     return new Checks(commands, optional, timeout, patterns);

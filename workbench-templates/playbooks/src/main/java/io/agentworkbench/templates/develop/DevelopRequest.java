@@ -75,7 +75,10 @@ public record DevelopRequest(
         goal, checks, allowSameFamilyReview, developerReview, mayChange, states, mayChangeTests);
   }
 
-  /** A copy that may alter or remove the tests in these {@linkplain io.agentworkbench.AgentStep patterns} without a question. */
+  /**
+   * A copy that may alter or remove the tests in these {@linkplain io.agentworkbench.AgentStep
+   * patterns} without a question.
+   */
   public DevelopRequest withMayChangeTests(List<String> patterns) {
     return new DevelopRequest(
         goal, checks, allowSameFamilyReview, developerReview, mayChange, screens, patterns);
