@@ -7,6 +7,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.run.Limits;
+import io.agentworkbench.run.SandboxSettings;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -138,5 +139,22 @@ class ProjectConfigTest {
         .isInstanceOf(WorkbenchException.class)
         .hasMessageStartingWith("w.yaml:2: ")
         .hasMessageContaining(remedy);
+  }
+
+  @Test
+  void readsTheSandboxAndRefusesWhatItDoesNotKnow() {
+    assertThat(
+            ProjectConfig.parse(
+                    "sandbox: {mode: off, network: agents, writable: [~/a], hidden: .env}", "f")
+                .sandbox())
+        .isEqualTo(
+            SandboxSettings.builder()
+                .mode(SandboxSettings.Mode.OFF)
+                .network(SandboxSettings.Network.AGENTS)
+                .addWritable("~/a")
+                .addHidden(".env")
+                .build());
+    assertThatThrownBy(() -> ProjectConfig.parse("sandbox:\n  mode: on\n  hiden: [a]", "f"))
+        .hasMessageContainingAll("f:2", "required", "f:3", "hidden");
   }
 }
