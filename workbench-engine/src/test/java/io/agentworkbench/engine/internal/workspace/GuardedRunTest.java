@@ -102,7 +102,9 @@ class GuardedRunTest {
     repo.sh("echo newer > notes");
 
     workbench = workbench("state");
-    workbench.resume(flow(f -> f.command("wipe", "rm", "notes").map(it -> "")), id).await();
+    workbench
+        .resume(flow(f -> f.command("wipe", "rm", "notes").repeatable().map(it -> "")), id)
+        .await();
 
     assertThat(workbench.restore(id, List.of())).containsExactly("notes");
     assertThat(repo.read("notes")).isEqualTo("newer\n");

@@ -110,10 +110,11 @@ public final class Development
             task,
             it -> Needs.directWork(it.contract()),
             new DirectWork(team, documents));
+    // A plan changes only the contract, so that is all that its stage is given.
     task = flow.update("planning", task, Needs::newPlan, documents.onContract(team, Planning::new));
     task =
         flow.update(
-            "implementation", task, Needs::implementation, new Implementation(team, documents));
+            "implementation", task, Needs::newImplementation, new Implementation(team, documents));
     task =
         flow.update(
             "report", task, it -> !Needs.change(it.contract()), new ReportOnly(team, documents));
@@ -123,15 +124,17 @@ public final class Development
         flow.update(
             "verification",
             task,
-            it -> Needs.implementer(it.contract()),
-            new Repairs(team, documents));
+            it -> Needs.fullProcess(it.contract()),
+            new Verification(team, documents));
 
     flow.phase("Accept");
-    new Gate(team, documents).quality(flow, task);
+    new Gate(team, documents).beforeTheDeveloper(flow, task);
     DeveloperReview developer = new DeveloperReview(team, documents);
     task =
         flow.update(
             "developer", task, it -> ReviewRequirement.of(it.contract()).required(), developer);
+    // Unless the developer has asked for more, this is the last version if nobody has edited it
+    // since.
     return flow.update("seal", task, it -> !it.workIsDue(), developer::seal);
   }
 

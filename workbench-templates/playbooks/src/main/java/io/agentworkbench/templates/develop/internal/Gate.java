@@ -13,7 +13,7 @@ import io.agentworkbench.templates.develop.internal.state.Task;
 /** Puts the task to every {@link Rule}, and to the host's own. There is no other way to a pass. */
 record Gate(Team team, Documents documents) {
   /** Before the developer's time is asked for, so no approval can ever override a rule. */
-  void quality(Flow flow, Ref<Task> task) {
+  void beforeTheDeveloper(Flow flow, Ref<Task> task) {
     flow.runIf(
         "closing",
         task.map(it -> !Rule.judgeAll(it).stream().allMatch(rule -> rule.judgement().passed())),

@@ -72,7 +72,7 @@ final class OverviewView {
             task.contract()
                 .yardsticks()
                 .familyWaiver()
-                .filter(unused -> Needs.implementer(task.contract())))
+                .filter(unused -> Needs.fullProcess(task.contract())))
         .put(
             "pages",
             Stream.of(Page.values())

@@ -40,7 +40,8 @@ public final class Needs {
     return change(contract) && contract.level() != Level.L2;
   }
 
-  public static boolean implementer(Contract contract) {
+  /** Whether it is an L2 change, which gets a plan, an implementer and fix rounds. */
+  public static boolean fullProcess(Contract contract) {
     return change(contract) && contract.level() == Level.L2;
   }
 
@@ -75,12 +76,12 @@ public final class Needs {
     Contract contract = task.contract();
     return task.workIsDue()
         && (change(contract)
-            ? implementer(contract)
+            ? fullProcess(contract)
             : Set.of(TaskType.PLAN, TaskType.ISSUE, TaskType.MIXED).contains(contract.type()));
   }
 
-  public static boolean implementation(Task task) {
-    return task.workIsDue() && implementer(task.contract());
+  public static boolean newImplementation(Task task) {
+    return task.workIsDue() && fullProcess(task.contract());
   }
 
   /** Whether the plan is large or risky enough for a document, or is the deliverable. */
@@ -105,7 +106,7 @@ public final class Needs {
   /** An exit code says too little for code to pass without a second pair of eyes. */
   public static boolean review(Task task) {
     Contract contract = task.contract();
-    return implementer(contract)
+    return fullProcess(contract)
         || contract.type() == TaskType.REVIEW
         || (directWork(contract)
             && contract.level() == Level.L1
@@ -117,7 +118,7 @@ public final class Needs {
 
   public static boolean tester(Contract contract) {
     return change(contract)
-        ? implementer(contract) && contract.stakes().include(HIGH_RISK, CROSS_MODULE, CORE_CONTRACT)
+        ? fullProcess(contract) && contract.stakes().include(HIGH_RISK, CROSS_MODULE, CORE_CONTRACT)
         : contract.type() == TaskType.TEST;
   }
 

@@ -54,7 +54,7 @@ public record ReviewRequirement(Need need, String reason) {
     if (!reasons.isEmpty()) {
       return new ReviewRequirement(Need.REQUIRED, String.join("; ", reasons));
     }
-    if (Needs.implementer(contract)) {
+    if (Needs.fullProcess(contract)) {
       return new ReviewRequirement(
           Need.RECOMMENDED, "an L2 change with nothing at stake that needs a person");
     }

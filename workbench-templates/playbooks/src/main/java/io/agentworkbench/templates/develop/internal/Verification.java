@@ -19,7 +19,8 @@ import java.util.stream.Stream;
  * Has an L2 change checked and examined. What is open goes back to the same implementer, twice at
  * most.
  */
-record Repairs(Team team, Documents documents) implements Stage<Task, Task>, RepairPolicy<Task> {
+record Verification(Team team, Documents documents)
+    implements Stage<Task, Task>, RepairPolicy<Task> {
   private static final int MAX_ROUNDS = 2;
 
   @Override
@@ -61,7 +62,7 @@ record Repairs(Team team, Documents documents) implements Stage<Task, Task>, Rep
 
   @Override
   public Ref<Task> mend(Flow flow, Ref<Task> task) {
-    flow.notify("sent-back", task.map(Repairs::faults));
+    flow.notify("sent-back", task.map(Verification::faults));
     Ref<Task> counted =
         task.map(
             it ->
