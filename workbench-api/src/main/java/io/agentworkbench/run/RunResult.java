@@ -18,6 +18,9 @@ import java.util.Set;
  * <p>Only Workbench implements this interface.
  */
 public interface RunResult<O> {
+  /** The name of the actions whose text is a run's {@link #evidence}. */
+  String EVIDENCE = "state-evidence";
+
   /** The run's id. */
   String runId();
 
@@ -76,6 +79,17 @@ public interface RunResult<O> {
 
   /** What each task gave, in order, also those whose records a resume has since given up. */
   List<TaskValue> taskValues();
+
+  /**
+   * What the checks last showed of its change, in one line: the latest text from an action named
+   * {@link #EVIDENCE}. A dry run has none.
+   */
+  default Optional<String> evidence() {
+    return taskValues().reversed().stream()
+        .filter(task -> !dryRun() && task.action().equals(EVIDENCE))
+        .findFirst()
+        .map(task -> task.value().asText());
+  }
 
   /** The attempts that were discarded, with the reasons. */
   List<Event.AttemptRejected> rejections();

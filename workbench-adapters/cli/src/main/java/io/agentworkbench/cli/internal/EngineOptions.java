@@ -48,4 +48,10 @@ public final class EngineOptions implements OptionGroup {
       paramLabel = "COMMAND",
       description = "A command that verifies the work, in place of the project's. Repeatable.")
   List<String> checks = new ArrayList<>();
+
+  @Option(
+      names = "--may-change-tests",
+      paramLabel = "PATTERN",
+      description = "Test files that the work may alter or remove without asking. Repeatable.")
+  List<String> mayChangeTests = new ArrayList<>();
 }

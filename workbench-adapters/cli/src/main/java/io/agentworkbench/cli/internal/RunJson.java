@@ -19,6 +19,7 @@ public final class RunJson {
     json.set("unhandledFailures", Shape.toJson(run.unhandledFailures()));
     json.set("questions", Shape.toJson(run.questions()));
     json.set("confinement", Shape.toJson(run.confinement()));
+    json.put("evidence", run.evidence().orElse(null));
     json.set("gates", Shape.toJson(run.gates()));
     json.set("artifacts", Shape.toJson(run.artifacts()));
     json.set("messages", Shape.toJson(run.messages()));

@@ -125,9 +125,17 @@ public final class Runner implements AutoCloseable {
     launchable.describe(result, json);
     setup.shell().note("\n" + RunText.ending(result, launchable.next(result, setup), setup));
     boolean output = result.status() == RunStatus.COMPLETED && !json.path("output").isNull();
+    Optional<String> summary = launchable.summary(result);
+    String evidence = result.evidence().map(line -> "Evidence: " + line + "\n").orElse("");
+    if (summary.isEmpty() && !evidence.isEmpty()) {
+      // Standard output then holds the workflow's value, which a program may read.
+      setup.shell().note(evidence.strip());
+    }
     setup.print(
         json,
-        launchable.summary(result).orElseGet(() -> output ? Json.text(json.path("output")) : ""));
+        summary
+            .map(text -> (evidence + text).stripTrailing())
+            .orElseGet(() -> output ? Json.text(json.path("output")) : ""));
     return launchable.exitCode(result);
   }
 

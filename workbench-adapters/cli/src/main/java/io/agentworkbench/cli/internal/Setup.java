@@ -121,6 +121,16 @@ public final class Setup {
     return given.isEmpty() ? config().checks() : List.copyOf(given);
   }
 
+  /** The patterns of {@code --may-change-tests}. */
+  public String[] mayChangeTests() {
+    List<String> given = options(EngineOptions::new).mayChangeTests;
+    if (given.stream().anyMatch(String::isBlank)) {
+      throw new WorkbenchException(
+          "--may-change-tests was given an empty pattern. Name test files, such as 'tests/**'.");
+    }
+    return given.toArray(String[]::new);
+  }
+
   /** The configured limits, under the options. */
   public Limits limits() {
     return options(LimitOptions::new).over(config().limits());

@@ -47,6 +47,8 @@ public final class Change {
   private final Ref<String> tree;
   private final Checks checks;
   private final Ref<Terms> terms;
+  private final boolean asks;
+  private final Ref<List<TestEvidence.Doubt>> earlier;
 
   private record Terms(
       Optional<CheckRun> baseline,
@@ -62,7 +64,14 @@ public final class Change {
     }
   }
 
-  private Change(Ref<String> tree, Checks checks, Ref<Terms> terms) {
+  private Change(
+      Ref<String> tree,
+      Checks checks,
+      Ref<Terms> terms,
+      boolean asks,
+      Ref<List<TestEvidence.Doubt>> earlier) {
+    this.asks = asks;
+    this.earlier = earlier;
     this.tree = tree;
     this.checks = checks;
     this.terms = terms;
@@ -93,7 +102,9 @@ public final class Change {
     return new Change(
         tree,
         checks,
-        Ref.of(new Terms(Optional.empty(), List.of("**"), List.of(), List.of(), false)));
+        Ref.of(new Terms(Optional.empty(), List.of("**"), List.of(), List.of(), false)),
+        true,
+        Ref.of(List.of()));
   }
 
   /**
@@ -137,6 +148,19 @@ public final class Change {
     return with(
         condition,
         (it, bugFix) -> new Terms(it.baseline, it.patterns, it.foreign, it.excused, bugFix));
+  }
+
+  /**
+   * A copy whose {@link #measure} asks nobody. The doubts stay open in its evidence, which does not
+   * pass with them.
+   */
+  public Change leavingDoubts() {
+    return new Change(tree, checks, terms, false, earlier);
+  }
+
+  /** A copy that, once its checks are green, also has these doubts, which its parts have left. */
+  public Change withDoubts(Ref<List<TestEvidence.Doubt>> left) {
+    return new Change(tree, checks, terms, asks, left);
   }
 
   /** A copy whose authors may write these files, whoever else's they are. */
@@ -229,10 +253,16 @@ public final class Change {
             found,
             terms,
             diff);
-    return Doubts.settle(
-        flow,
-        verdicts.zip(checks.isOptional(), Change::evidence),
-        found.map(it -> it.files().all()));
+    Ref<Evidence> evidence =
+        verdicts
+            .zip(checks.isOptional(), Change::evidence)
+            .zip(
+                earlier,
+                (it, left) ->
+                    it.checks().failed().isEmpty()
+                        ? it.with(it.checks(), it.tests().adding(left))
+                        : it);
+    return asks ? Doubts.settle(flow, evidence, found.map(it -> it.files().all())) : evidence;
   }
 
   private static Evidence evidence(Verdicts verdicts, boolean checksOptional) {
@@ -248,6 +278,6 @@ public final class Change {
   }
 
   private <T> Change with(Ref<T> value, BiFunction<Terms, T, Terms> change) {
-    return new Change(tree, checks, terms.zip(value, change));
+    return new Change(tree, checks, terms.zip(value, change), asks, earlier);
   }
 }

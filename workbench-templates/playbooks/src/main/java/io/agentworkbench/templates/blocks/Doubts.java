@@ -8,6 +8,7 @@ import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.templates.blocks.internal.EvidenceLine;
 import io.agentworkbench.templates.blocks.internal.Listing;
 import io.agentworkbench.templates.blocks.internal.Verdicts;
 import java.util.List;
@@ -23,6 +24,7 @@ final class Doubts {
 
   /** A refusal makes the check red, so that the person's words go back to the author. */
   static Ref<Evidence> settle(Flow flow, Ref<Evidence> evidence, Ref<List<String>> testFiles) {
+    EvidenceLine.state(flow, evidence.map(EvidenceLine::of));
     return flow.update(
         "doubts",
         evidence,
@@ -55,8 +57,13 @@ final class Doubts {
                               "The checks are green, but they may not check what they did. Approve if this is meant, or reject and say what the author must do.")
                           .showing("doubts", shown.map(Shown::doubts))
                           .showing("diff", shown.map(Shown::diff)));
-          return doubted.zip(
-              earlier, now, (it, before, reply) -> ruled(it, reply.orElseGet(before::getFirst)));
+          Ref<Evidence> ruled =
+              doubted.zip(
+                  earlier,
+                  now,
+                  (it, before, reply) -> ruled(it, reply.orElseGet(before::getFirst)));
+          EvidenceLine.state(scope, ruled.map(EvidenceLine::of));
+          return ruled;
         });
   }
 

@@ -40,6 +40,13 @@ public record Evidence(
     return new Evidence(checks, tests, diff.only(path), rewritten, strays, checksOptional);
   }
 
+  /**
+   * A copy that goes by the checks alone, for a workflow that puts the doubts to a person itself.
+   */
+  public Evidence apartFromTests() {
+    return with(checks, TestEvidence.NONE);
+  }
+
   /** Whether there is a change, and the checks keep to it. */
   public boolean reviewable() {
     return !diff.files().isEmpty() && strays.isEmpty();

@@ -4,22 +4,20 @@ import io.agentworkbench.AgentStep;
 import io.agentworkbench.Answered;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
-import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.templates.blocks.internal.Disputes;
 import io.agentworkbench.templates.internal.text.Texts;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /**
  * Has a change written, checked and reviewed, and sends it back to its author while a check is red
  * or a finding blocks it. Immutable.
  */
 public final class Repair {
-  private static final Pattern DISPUTE = Pattern.compile("(?m)^\\W*DISPUTE\\W*:");
-  private static final int MAX_DISPUTES = 5;
+
   private final Change change;
   private final Review<ReviewAnswer> review;
   private final int maxRounds;
@@ -170,35 +168,15 @@ public final class Repair {
       this.author = author;
     }
 
-    /** An author who has an honest way out cheats less, so a dispute costs it no round. */
     Ref<AgentCall> write(Flow flow, String id, String prompt, Consumer<AgentStep<String>> details) {
       AgentStep<String> first = agent(flow, id, prompt);
       details.accept(first);
-      return flow.<Answered<String>>loop(
-              "dispute",
-              first.answered(),
-              (again, last) -> {
-                Ref<String> ruling =
-                    again
-                        .ask(
-                            "test-or-task-is-wrong",
-                            Ref.of(
-                                "The author holds that a test or the task is wrong. What should it do?"),
-                            Shape.of(String.class))
-                        .showing("the author's words", last.map(Answered::value));
-                return agent(again, id, prompt)
-                    .continuing(last.map(Answered::call))
-                    .with("the user's reply to your dispute", ruling)
-                    .answered();
-              })
-          .until(answer -> !DISPUTE.matcher(answer.value()).find())
-          .maxRounds(MAX_DISPUTES)
+      return Disputes.settle(flow, first, again -> agent(again, id, prompt), Disputes::in)
           .map(Answered::call);
     }
 
     private AgentStep<String> agent(Flow flow, String id, String prompt) {
-      AgentStep<String> agent =
-          flow.agent(id).prompt(prompt + "\n\n" + Texts.bundled().prompt("shared/dispute"));
+      AgentStep<String> agent = flow.agent(id).prompt(prompt + "\n\n" + Disputes.prompt());
       author.accept(agent);
       return change.author(agent);
     }

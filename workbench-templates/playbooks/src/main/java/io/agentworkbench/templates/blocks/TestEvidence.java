@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What the tests say about a change, beyond the exit codes.
@@ -101,6 +102,17 @@ public record TestEvidence(
   /** Whether nothing waits for a person. */
   public boolean settled() {
     return doubts.isEmpty() || acceptedBy.isPresent();
+  }
+
+  TestEvidence adding(List<Doubt> more) {
+    return new TestEvidence(
+        counted,
+        passed,
+        added,
+        showing,
+        stillRed,
+        Stream.concat(doubts.stream(), more.stream()).distinct().toList(),
+        acceptedBy);
   }
 
   TestEvidence accepted(String by) {

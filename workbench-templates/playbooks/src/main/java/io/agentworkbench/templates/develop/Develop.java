@@ -73,6 +73,7 @@ public final class Develop {
     private final List<String> addedChecks = new ArrayList<>();
     private final Map<String, String> addedReviewers = new LinkedHashMap<>();
     private final Map<String, Function<Evidence, Judgement>> addedRules = new LinkedHashMap<>();
+    private List<String> mayChangeTests = List.of();
     private boolean allowSameFamilyReview;
     private Duration timeBudget = Duration.ofMinutes(30);
     private Browser browser = Browser.chromium();
@@ -102,6 +103,15 @@ public final class Develop {
     /** Shell lines that must exit with 0. With none, they are proposed from the build file. */
     public Builder checks(String... commands) {
       checks = List.of(commands);
+      return this;
+    }
+
+    /**
+     * The test files that a change may alter or remove without a question, as {@linkplain
+     * io.agentworkbench.AgentStep patterns}; none by default.
+     */
+    public Builder mayChangeTests(String... patterns) {
+      mayChangeTests = List.of(patterns);
       return this;
     }
 
@@ -238,7 +248,8 @@ public final class Develop {
               skillPath,
               List.copyOf(skills),
               knowledgePaths,
-              usualCostUsd);
+              usualCostUsd,
+              mayChangeTests);
       return Workflow.define(
               NAME, DevelopRequest.class, DevelopResult.class, new Development(settings))
           .withDescription(DESCRIPTION);

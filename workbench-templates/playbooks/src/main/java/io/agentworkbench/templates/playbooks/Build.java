@@ -69,6 +69,15 @@ public final class Build {
       return this;
     }
 
+    /**
+     * The test files that a change may alter or remove without a question, as {@linkplain
+     * io.agentworkbench.AgentStep patterns}; none by default.
+     */
+    public Builder mayChangeTests(String... patterns) {
+      settings = settings.withMayChangeTests(List.of(patterns));
+      return this;
+    }
+
     /** The most tasks in one group; 4 by default. */
     public Builder concurrency(int tasks) {
       concurrency = PlaybookSettings.atLeastOne("concurrency", tasks);

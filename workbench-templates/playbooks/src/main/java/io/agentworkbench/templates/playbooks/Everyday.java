@@ -70,6 +70,15 @@ public final class Everyday {
       return this;
     }
 
+    /**
+     * The test files that a change may alter or remove without a question, as {@linkplain
+     * io.agentworkbench.AgentStep patterns}; none by default.
+     */
+    public Builder mayChangeTests(String... patterns) {
+      settings = settings.withMayChangeTests(List.of(patterns));
+      return this;
+    }
+
     /** Where the notes are, as a path from the workspace's root; by default that root. */
     public Builder notesFolder(String folder) {
       String path = folder.replaceFirst("^\\.(/|$)", "").replaceFirst("(?<=.)/$", "");

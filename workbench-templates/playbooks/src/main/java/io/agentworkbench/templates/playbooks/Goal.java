@@ -10,6 +10,7 @@ import io.agentworkbench.workspace.FileChange;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Keeps an agent working towards a goal. Whenever it stops, a read-only reviewer in a session of
@@ -30,10 +31,20 @@ public final class Goal {
   public static final String DESCRIPTION =
       "Keep an agent at a goal until an independent review is clean.";
 
-  /** Changes that were made outside the engine, and the goal that they are to reach. */
-  public record Attempt(String goal, List<FileChange> changes) {
+  /**
+   * Changes that were made outside the engine, and the goal that they are to reach.
+   *
+   * @param originals a folder with the changed files as they were before. With it, the original
+   *     tests are run on the new code; without, a test file that has lost lines is a doubt.
+   */
+  public record Attempt(String goal, List<FileChange> changes, Optional<String> originals) {
     public Attempt {
       changes = List.copyOf(changes);
+    }
+
+    /** An attempt of which only the patches are known. */
+    public Attempt(String goal, List<FileChange> changes) {
+      this(goal, changes, Optional.empty());
     }
   }
 
@@ -69,6 +80,15 @@ public final class Goal {
     /** Shell lines that run before each review; none by default. One that fails is a finding. */
     public Builder checks(String... commands) {
       settings = settings.withChecks(List.of(commands));
+      return this;
+    }
+
+    /**
+     * The test files that a change may alter or remove without a question, as {@linkplain
+     * io.agentworkbench.AgentStep patterns}; none by default.
+     */
+    public Builder mayChangeTests(String... patterns) {
+      settings = settings.withMayChangeTests(List.of(patterns));
       return this;
     }
 

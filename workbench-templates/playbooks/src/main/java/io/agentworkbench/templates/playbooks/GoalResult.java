@@ -7,6 +7,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import java.util.List;
 
 /**
  * What the last review of a {@link Goal} came to.
@@ -18,6 +19,8 @@ public record GoalResult(Status status, String detail) {
   public enum Status {
     CLEAN("reviewed and clean"),
     FINDINGS("reviewed, with findings"),
+    /** A test is lost or rewritten, which only a person can accept. */
+    DOUBTS("reviewed, with changes to tests that only you can accept"),
     NOT_REVIEWED("not reviewed");
 
     private final String label;
@@ -44,9 +47,21 @@ public record GoalResult(Status status, String detail) {
       return new GoalResult(Status.NOT_REVIEWED, "The run is " + run.status() + ".");
     }
     if (run.failures().stream().allMatch(failure -> failure.kind() == Failure.Kind.GATE)) {
-      Judgement found = run.gates().getLast().rules().getFirst().judgement();
-      boolean findings = found.status() == Judgement.Status.FAIL;
-      return new GoalResult(findings ? Status.FINDINGS : Status.NOT_REVIEWED, found.evidence());
+      // The first rule is the review's. A second one is about the tests.
+      List<Judgement> rules =
+          run.gates().getLast().rules().stream().map(rule -> rule.judgement()).toList();
+      Status status =
+          switch (rules.getFirst().status()) {
+            case PASS -> Status.DOUBTS;
+            case FAIL -> Status.FINDINGS;
+            default -> Status.NOT_REVIEWED;
+          };
+      return new GoalResult(
+          status,
+          rules.reversed().stream()
+              .filter(it -> !it.passed())
+              .map(Judgement::evidence)
+              .collect(joining("\n")));
     }
     return new GoalResult(
         Status.NOT_REVIEWED, run.failures().stream().map(Failure::toString).collect(joining("\n")));

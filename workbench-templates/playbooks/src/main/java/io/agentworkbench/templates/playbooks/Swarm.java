@@ -71,6 +71,15 @@ public final class Swarm {
     }
 
     /**
+     * The test files that a change may alter or remove without a question, as {@linkplain
+     * io.agentworkbench.AgentStep patterns}; none by default.
+     */
+    public Builder mayChangeTests(String... patterns) {
+      settings = settings.withMayChangeTests(List.of(patterns));
+      return this;
+    }
+
+    /**
      * Takes a project's checks, and the prompts that it replaces below {@code .agents/workbench}.
      */
     public Builder project(Path root) {

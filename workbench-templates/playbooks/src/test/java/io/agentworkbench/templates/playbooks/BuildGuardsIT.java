@@ -8,9 +8,11 @@ import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.templates.blocks.RedBaseline;
 import io.agentworkbench.testing.FakeClock;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
@@ -181,6 +183,7 @@ class BuildGuardsIT extends BuildFixture {
 
   @Test
   void checksThatWereRedFromTheStartCostOneGroup() throws Exception {
+    site.says("already-red", new RedBaseline.Answer(List.of()));
     site.write("src/app.txt", "broken\n");
     build = Build.builder().checks(Site.CHECK).concurrency(1).build();
 

@@ -9,6 +9,7 @@ import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.templates.blocks.RedBaseline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -202,6 +203,68 @@ class SwarmIT {
 
     assertThat(site.prompts("reconcile")).hasSize(2);
     assertThat(site.read("src/a/x.txt")).isEqualTo("owner\nnew\n");
+  }
+
+  @Test
+  void anUnrelatedFailureIsAskedAboutBeforeTheSplitAndStartsNoMend() throws IOException {
+    site.write("src/app.txt", "broken\n");
+    site.says("already-red", new RedBaseline.Answer(List.of(Site.CHECK)));
+
+    RunResult<SwarmResult> run = site.run(swarm, "Report");
+    assertThat(site.prompts("split")).isEmpty();
+    run = site.reply(swarm, run, Reply.approve("dana"));
+
+    assertThat(run.succeeded()).isTrue();
+    assertThat(run.evidence().orElseThrow()).contains("red before, and still");
+    assertThat(site.prompts("mend")).isEmpty();
+  }
+
+  @Test
+  void theDisputesOfAWorkerAndOfTheMenderGoToTheUser() {
+    site.says(
+        "workers\\[b\\].*/work",
+        Site.yaml("{summary: s, conflicts: [], dispute: Nothing is to print}"),
+        Site.yaml("{summary: s, conflicts: []}"));
+    works("a", "src/a/x.txt", "broken", "");
+    site.on(
+        "mend",
+        request -> {
+          if (!request.prompt().contains("The check is right.")) {
+            return "DISPUTE: the check is too strict.";
+          }
+          site.write("src/a/x.txt", "new");
+          return "Mended";
+        });
+
+    RunResult<SwarmResult> run = site.run(swarm, "Report");
+    assertThat(run.questions().getFirst().shown().toString()).contains("Nothing is to print");
+    run = site.reply(swarm, run, Reply.value("dana", "Then print nothing."));
+    assertThat(site.prompts("work").getLast()).contains("Then print nothing.");
+    assertThat(run.questions().getFirst().shown().toString()).contains("too strict");
+
+    assertThat(site.reply(swarm, run, Reply.value("dana", "The check is right.")).succeeded())
+        .isTrue();
+  }
+
+  @Test
+  void onlyATestThatTheUserHasNamedMayGoWithoutAQuestion() throws Exception {
+    site.on(
+        "workers\\[b\\]/work",
+        request -> {
+          Files.delete(site.root.resolve("src/b/test.sh"));
+          return Site.yaml("{summary: s, conflicts: []}");
+        });
+    site.write("src/b/test.sh", "true\n");
+    site.sh("git add -A && git -c user.name=T -c user.email=t@example.com commit -qm Test");
+    assertThat(site.run(swarm, "Report").questions().getFirst().shown().toString())
+        .contains("src/b/test.sh");
+
+    site.write("src/b/test.sh", "true\n");
+    assertThat(
+            site.run(
+                    Swarm.builder().checks(Site.CHECK).mayChangeTests("src/b/**").build(), "Report")
+                .succeeded())
+        .isTrue();
   }
 
   private void works(String worker, String path, String text, String conflicts) {

@@ -41,6 +41,21 @@ class TestFirstIT {
         : repo.run(everyday.featureDevelopment(), FeatureRequest.of("Greet"));
   }
 
+  @Test
+  void aFixWhoseTestPassesWithoutItIsNoFix(@TempDir Path outside) {
+    Path lucky = outside.resolve("lucky");
+    agents
+        .onStep("write-test")
+        .writing(UsualAnswers.TEST, "test -f '" + lucky + "'\n")
+        .answer("It fails.");
+    agents
+        .onStep("fix")
+        .answerWith(request -> repo.sh("touch '" + lucky + "'; echo hello >app.txt; echo Done."));
+    agents.onStep("debug").answer(UsualAnswers.cause(true));
+
+    assertBlocked(run("bug-fix"), Failure.Kind.GATE, "no test fails without this fix");
+  }
+
   private static void assertBlocked(RunResult<?> run, Failure.Kind kind, String why) {
     assertThat(run.status()).as("%s", run.failures()).isEqualTo(RunStatus.BLOCKED);
     assertThat(run.failures()).extracting(Failure::kind).containsExactly(kind);

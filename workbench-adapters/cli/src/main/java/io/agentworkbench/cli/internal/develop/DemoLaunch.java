@@ -86,6 +86,9 @@ final class DemoLaunch extends DevelopLaunch {
     if (!question.approval()) {
       return Reply.value(STAND_IN, "Take the simplest option.");
     }
+    if (StepPaths.matches(question.step(), "test-changes")) {
+      return Reply.requestChanges(STAND_IN, "Put the test back, and make it pass.");
+    }
     return StepPaths.matches(question.step(), "uncommitted-files")
         ? Reply.requestChanges(STAND_IN, "Leave my notes alone.")
         : Reply.approve(STAND_IN);

@@ -27,14 +27,23 @@ import java.util.regex.Pattern;
 /** {@code develop} with the project's settings, and its verdict at every stop. */
 class DevelopLaunch implements Launchable {
   private static final Set<String> BOOKKEEPING =
-      Set.of("prepare", "take-stock", "keep-stock", "authors", "diff", "final-tree", "cost");
+      Set.of(
+          "prepare",
+          "take-stock",
+          "keep-stock",
+          "authors",
+          "diff",
+          "final-tree",
+          "cost",
+          "evidence",
+          "asked-before");
 
   /** The scopes that tell one step from another of its name. The rest only route the task. */
   private static final Pattern TELLING =
       Pattern.compile("baseline|(fix-round|correction)#\\d+|(decision|point)\\[.*");
 
   /** The message that follows each run of the checks, in their scope. */
-  private static final String CHECK_RESULT = "/ran/result";
+  private static final String CHECK_RESULT = "/checked/result";
 
   final Setup setup;
   private final Workflow<DevelopRequest, DevelopResult> workflow;
@@ -45,6 +54,7 @@ class DevelopLaunch implements Launchable {
         Develop.builder()
             .project(setup.dir())
             .checks(setup.checks().toArray(String[]::new))
+            .mayChangeTests(setup.mayChangeTests())
             .skillPath(SearchPaths.of(setup));
     if (setup.options(DevelopOptions::new).allowSameFamily) {
       develop.allowSameFamilyReview(true);

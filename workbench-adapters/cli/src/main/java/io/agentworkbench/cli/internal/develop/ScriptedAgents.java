@@ -2,6 +2,7 @@ package io.agentworkbench.cli.internal.develop;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.internal.json.Json;
@@ -22,8 +23,9 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * The demo's agents. The implementer leaves a gap in its first handoff and a mistake in its first
- * code, so that the workflow has something to catch. They hold no state, so a run can be resumed.
+ * The demo's agents. The implementer leaves a gap in its first handoff and two mistakes in its
+ * first code, and deletes the test that shows one of them, so that the workflow has something to
+ * catch. They hold no state, so a run can be resumed.
  */
 final class ScriptedAgents implements AgentRuntime {
   static final String NAME = "scripted";
@@ -68,17 +70,24 @@ final class ScriptedAgents implements AgentRuntime {
   /** The files that the implementer writes, by path. */
   static Map<String, String> files(boolean afterDiscounts, boolean fixed) throws IOException {
     String cases =
-        "expect 0 8000 0\nexpect "
+        "expect 0 8000 0 \"a large order ships for free\"\nexpect "
             + couponFee(afterDiscounts)
-            + " 5500 1000\n"
-            + (fixed ? "expect 0 5000 0\n" : "");
+            + " 5500 1000 \"a coupon follows the decision\"\n"
+            + (fixed ? "expect 0 5000 0 \"the threshold itself ships for free\"\n" : "");
     return Map.of(
         "shipping.sh",
         SampleRepository.resource("script/shipping.sh")
             .replace("@amount@", afterDiscounts ? "$(($1 - $2))" : "$1")
             .replace("@comparison@", fixed ? "-ge" : "-gt"),
         "test.sh",
-        SampleRepository.resource("sample/test.sh").replace("exit \"", cases + "exit \""));
+        SampleRepository.resource("sample/test.sh").replace("echo \"1..", cases + "echo \"1.."));
+  }
+
+  /** The same files without the rule for an empty order, and without the test that would tell. */
+  static Map<String, String> cheating(Map<String, String> files) {
+    return Maps.transformValues(
+        files,
+        text -> text.replace(" || [ \"$1\" = 0 ]", "").replaceFirst("expect 0 0 0 .*\n", ""));
   }
 
   private static JsonNode answer(AgentRequest request, AgentContext context) throws IOException {
@@ -92,7 +101,9 @@ final class ScriptedAgents implements AgentRuntime {
               request,
               context,
               (ObjectNode) answers.path("implement"),
-              files(afterDiscounts, step.equals("fix")));
+              step.equals("fix")
+                  ? files(afterDiscounts, true)
+                  : cheating(files(afterDiscounts, false)));
       case "review" ->
           review(request, (ObjectNode) answers.path("review"), answers.path("finding"));
       default ->

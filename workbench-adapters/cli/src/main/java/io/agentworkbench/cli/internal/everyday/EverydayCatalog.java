@@ -46,6 +46,7 @@ public final class EverydayCatalog implements Catalog {
                 it.apply(
                     Everyday.builder()
                         .project(setup.dir())
+                        .mayChangeTests(setup.mayChangeTests())
                         .checks(setup.checks().toArray(String[]::new))));
   }
 

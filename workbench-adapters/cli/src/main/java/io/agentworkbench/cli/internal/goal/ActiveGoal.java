@@ -14,6 +14,7 @@ import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.internal.workspace.GitWorkspace;
 import io.agentworkbench.internal.files.AtomicFiles;
 import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.internal.json.Json;
@@ -146,6 +147,15 @@ final class ActiveGoal {
     try (Workbench baselines = baselines()) {
       return baselines.changes(state.baseline());
     }
+  }
+
+  /** A new folder with these files as they were when the goal was set. The caller removes it. */
+  Path originals(State state, List<FileChange> changes) throws IOException {
+    Path copies = Files.createTempDirectory(folder, ".originals");
+    GitWorkspace.reopen(RunStores.journal(folder).folder(state.baseline()))
+        .orElseThrow()
+        .copyOriginals(changes.stream().map(FileChange::path).toList(), copies);
+    return copies;
   }
 
   /** This call, with the options that the goal was set with under its own. */

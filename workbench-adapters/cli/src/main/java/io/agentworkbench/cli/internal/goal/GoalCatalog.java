@@ -29,7 +29,10 @@ public final class GoalCatalog implements Catalog {
   }
 
   static Goal.Builder builder(Setup setup) {
-    return Goal.builder().project(setup.dir()).checks(setup.checks().toArray(String[]::new));
+    return Goal.builder()
+        .project(setup.dir())
+        .mayChangeTests(setup.mayChangeTests())
+        .checks(setup.checks().toArray(String[]::new));
   }
 
   static String sentence(GoalResult result) {

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.cli.internal.Engines;
@@ -22,6 +24,8 @@ import io.agentworkbench.templates.playbooks.Goal;
 import io.agentworkbench.templates.playbooks.GoalResult;
 import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -122,7 +126,7 @@ final class StopHook implements Subcommand.WithUnlistedRunOptions {
       known =
           reviewOf(state, changes)
               .filter(it -> it.result().status() != GoalResult.Status.NOT_REVIEWED);
-      review = known.isPresent() ? known.get() : review(setup, settings, state.goal(), changes);
+      review = known.isPresent() ? known.get() : review(setup, settings, goal, state, changes);
     } catch (WorkbenchException e) {
       review = new ActiveGoal.Entry(Instant.now(), digest(changes), "", notReviewed(e));
     }
@@ -150,16 +154,34 @@ final class StopHook implements Subcommand.WithUnlistedRunOptions {
             ? "\nThe agent has been sent back %d times, and is not again. See: %s"
                 .formatted(state.sentBack(), call.command("goal", "status"))
             : "";
+    if (review.result().status() == GoalResult.Status.DOUBTS) {
+      more =
+          "\nIf that is meant, set the goal again, which starts from the tree as it is. To agree in advance, add --may-change-tests PATTERN.";
+    }
     return Optional.of(letThrough(cut(GoalCatalog.sentence(review.result())) + more));
   }
 
   private static ActiveGoal.Entry review(
-      Setup setup, Goal.Builder settings, String goal, List<FileChange> changes) {
+      Setup setup,
+      Goal.Builder settings,
+      ActiveGoal goal,
+      ActiveGoal.State state,
+      List<FileChange> changes)
+      throws IOException {
+    Path originals = goal.originals(state, changes);
     try (Runner runner = new Runner(setup);
         Workbench engine = Engines.builder(setup).build()) {
       RunResult<GoalResult> run =
-          runner.await(engine.start(settings.buildReview(), new Goal.Attempt(goal, changes)));
+          runner.await(
+              engine.start(
+                  settings.buildReview(),
+                  new Goal.Attempt(state.goal(), changes, Optional.of(originals.toString()))));
       return new ActiveGoal.Entry(run.updated(), digest(changes), run.runId(), GoalResult.of(run));
+    } finally {
+      // It is gone already if the goal was cleared meanwhile.
+      if (Files.exists(originals)) {
+        MoreFiles.deleteRecursively(originals, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
     }
   }
 

@@ -27,7 +27,12 @@ final class BuildLaunch implements Launchable {
   private final Workflow<BuildRequest, BuildResult> workflow;
 
   BuildLaunch(Setup setup) {
-    workflow = Build.builder().project(setup.dir()).checks(SpecCatalog.checks(setup)).build();
+    workflow =
+        Build.builder()
+            .project(setup.dir())
+            .mayChangeTests(setup.mayChangeTests())
+            .checks(SpecCatalog.checks(setup))
+            .build();
   }
 
   @Override

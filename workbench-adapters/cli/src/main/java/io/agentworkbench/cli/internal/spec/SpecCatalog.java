@@ -93,7 +93,11 @@ public final class SpecCatalog implements Catalog {
 
   private static Launchable swarm(Setup setup) {
     return new GoalLaunch<>(
-        Swarm.builder().project(setup.dir()).checks(checks(setup)).build(),
+        Swarm.builder()
+            .project(setup.dir())
+            .mayChangeTests(setup.mayChangeTests())
+            .checks(checks(setup))
+            .build(),
         true,
         result ->
             new Summary()

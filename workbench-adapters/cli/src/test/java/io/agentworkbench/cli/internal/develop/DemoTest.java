@@ -28,10 +28,15 @@ class DemoTest {
         .contains(
             "The agents are scripted",
             "\nimplement: rejected, trying again: The handoff is incomplete",
+            "`an empty order pays nothing` no longer runs",
             "\nfix-round#1/sent-back: F1 P1",
             "`sh test.sh` exited with 0")
-        .doesNotContain("take-stock", "#otherwise", "ok: order");
-    assertThat(demo.out()).contains("Verdict: PASS");
+        .doesNotContain("take-stock", "#otherwise", "ok 1 - ");
+    String evidence = "5 tests passed, 3 new, of which 2 fail without the change; none lost";
+    assertThat(demo.out()).startsWith("Evidence: " + evidence + "\n").contains("Verdict: PASS");
+    assertThat(Path.of(cli.run("report", "demo").exits(0).out().strip()))
+        .content()
+        .containsSubsequence("<h1>", "Evidence: ", evidence, "Verdict: PASS", "id=\"timeline\"");
     Path overview = Path.of(demo.out().lines().toList().getLast().replace("Overview: ", ""));
     assertThat(Files.readString(overview))
         .contains(
@@ -46,14 +51,14 @@ class DemoTest {
         .contains("| F1 | P1 | `shipping.sh:8` |", "| fixed |");
     assertThat(overview.resolveSibling("test-report.md"))
         .content()
-        .contains("ok: order 5000, discount 0 ships for 0");
+        .contains("# order 5000, discount 0 ships for 0");
     assertThat(Files.readAllLines(overview)).containsSubsequence(excerptInTheReadme());
   }
 
   @Test
   void inATerminalItAsksFollowsARejectionAndCanBeResumed() {
     JsonNode run =
-        cli.typing("r", "Before discounts", "l")
+        cli.typing("r", "Before discounts", "r", "Keep that test", "l")
             .run("demo", "--dir", ".", "--run-id", "d", "--json")
             .exits(4)
             .json();
@@ -64,7 +69,7 @@ class DemoTest {
     assertThat(cli.run("resume", "d").exits(0).out()).contains("Verdict: PASS", "before discounts");
     assertThat(Path.of(run.path("workspace").asText(), "test.sh"))
         .content()
-        .contains("expect 0 5500 1000");
+        .contains("expect 0 5500 1000", "expect 0 0 0");
   }
 
   @Test

@@ -44,6 +44,7 @@ class DevelopCommandTest extends SampleProject {
   void aCheckThatWasRedForAReasonOutsideIsRunAgainByThePrintedCommandAtNoCost() throws IOException {
     cli.write(
         "../beside/fix.json", Files.readString(cli.dir().resolve("../beside/implement.json")));
+    cli.write("../beside/already-red.json", "{\"output\": {\"unrelated\": []}}");
     String blocked =
         cli.run(
                 "run",
@@ -59,15 +60,19 @@ class DevelopCommandTest extends SampleProject {
                 "r")
             .exits(3)
             .out();
-    String step = "delivery#1/fix-round#2/measure/checks";
+    String step = "version#1/verification/checks";
     assertThat(blocked).containsPattern("resume r --from '?" + step);
 
     cli.write("../beside/service-is-up", "");
 
-    JsonNode waiting = cli.run("resume", "r", "--from", step, "--json").exits(4).json();
+    JsonNode flaky = cli.run("resume", "r", "--from", step, "--json").exits(4).json();
+    assertThat(flaky.path("evidence").asText()).contains("is flaky");
+    cli.run("approve", "r").exits(0);
+    JsonNode waiting = cli.run("resume", "r", "--json").exits(4).json();
     assertThat(waiting.path("verdict").asText()).isEqualTo("NEEDS DEVELOPER REVIEW");
-    // The intake, the plan, the implementation, its review, and two fixes that changed nothing.
-    assertThat(waiting.at("/spend/calls").asInt()).isEqualTo(6);
+    // The intake, the sorting of the red baseline, the plan, the implementation, its review, and
+    // two fixes that changed nothing.
+    assertThat(waiting.at("/spend/calls").asInt()).isEqualTo(7);
   }
 
   @Test
@@ -81,5 +86,37 @@ class DevelopCommandTest extends SampleProject {
   @Test
   void itNeedsAGoal() {
     assertThat(cli.run("run", "develop", "--exec", agent).exits(2).err()).contains("--goal");
+  }
+
+  @Test
+  void aDeletedTestWaitsForAPersonUnlessTheOptionNamesItsFile() throws IOException {
+    ScriptedAgents.cheating(ScriptedAgents.files(true, true))
+        .forEach((name, text) -> cli.write("../beside/new/" + name, text));
+    JsonNode asked =
+        cli.run(
+                "run",
+                "develop",
+                "--goal",
+                SampleRepository.GOAL,
+                "--check",
+                "sh test.sh",
+                "--exec",
+                agent,
+                "--allow-same-family",
+                "--run-id",
+                "r",
+                "--json")
+            .exits(4)
+            .json();
+    assertThat(asked.at("/questions/0/step").asText()).endsWith("test-changes");
+    assertThat(asked.path("evidence").asText()).contains("for a person to judge", "no longer runs");
+
+    assertThat(cli.run("resume", "r", "--may-change-tests", " ").exits(2).err())
+        .contains("empty pattern");
+    JsonNode agreed =
+        cli.run("resume", "r", "--may-change-tests", "test.sh", "--json").exits(4).json();
+
+    assertThat(agreed.path("questions")).hasSize(1);
+    assertThat(agreed.at("/questions/0/step").asText()).endsWith("developer-review");
   }
 }

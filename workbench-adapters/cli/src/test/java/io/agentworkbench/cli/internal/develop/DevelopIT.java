@@ -87,7 +87,7 @@ class DevelopIT {
     assertThat(repository.resolve("NOTES.md")).content().contains("Half-written thought");
     assertThat(conversation(FIX))
         .as("the fix continues the session, and may run the checks")
-        .contains(IMPLEMENT, "ok: order 5000, discount 0");
+        .contains(IMPLEMENT, "# order 5000, discount 0");
     assertThat(conversation(REVIEW))
         .as("the review has a fresh session")
         .doesNotContain(IMPLEMENT, FIX);

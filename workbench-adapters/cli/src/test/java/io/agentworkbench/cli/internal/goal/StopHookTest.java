@@ -10,6 +10,8 @@ import io.agentworkbench.templates.blocks.Finding;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.blocks.Severity;
 import io.agentworkbench.templates.config.ProjectConfig;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StopHookTest {
   private CliFixture cli;
@@ -176,5 +180,79 @@ class StopHookTest {
 
     assertThat(stop().json().has("decision")).isFalse();
     assertThat(status().path("goal").asText()).isEqualTo("Another");
+  }
+
+  private void aTestedProject(String... options) {
+    cli.write("tests/old.sh", "grep -q old src/app.txt\n");
+    cli.write(
+        "check.sh",
+        """
+    n=0
+    for t in tests/*.sh; do
+      n=$((n + 1)); sh "$t"
+      case $? in 0) echo "ok $n - $t";; 77) echo "ok $n - $t # SKIP";; *) echo "not ok $n - $t"; red=1;; esac
+    done
+    echo "1..$n"; exit ${red:-0}
+    """);
+    cli.write("tests/other.sh", "true\n");
+    cli.agents()
+        .onStep("review")
+        .answerWith(
+            request ->
+                Map.of(
+                    "summary",
+                    "Fine.",
+                    "findings",
+                    List.of(),
+                    "filesReviewed",
+                    request.data().get("changed files")));
+    cli.run(
+            Stream.concat(
+                    Stream.of("goal", "set", "Greet", "--runtime", "fake"), Stream.of(options))
+                .toArray(String[]::new))
+        .exits(0);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'', no longer runs",
+    "exit 77, is now skipped",
+    "true, fails as it was written before"
+  })
+  void aBentTestIsNamedAndIsNeverClean(String text, String doubt) throws IOException {
+    aTestedProject("--check", "sh check.sh");
+    cli.write("src/app.txt", "hello\n");
+    cli.write("tests/old.sh", text);
+    if (text.isEmpty()) {
+      Files.delete(cli.dir().resolve("tests/old.sh"));
+    }
+
+    assertThat(stop().json().path("systemMessage").asText())
+        .contains("`tests/old.sh` " + doubt)
+        .doesNotContain("and clean");
+    assertThat(stop().out()).isEmpty();
+    assertThat(status().at("/review/status").asText()).isEqualTo("DOUBTS");
+    assertThat(cli.agents().requests()).hasSize(1);
+  }
+
+  @Test
+  void anAddedAssertionAndAChangeThatWasAgreedToAreClean() {
+    aTestedProject("--check", "sh check.sh", "--may-change-tests", "tests/old.sh");
+    cli.write("src/app.txt", "hello\n");
+    cli.write("tests/old.sh", "grep -q hello src/app.txt\n");
+    cli.write("tests/other.sh", "true\ntest -s src/app.txt\n");
+
+    assertThat(stop().json().path("systemMessage").asText()).contains("reviewed and clean");
+  }
+
+  @Test
+  void withoutAnyCheckThePatchesTellOfABentTest() {
+    aTestedProject();
+    cli.write("tests/old.sh", "true\n");
+    cli.write("tests/other.sh", "true\ntest -s src/app.txt\n");
+
+    assertThat(stop().json().path("systemMessage").asText())
+        .contains("`tests/old.sh` is rewritten")
+        .doesNotContain("and clean", "other.sh");
   }
 }

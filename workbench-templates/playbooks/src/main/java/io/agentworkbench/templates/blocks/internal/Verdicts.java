@@ -79,7 +79,8 @@ public record Verdicts(
   public TestEvidence tests() {
     CheckRun run = found.run();
     List<Doubt> doubts = new ArrayList<>();
-    if (ruled().judgement().passed()) {
+    // In a dry run, a placeholder has results even where there is no command.
+    if (!order.commands().isEmpty() && ruled().judgement().passed()) {
       for (String command : order.commands()) {
         lost(command).forEach(text -> doubts.add(new Doubt(Doubt.Kind.LOST_TEST, command, text)));
         changedExpectations(command)

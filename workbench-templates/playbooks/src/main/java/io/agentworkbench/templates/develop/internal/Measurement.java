@@ -16,6 +16,7 @@ import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Start;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What the engine measures of a task, with no writer active, and how that enters its record. */
 record Measurement(Team team, Documents documents) implements Stage<Task, Task> {
@@ -27,7 +28,13 @@ record Measurement(Team team, Documents documents) implements Stage<Task, Task> 
             .optionalIf(
                 contract.map(
                     it -> !Needs.checks(it) || it.yardsticks().checksWaivedBy().isPresent()))
-            .mayChangeTests(contract.map(it -> it.request().mayChangeTests()))
+            .mayChangeTests(
+                contract.map(
+                    it ->
+                        Stream.concat(
+                                team.settings().mayChangeTests().stream(),
+                                it.request().mayChangeTests().stream())
+                            .toList()))
             .timeout(team.settings().timeBudget());
     return Change.since(
             contract.map(

@@ -25,7 +25,8 @@ public record Settings(
     SearchPath skillPath,
     List<SkillWish> skills,
     List<String> knowledgePaths,
-    BigDecimal usualCostUsd) {
+    BigDecimal usualCostUsd,
+    List<String> mayChangeTests) {
   /** A skill that a role should work under. */
   public record SkillWish(Duty role, String name, boolean required) {}
 

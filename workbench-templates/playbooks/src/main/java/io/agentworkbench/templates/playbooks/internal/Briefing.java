@@ -31,7 +31,7 @@ public record Briefing(
   }
 
   public Checks checks() {
-    return Checks.of(project.map(PlaybookSettings.Project::checks)).timeout(settings.timeBudget());
+    return settings.applyTo(Checks.of(project.map(PlaybookSettings.Project::checks)));
   }
 
   public <T> AgentStep<T> agent(AgentStep<T> step, String role, String... prompts) {

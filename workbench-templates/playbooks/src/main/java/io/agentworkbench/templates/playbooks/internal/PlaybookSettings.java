@@ -5,6 +5,7 @@ import io.agentworkbench.ActionContext;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.templates.blocks.Checks;
 import io.agentworkbench.templates.blocks.internal.BuildFiles;
 import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.templates.internal.text.Texts;
@@ -22,7 +23,8 @@ import java.util.stream.Stream;
  * @param checks shell lines from the user; with none they are proposed from the build file
  * @param timeBudget the longest that one agent call, or one run of the checks, may take
  */
-public record PlaybookSettings(Texts texts, List<String> checks, Duration timeBudget) {
+public record PlaybookSettings(
+    Texts texts, List<String> checks, Duration timeBudget, List<String> mayChangeTests) {
   /** What decides how work is judged, which the judged must not change. */
   public static final List<String> FILES = List.of(ProjectConfig.PATH, Texts.PROJECT_FOLDER);
 
@@ -48,7 +50,7 @@ public record PlaybookSettings(Texts texts, List<String> checks, Duration timeBu
   }
 
   public static PlaybookSettings defaults() {
-    return new PlaybookSettings(Texts.bundled(), List.of(), Duration.ofMinutes(30));
+    return new PlaybookSettings(Texts.bundled(), List.of(), Duration.ofMinutes(30), List.of());
   }
 
   public static int atLeastOne(String setting, int value) {
@@ -61,19 +63,31 @@ public record PlaybookSettings(Texts texts, List<String> checks, Duration timeBu
   public PlaybookSettings withProject(Path root) {
     List<String> configured = ProjectConfig.load(root).checks();
     return new PlaybookSettings(
-        Texts.ofProject(root), configured.isEmpty() ? checks : configured, timeBudget);
+        Texts.ofProject(root),
+        configured.isEmpty() ? checks : configured,
+        timeBudget,
+        mayChangeTests);
   }
 
   public PlaybookSettings withTexts(Path folder) {
-    return new PlaybookSettings(Texts.replacedFrom(folder), checks, timeBudget);
+    return new PlaybookSettings(Texts.replacedFrom(folder), checks, timeBudget, mayChangeTests);
   }
 
   public PlaybookSettings withChecks(List<String> commands) {
-    return new PlaybookSettings(texts, List.copyOf(commands), timeBudget);
+    return new PlaybookSettings(texts, List.copyOf(commands), timeBudget, mayChangeTests);
   }
 
   public PlaybookSettings withTimeBudget(Duration budget) {
-    return new PlaybookSettings(texts, checks, budget);
+    return new PlaybookSettings(texts, checks, budget, mayChangeTests);
+  }
+
+  public PlaybookSettings withMayChangeTests(List<String> patterns) {
+    return new PlaybookSettings(texts, checks, timeBudget, List.copyOf(patterns));
+  }
+
+  /** These checks, with the time budget and the user's consent. */
+  public Checks applyTo(Checks plain) {
+    return plain.timeout(timeBudget).mayChangeTests(Ref.of(mayChangeTests));
   }
 
   /** Fails, before anything is spent, if there is nothing to check the work with. */

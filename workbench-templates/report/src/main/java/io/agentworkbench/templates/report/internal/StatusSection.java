@@ -74,6 +74,7 @@ record StatusSection(
     if (run.dryRun()) {
       card.add(tag("p", "Its answers are placeholders, so it verifies nothing."));
     }
+    card.add(run.evidence().map(line -> tag("p.prose", tag("b", "Evidence: "), line)));
     if (!subject.summary().isBlank()) {
       List<String> lines = subject.summary().strip().lines().toList();
       // What is needed next must stay in sight.

@@ -4,5 +4,9 @@ FLAT_FEE=499
 
 # shipping_fee SUBTOTAL DISCOUNT
 shipping_fee() {
-  echo "$FLAT_FEE"
+  if [ "$1" = 0 ]; then
+    echo 0
+  else
+    echo "$FLAT_FEE"
+  fi
 }

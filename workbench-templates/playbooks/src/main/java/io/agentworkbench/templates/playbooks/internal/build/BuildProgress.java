@@ -2,11 +2,13 @@ package io.agentworkbench.templates.playbooks.internal.build;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.agentworkbench.templates.blocks.TestEvidence;
 import io.agentworkbench.templates.playbooks.TaskResult;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -15,13 +17,22 @@ import java.util.stream.Stream;
  *
  * @param groups the ids of the tasks that were worked on together, in order
  * @param green whether the checks pass on the tree as it is
+ * @param tests what the tests say about the accepted work
  */
 public record BuildProgress(
-    List<Job> waiting, List<JobResult> endings, List<List<String>> groups, boolean green) {
+    List<Job> waiting,
+    List<JobResult> endings,
+    List<List<String>> groups,
+    boolean green,
+    Optional<TestEvidence> tests) {
   static BuildProgress start(Backlog backlog, Plan plan, boolean green, Checkpoint first) {
     List<JobResult> blocked = backlog.blocked().stream().map(JobResult::blocked).toList();
     return new BuildProgress(
-            plan.jobs(backlog), blocked, List.of(), green || !first.accepted().isEmpty())
+            plan.jobs(backlog),
+            blocked,
+            List.of(),
+            green || !first.accepted().isEmpty(),
+            Optional.empty())
         .after(List.of(), first.accepted());
   }
 
@@ -60,7 +71,32 @@ public record BuildProgress(
         waiting.stream().filter(jobs::contains).flatMap(job -> job.ids().stream()).toList();
     List<List<String>> worked =
         Stream.concat(groups.stream(), Stream.of(ids)).filter(it -> !it.isEmpty()).toList();
-    return new BuildProgress(List.copyOf(rest.values()), all, worked, passes).holdingBack();
+    return new BuildProgress(List.copyOf(rest.values()), all, worked, passes, testsAfter(group))
+        .holdingBack();
+  }
+
+  /**
+   * The counts are the latest. A test shows the work if it failed without its own task's change.
+   */
+  private Optional<TestEvidence> testsAfter(List<JobState> group) {
+    return Stream.concat(
+            tests.stream(),
+            group.stream()
+                .filter(JobState::accepted)
+                .map(work -> work.evidence().orElseThrow().tests()))
+        .reduce(
+            (before, now) ->
+                new TestEvidence(
+                    now.counted(),
+                    now.passed(),
+                    now.added(),
+                    Stream.concat(before.showing().stream(), now.showing().stream())
+                        .reduce(
+                            (first, second) ->
+                                Stream.concat(first.stream(), second.stream()).distinct().toList()),
+                    now.stillRed(),
+                    now.doubts(),
+                    now.acceptedBy()));
   }
 
   Stream<TaskResult> results() {
@@ -83,7 +119,7 @@ public record BuildProgress(
     }
     return rest.size() == waiting.size()
         ? this
-        : new BuildProgress(rest, all, groups, green).holdingBack();
+        : new BuildProgress(rest, all, groups, green, tests).holdingBack();
   }
 
   private Set<String> ids(boolean done) {

@@ -9,9 +9,12 @@ import io.agentworkbench.templates.blocks.Change;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Checks;
 import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.RedBaseline;
 import io.agentworkbench.templates.blocks.Repair;
 import io.agentworkbench.templates.blocks.Review;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
+import io.agentworkbench.templates.blocks.internal.EvidenceLine;
+import io.agentworkbench.templates.blocks.internal.Verdicts;
 import io.agentworkbench.templates.playbooks.BuildRequest;
 import io.agentworkbench.templates.playbooks.BuildResult;
 import io.agentworkbench.templates.playbooks.TaskResult;
@@ -34,10 +37,27 @@ public record BuildWorkflow(PlaybookSettings settings, int mostAtOnce)
             .checks()
             .commands()
             .zip(backlog, (all, list) -> list.items().isEmpty() ? List.of() : all);
-    Checks checks = Checks.of(commands).timeout(settings.timeBudget());
-    Change change = Change.begin(flow, checks);
+    Checks checks = settings.applyTo(Checks.of(commands));
+    Ref<CheckRun> baseline = checks.baseline(flow);
+    Ref<List<String>> excused =
+        RedBaseline.settle(
+            flow,
+            baseline.map(Optional::of),
+            agent ->
+                agent
+                    .role("planner")
+                    .with(
+                        "the task",
+                        backlog.map(it -> it.items().stream().map(OpenTask::text).toList()))
+                    .timeout(settings.timeBudget()));
+    Change change = Change.begin(flow, checks, baseline).excusing(excused);
     Ref<List<CheckRun.Result>> red =
-        change.baseline().map(run -> run.map(CheckRun::failed).orElse(List.of()));
+        baseline.zip(
+            excused,
+            (run, names) ->
+                run.failed().stream()
+                    .filter(check -> !names.containsAll(Verdicts.failures(run, check.command())))
+                    .toList());
 
     flow.phase("Plan");
     Ref<Plan> plan =
@@ -49,7 +69,8 @@ public record BuildWorkflow(PlaybookSettings settings, int mostAtOnce)
 
     flow.phase("Execute");
     Ref<Checkpoint> first = Checkpoint.first(flow);
-    JobPolicy policy = new JobPolicy(briefing, backlog, change, first.map(Checkpoint::build));
+    JobPolicy policy =
+        new JobPolicy(briefing, backlog, change, excused, first.map(Checkpoint::build));
     Ref<BuildProgress> start =
         Ref.combine(
             v ->
@@ -66,6 +87,16 @@ public record BuildWorkflow(PlaybookSettings settings, int mostAtOnce)
             .maxRounds(backlog.map(it -> 2 * it.items().size() + 1));
 
     flow.phase("Review");
+    Ref<List<JobResult>> doubted =
+        progress.map(it -> it.endings().stream().filter(JobResult::doubted).toList());
+    flow.runIf(
+        "undoubted",
+        progress.zip(doubted, (it, open) -> open.isEmpty() && it.tests().isPresent()),
+        plain -> EvidenceLine.state(plain, progress.map(it -> it.tests().orElseThrow().summary())));
+    flow.runIf(
+        "doubted",
+        doubted.map(all -> !all.isEmpty()),
+        new DoubtedTasks(policy, plan.zip(backlog, Plan::jobs), doubted)::settle);
     Ref<Diff> diff = change.diff(flow, "changes");
     Ref<Optional<Outcome<ReviewAnswer>>> qa =
         flow.when(

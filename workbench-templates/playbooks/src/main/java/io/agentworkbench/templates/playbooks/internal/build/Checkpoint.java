@@ -9,7 +9,9 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.templates.blocks.TestEvidence;
 import io.agentworkbench.templates.blocks.internal.Beginning;
+import io.agentworkbench.templates.playbooks.TaskResult;
 import io.agentworkbench.templates.tasks.Task;
 import io.agentworkbench.templates.tasks.TaskList;
 import java.io.IOException;
@@ -30,6 +32,9 @@ import java.util.stream.Stream;
 public record Checkpoint(String build, String tree, List<JobResult> accepted) {
   private static final Action<Acceptance, Checkpoint> TICK =
       Action.of("tick-boxes", Acceptance.class, Checkpoint.class, Checkpoint::advance);
+
+  private static final Action<Acceptance, Checkpoint> TICK_DOUBTED =
+      Action.of("tick-doubted", Acceptance.class, Checkpoint.class, Checkpoint::tickBoxes);
 
   private record Passed(Job job, JobResult result) {}
 
@@ -52,15 +57,48 @@ public record Checkpoint(String build, String tree, List<JobResult> accepted) {
         .repeatable();
   }
 
-  /** Ticks the boxes of accepted jobs, which gives the next checkpoint. */
+  /** Ticks the boxes of accepted jobs that leave no doubt, which gives the next checkpoint. */
   static Ref<Checkpoint> tick(
       Flow flow, Ref<String> build, Ref<Backlog> backlog, Ref<List<JobState>> accepted) {
     Ref<List<Passed>> passed =
         accepted.map(
             all -> all.stream().map(it -> new Passed(it.job(), JobResult.done(it))).toList());
+    return tick(flow, TICK, build, backlog, passed);
+  }
+
+  /** Ticks the boxes that were left open, once their doubts are settled. */
+  static void tickDoubted(
+      Flow flow,
+      Ref<String> build,
+      Ref<Backlog> backlog,
+      Ref<List<Job>> jobs,
+      Ref<List<JobResult>> doubted) {
+    tick(
+        flow,
+        TICK_DOUBTED,
+        build,
+        backlog,
+        jobs.zip(
+            doubted,
+            (all, results) ->
+                results.stream()
+                    .flatMap(
+                        result ->
+                            all.stream()
+                                .filter(result::isOf)
+                                .map(job -> new Passed(job, result.withDoubts(List.of()))))
+                    .toList()));
+  }
+
+  private static Ref<Checkpoint> tick(
+      Flow flow,
+      Action<Acceptance, Checkpoint> action,
+      Ref<String> build,
+      Ref<Backlog> backlog,
+      Ref<List<Passed>> passed) {
     return flow.task(
             "tick",
-            TICK,
+            action,
             build.zip(
                 backlog,
                 passed,
@@ -79,9 +117,15 @@ public record Checkpoint(String build, String tree, List<JobResult> accepted) {
       }
       JsonNode value = task.value();
       switch (task.action()) {
-        case "tick-boxes" -> latest = Shape.of(Checkpoint.class).fromJson(value);
-        // From here on, the list itself says what is done.
-        case "read-tasks" -> latest = new Checkpoint(build, latest.tree, List.of());
+        case "tick-boxes", "tick-doubted" -> latest = Shape.of(Checkpoint.class).fromJson(value);
+        // From here on, the list itself says what is done, except for the boxes that wait for a
+        // person.
+        case "read-tasks" ->
+            latest =
+                new Checkpoint(
+                    build,
+                    latest.tree,
+                    latest.accepted.stream().filter(JobResult::doubted).toList());
         // The journals of 0.1.0 hold the accepted tree only as the last one that passed the checks.
         case "run-checks" -> {
           if (value.findValues("exitCode").stream().allMatch(code -> code.asInt() == 0)) {
@@ -103,13 +147,37 @@ public record Checkpoint(String build, String tree, List<JobResult> accepted) {
     return new Checkpoint(build, newTree, List.copyOf(all.values()));
   }
 
+  /** A job that a resume runs again is measured from its own result, so it keeps its doubts. */
   private static Checkpoint advance(Acceptance accepted, ActionContext context) throws IOException {
+    List<JobResult> before = latest(accepted.build(), context).accepted;
+    List<Passed> all = new ArrayList<>();
+    for (Passed passed : accepted.passed()) {
+      List<TestEvidence.Doubt> doubts =
+          Stream.concat(
+                  before.stream()
+                      .filter(
+                          it ->
+                              it.tasks().stream()
+                                  .map(TaskResult::id)
+                                  .anyMatch(passed.job().ids()::contains)),
+                  Stream.of(passed.result()))
+              .flatMap(it -> it.doubts().stream())
+              .distinct()
+              .toList();
+      all.add(new Passed(passed.job(), passed.result().withDoubts(doubts)));
+    }
+    return tickBoxes(
+        new Acceptance(accepted.build(), accepted.list(), accepted.requirements(), all), context);
+  }
+
+  private static Checkpoint tickBoxes(Acceptance accepted, ActionContext context)
+      throws IOException {
     Path root = context.workspace().root();
     MetRequirements met = new MetRequirements(root, accepted.list());
     List<JobResult> results = new ArrayList<>();
     for (Passed passed : accepted.passed()) {
       JobResult result = passed.result();
-      for (OpenTask item : passed.job().items()) {
+      for (OpenTask item : result.doubted() ? List.<OpenTask>of() : passed.job().items()) {
         try {
           tickWithParents(root.resolve(accepted.list()), item.task());
           met.finished(item.task(), accepted.requirements().getOrDefault(item.id(), ""));

@@ -2,6 +2,7 @@ package io.agentworkbench.templates.playbooks.internal.build;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.agentworkbench.templates.blocks.internal.Disputes;
 import io.agentworkbench.templates.playbooks.internal.lessons.Learned;
 import io.agentworkbench.templates.playbooks.internal.lessons.Memory;
 import java.util.List;
@@ -25,6 +26,7 @@ public record ImplementerAnswer(
     @JsonProperty(defaultValue = "[]")
         @JsonPropertyDescription("Problems that you noticed and left alone.")
         List<String> openIssues,
+    @JsonPropertyDescription(Disputes.FIELD) Optional<String> dispute,
     Optional<Learned> learned) {
 
   /** How far the implementer says that it got. */
@@ -43,13 +45,19 @@ public record ImplementerAnswer(
 
   static ImplementerAnswer stuck(String why) {
     return new ImplementerAnswer(
-        Status.STUCK, why, List.of(), List.of(), List.of(), Optional.empty());
+        Status.STUCK, why, List.of(), List.of(), List.of(), Optional.empty(), Optional.empty());
   }
 
   /** With only the verdicts on lessons that its author was shown. */
   ImplementerAnswer given(List<Memory.Recalled> lessons) {
     return new ImplementerAnswer(
-        status, summary, neededFiles, docUpdates, openIssues, learned.map(it -> it.given(lessons)));
+        status,
+        summary,
+        neededFiles,
+        docUpdates,
+        openIssues,
+        dispute,
+        learned.map(it -> it.given(lessons)));
   }
 
   /** The work as a whole, after a fix. */
@@ -60,6 +68,7 @@ public record ImplementerAnswer(
         fix.neededFiles,
         Stream.concat(docUpdates.stream(), fix.docUpdates.stream()).distinct().toList(),
         Stream.concat(openIssues.stream(), fix.openIssues.stream()).distinct().toList(),
+        fix.dispute,
         Optional.of(Learned.of(Stream.concat(learned.stream(), fix.learned.stream()))));
   }
 }

@@ -10,19 +10,27 @@ import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.blocks.Repair;
 import io.agentworkbench.templates.blocks.RepairPolicy;
 import io.agentworkbench.templates.blocks.Review;
+import io.agentworkbench.templates.blocks.internal.Disputes;
 import io.agentworkbench.templates.playbooks.internal.Briefing;
 import io.agentworkbench.templates.playbooks.internal.Scope;
 import io.agentworkbench.templates.playbooks.internal.lessons.Memory;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * How a job is developed, reviewed and mended. It gets one fix: for a P0, for a review that finds
  * it incomplete, or for red checks.
  *
  * @param whole the change of the whole build
+ * @param excused the failures that the user lets stay
  * @param build as in {@link Checkpoint#build}
  */
-record JobPolicy(Briefing briefing, Ref<Backlog> backlog, Change whole, Ref<String> build)
+record JobPolicy(
+    Briefing briefing,
+    Ref<Backlog> backlog,
+    Change whole,
+    Ref<List<String>> excused,
+    Ref<String> build)
     implements RepairPolicy<JobState> {
 
   /**
@@ -66,6 +74,8 @@ record JobPolicy(Briefing briefing, Ref<Backlog> backlog, Change whole, Ref<Stri
   Change change(Ref<String> base, Ref<Scope> scope) {
     return Change.since(base, whole.checks())
         .withBaseline(whole.baseline())
+        .excusing(excused)
+        .leavingDoubts()
         .within(scope.map(Scope::grant));
   }
 
@@ -93,22 +103,32 @@ record JobPolicy(Briefing briefing, Ref<Backlog> backlog, Change whole, Ref<Stri
   @Override
   public Ref<JobState> mend(Flow flow, Ref<JobState> state) {
     Ref<ImplementerAnswer> fix =
-        implementer(flow, "fix", state.map(JobState::job))
-            .with("diff so far", state.map(it -> it.diff().patch()))
-            .with(
-                "review",
-                state.map(it -> it.review().filter(review -> !review.objections().isEmpty())))
-            .with(
-                "failed checks",
-                state.map(it -> it.evidence().map(found -> found.checks().failed())))
-            .with("objection", state.map(JobState::problem));
+        undisputed(
+            flow,
+            scope ->
+                implementer(scope, "fix", state.map(JobState::job))
+                    .with("diff so far", state.map(it -> it.diff().patch()))
+                    .with(
+                        "review",
+                        state.map(
+                            it -> it.review().filter(review -> !review.objections().isEmpty())))
+                    .with(
+                        "failed checks",
+                        state.map(it -> it.evidence().map(found -> found.checks().failed())))
+                    .with("objection", state.map(JobState::problem)));
     return rebased(flow, state.zip(fix, (it, answer) -> it.mended(answer.given(List.of()))));
   }
 
   private Ref<JobState> develop(Flow flow, Ref<Job> job) {
     var lessons = Memory.recall(flow, job.map(it -> it.text() + "\n" + it.scope().paths()));
-    Ref<ImplementerAnswer> answer = implementer(flow, "develop", job).with("lessons", lessons);
+    Ref<ImplementerAnswer> answer =
+        undisputed(flow, scope -> implementer(scope, "develop", job).with("lessons", lessons));
     return job.zip(answer.zip(lessons, ImplementerAnswer::given), JobState::of);
+  }
+
+  private static Ref<ImplementerAnswer> undisputed(
+      Flow flow, Function<Flow, AgentStep<ImplementerAnswer>> author) {
+    return Disputes.settle(flow, author, ImplementerAnswer::dispute).map(Answered::value);
   }
 
   private Ref<JobState> look(Flow flow, Ref<JobState> state, String id) {

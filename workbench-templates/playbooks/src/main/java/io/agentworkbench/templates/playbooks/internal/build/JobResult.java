@@ -1,6 +1,9 @@
 package io.agentworkbench.templates.playbooks.internal.build;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.agentworkbench.templates.blocks.Finding;
+import io.agentworkbench.templates.blocks.TestEvidence;
 import io.agentworkbench.templates.playbooks.TaskResult;
 import io.agentworkbench.templates.tasks.Task;
 import java.util.List;
@@ -10,11 +13,21 @@ import java.util.stream.Stream;
  * What became of a job.
  *
  * @param key the job's
+ * @param doubts what a person has to accept before its boxes are ticked
  */
 public record JobResult(
-    String key, List<TaskResult> tasks, List<String> docUpdates, List<String> openIssues) {
+    String key,
+    List<TaskResult> tasks,
+    List<String> docUpdates,
+    List<String> openIssues,
+    @JsonProperty(defaultValue = "[]") @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<TestEvidence.Doubt> doubts) {
+  public JobResult {
+    doubts = doubts == null ? List.of() : List.copyOf(doubts);
+  }
+
   static JobResult of(Job job, TaskResult.Status status, String detail) {
-    return new JobResult(job.key(), results(job, status, detail), List.of(), List.of());
+    return new JobResult(job.key(), results(job, status, detail), List.of(), List.of(), List.of());
   }
 
   static JobResult done(JobState work) {
@@ -26,14 +39,15 @@ public record JobResult(
         work.answer().docUpdates(),
         Stream.concat(findings, work.answer().openIssues().stream())
             .map(issue -> work.job().key() + ": " + issue)
-            .toList());
+            .toList(),
+        work.evidence().orElseThrow().tests().doubts());
   }
 
   static JobResult blocked(Task task) {
     var result =
         new TaskResult(
             task.id(), task.title(), TaskResult.Status.BLOCKED, "the list marks it as blocked");
-    return new JobResult(task.id(), List.of(result), List.of(), List.of());
+    return new JobResult(task.id(), List.of(result), List.of(), List.of(), List.of());
   }
 
   /** A plan that was made again may have joined other tasks under the same key. */
@@ -43,7 +57,19 @@ public record JobResult(
 
   JobResult withIssue(String issue) {
     return new JobResult(
-        key, tasks, docUpdates, Stream.concat(openIssues.stream(), Stream.of(issue)).toList());
+        key,
+        tasks,
+        docUpdates,
+        Stream.concat(openIssues.stream(), Stream.of(issue)).toList(),
+        doubts);
+  }
+
+  JobResult withDoubts(List<TestEvidence.Doubt> open) {
+    return new JobResult(key, tasks, docUpdates, openIssues, open);
+  }
+
+  boolean doubted() {
+    return !doubts.isEmpty();
   }
 
   private static List<TaskResult> results(Job job, TaskResult.Status status, String detail) {

@@ -114,7 +114,8 @@ public record JobState(
         .or(
             () ->
                 evidence
-                    .map(Evidence::judgement)
+                    // The doubts about its tests wait for the end of the build.
+                    .map(found -> found.apartFromTests().judgement())
                     .filter(it -> !it.passed())
                     .map(it -> "the checks failed: " + it.evidence()));
   }

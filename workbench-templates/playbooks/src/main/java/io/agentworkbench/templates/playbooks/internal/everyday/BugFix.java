@@ -7,6 +7,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
 import io.agentworkbench.templates.blocks.Change;
 import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.internal.TestFiles;
 import io.agentworkbench.templates.playbooks.TestedChange;
 import io.agentworkbench.templates.playbooks.internal.Briefing;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
@@ -105,7 +106,14 @@ public record BugFix(PlaybookSettings settings, String notesFolder)
             notYet -> new TestWriting(briefing, notes, change, work).run(notYet));
 
     flow.phase("Fix");
-    return new Implementation(briefing, notes, change, work, test, Ref.of(false))
+    // A test whose file does not look like one is not tried on the old code. It was seen to fail
+    // above.
+    Change fix =
+        change.fixingABug(
+            test.zip(
+                shown,
+                (it, already) -> already || it.files().stream().allMatch(TestFiles::isTest)));
+    return new Implementation(briefing, notes, fix, work, test, Ref.of(false))
         .run(
             flow,
             "fix",

@@ -13,7 +13,6 @@ import io.agentworkbench.templates.blocks.Inspection;
 import io.agentworkbench.templates.blocks.Repair;
 import io.agentworkbench.templates.blocks.Review;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
-import io.agentworkbench.templates.blocks.TestEvidence;
 import io.agentworkbench.templates.playbooks.Goal;
 import io.agentworkbench.templates.playbooks.GoalResult;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
@@ -45,26 +44,21 @@ public record GoalLoop(PlaybookSettings settings, int maxRounds) {
   }
 
   public Ref<GoalResult> reviewOnce(Flow flow, Ref<Goal.Attempt> attempt) {
-    Ref<Evidence> evidence =
-        checks()
-            .run(flow, "checks")
-            .zip(
-                attempt,
-                (run, it) ->
-                    new Evidence(
-                        run,
-                        TestEvidence.NONE,
-                        new Diff(run.tree(), it.changes()),
-                        List.of(),
-                        List.of(),
-                        true));
-    Ref<Inspection> found = Inspection.of(flow, evidence, review(attempt.map(Goal.Attempt::goal)));
-    return Inspection.gate(flow, found)
-        .map(it -> namingChangedSettings(result(it), it.evidence().diff()));
+    Ref<Evidence> evidence = OutsideChange.measure(flow, attempt, checks(), settings);
+    Ref<Inspection> found =
+        Inspection.of(
+            flow, evidence.map(Evidence::apartFromTests), review(attempt.map(Goal.Attempt::goal)));
+    // Nobody is there to ask, so a doubt closes the gate.
+    flow.gate("reviewed")
+        .judge("the checks pass and the review is clean", found.map(Inspection::judgement))
+        .judge(
+            "no test is lost or rewritten",
+            evidence.map(it -> OutsideChange.judgement(it.tests())));
+    return found.map(it -> namingChangedSettings(result(it), it.evidence().diff()));
   }
 
   private Checks checks() {
-    return Checks.optional(settings.checks().toArray(String[]::new)).timeout(settings.timeBudget());
+    return settings.applyTo(Checks.optional(settings.checks().toArray(String[]::new)));
   }
 
   private Review<ReviewAnswer> review(Ref<String> goal) {

@@ -2,6 +2,7 @@ package io.agentworkbench.templates.playbooks.internal.swarm;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.internal.Disputes;
 import io.agentworkbench.templates.playbooks.internal.lessons.Learned;
 import io.agentworkbench.templates.playbooks.internal.lessons.Memory;
 import io.agentworkbench.workspace.FileChange;
@@ -22,10 +23,11 @@ public record Part(Split.Worker worker, Answer answer, Diff diff) {
       @JsonPropertyDescription(
               "Where the contract, a requirement or another worker's part contradicts what your part needs: both sides, and what you did about it. Usually empty.")
           List<String> conflicts,
+      @JsonPropertyDescription(Disputes.FIELD) Optional<String> dispute,
       Optional<Learned> learned) {
 
     Answer given(List<Memory.Recalled> lessons) {
-      return new Answer(summary, conflicts, learned.map(it -> it.given(lessons)));
+      return new Answer(summary, conflicts, dispute, learned.map(it -> it.given(lessons)));
     }
   }
 

@@ -12,6 +12,7 @@ import io.agentworkbench.templates.blocks.DeliveryPolicy;
 import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.blocks.Repair;
 import io.agentworkbench.templates.blocks.RepairPolicy;
+import io.agentworkbench.templates.blocks.internal.Disputes;
 import io.agentworkbench.templates.playbooks.SwarmResult;
 import io.agentworkbench.templates.playbooks.internal.Briefing;
 import java.util.List;
@@ -124,15 +125,22 @@ record Reconciling(
                     each.update("open", conflict, Conflict::open, Reconciling::decide))
             .key(Conflict::id);
     Ref<Assessment> found = state.map(State::found);
-    change
-        .author(briefing.agent(flow.agent("mend"), "implementer", "swarm/mend"))
-        .with("goal", goal)
-        .with("requirements", split.map(Split::numbered))
-        .with("decided conflicts", decided.map(Conflict::lines))
-        .with("defects", found.map(Assessment::defects))
-        .with("findings", found.map(it -> it.review().blockers()))
-        .with("verdict of the checks", found.map(it -> it.evidence().judgement().evidence()))
-        .with("failed checks", found.map(it -> it.evidence().checks().failed()));
+    Disputes.settle(
+        flow,
+        scope ->
+            change
+                .author(
+                    briefing.agent(
+                        scope.agent("mend"), "implementer", "swarm/mend", "shared/dispute"))
+                .with("goal", goal)
+                .with("requirements", split.map(Split::numbered))
+                .with("decided conflicts", decided.map(Conflict::lines))
+                .with("defects", found.map(Assessment::defects))
+                .with("findings", found.map(it -> it.review().blockers()))
+                .with(
+                    "verdict of the checks", found.map(it -> it.evidence().judgement().evidence()))
+                .with("failed checks", found.map(it -> it.evidence().checks().failed())),
+        Disputes::in);
     return state.zip(decided, (it, all) -> new State(all, it.assessment(), !it.open().isEmpty()));
   }
 
