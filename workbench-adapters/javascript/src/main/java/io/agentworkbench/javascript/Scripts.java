@@ -28,6 +28,12 @@ import java.util.function.Function;
  *
  * <p>A script reaches no file, network or Java class, only agents and other workflows. How many
  * agents it may run, and at what cost, is set on the engine like for any workflow.
+ *
+ * <p>The language is ES2023, and follows V8 in the order that {@code sort} gives under an
+ * inconsistent comparator (up to 63 elements, or 1,024 if it only mishandles ties), the commonest
+ * error messages, those of {@code JSON.parse}, {@code RegExp.$1}, {@code localeCompare}, {@code
+ * toLocaleString} and {@code Intl}: its collator and its formats for numbers, dates, lists and
+ * plurals, each with its main method. Other error messages are worded differently.
  */
 public final class Scripts {
   private final Settings settings;
