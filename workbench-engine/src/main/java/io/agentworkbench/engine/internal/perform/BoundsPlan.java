@@ -250,7 +250,7 @@ final class BoundsPlan {
             .normalize();
     return isolation
         .map(Isolation::project)
-        .filter(project -> !path.startsWith(top) && real(path).startsWith(project))
+        .filter(project -> !path.startsWith(top) && ConfinedPaths.contains(project, path))
         .map(project -> top.resolve(project.relativize(real(path))))
         .orElse(path);
   }
