@@ -8,7 +8,6 @@ import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.templates.blocks.TestCase;
-import io.agentworkbench.templates.blocks.internal.runners.Installs;
 import io.agentworkbench.templates.blocks.internal.runners.TestWatch;
 import io.agentworkbench.workspace.CleanCopy;
 import io.agentworkbench.workspace.FileChange;

@@ -1,7 +1,6 @@
-package io.agentworkbench.templates.blocks.internal.runners;
+package io.agentworkbench.templates.blocks.internal;
 
 import io.agentworkbench.templates.blocks.Diff;
-import io.agentworkbench.templates.blocks.internal.BuildFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
