@@ -81,7 +81,7 @@ class DocsTest {
           .forEach(
               link ->
                   assertThat(page.resolveSibling(link.group(1))).as("link in " + page).exists());
-      if (page.getParent().endsWith("docs")) {
+      if (page.startsWith(Project.ROOT.resolve("docs"))) {
         assertThat(readme).contains("(docs/" + page.getFileName() + ")");
       }
     }
