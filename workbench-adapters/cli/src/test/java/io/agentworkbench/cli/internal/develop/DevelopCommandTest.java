@@ -41,7 +41,8 @@ class DevelopCommandTest extends SampleProject {
   }
 
   @Test
-  void aCheckThatWasRedForAReasonOutsideIsRunAgainByThePrintedCommandAtNoCost() throws IOException {
+  void aCheckThatWasRedForAReasonOutsideIsRunAgainByThePrintedCommandForOneReview()
+      throws IOException {
     cli.write(
         "../beside/fix.json", Files.readString(cli.dir().resolve("../beside/implement.json")));
     cli.write("../beside/already-red.json", "{\"output\": {\"unrelated\": []}}");
@@ -67,12 +68,14 @@ class DevelopCommandTest extends SampleProject {
 
     JsonNode flaky = cli.run("resume", "r", "--from", step, "--json").exits(4).json();
     assertThat(flaky.path("evidence").asText()).contains("is flaky");
+    // The intake, the sorting of the red baseline, the plan, the implementation, its review, and
+    // two fixes that changed nothing.
+    assertThat(flaky.at("/spend/calls").asInt()).isEqualTo(7);
     cli.run("approve", "r").exits(0);
     JsonNode waiting = cli.run("resume", "r", "--json").exits(4).json();
     assertThat(waiting.path("verdict").asText()).isEqualTo("NEEDS DEVELOPER REVIEW");
-    // The intake, the sorting of the red baseline, the plan, the implementation, its review, and
-    // two fixes that changed nothing.
-    assertThat(waiting.at("/spend/calls").asInt()).isEqualTo(7);
+    // And the review, now of green checks.
+    assertThat(waiting.at("/spend/calls").asInt()).isEqualTo(8);
   }
 
   @Test
