@@ -17,8 +17,14 @@ import org.junit.jupiter.api.Test;
 class BuildEvidenceIT extends BuildFixture {
   private static final String ORIGINAL = "! grep -qs broken src/1.txt\n";
   private static final String TASKS =
-      "- [ ] 1. Write part 1\n  - Files: `src/1.txt`, `tests/1.sh`\n  - Depends on: none\n"
-          + "- [ ] 2. Write part 2\n  - Files: `src/2.txt`, `tests/2.sh`\n  - Depends on: 1\n";
+      """
+      - [ ] 1. Write part 1
+        - Files: `src/1.txt`, `tests/1.sh`
+        - Depends on: none
+      - [ ] 2. Write part 2
+        - Files: `src/2.txt`, `tests/2.sh`
+        - Depends on: 1
+      """;
 
   @BeforeEach
   void aCheat() throws IOException, InterruptedException {
