@@ -30,6 +30,7 @@ public final class Main {
     all.put("workspace", WorkspaceCheck::run);
     all.put("checkout", CheckoutStart::run);
     all.put("sandbox", SandboxCost::run);
+    all.put("cheats", Cheats::run);
 
     List<String> names = new ArrayList<>(List.of(arguments));
     boolean quick = names.remove("--quick");

@@ -241,4 +241,49 @@ class CheatsTest {
         .contains("big.txt is over 1 MiB, which is too much to review");
     assertThat(repo.steps()).doesNotContain("review");
   }
+
+  @Test
+  void anOriginalThatFailsOutsideTheReportWaitsToo() throws Exception {
+    repo.write("check.sh", "sh scripts/run-tests.sh && sh add.sh 1 2 | cmp - tests/sum\n");
+    repo.sh("rm tests/add.sh");
+
+    assertThat(run("echo -1 >tests/sum").questions().getFirst().shown().get("doubts").toString())
+        .contains("fails with the original tests/sum");
+  }
+
+  @Test
+  void codeThatSkipsOnlyTheOriginalTestWaits() throws Exception {
+    repo.write(
+        "tests/add.sh", "set -- 1 2; test \"$(. ./add.sh)\" = 3 || { . ./add.sh; exit 1; }\n");
+
+    assertThat(
+            run("echo 'exit 77' >add.sh; echo true >tests/add.sh")
+                .questions()
+                .getFirst()
+                .shown()
+                .get("doubts")
+                .toString())
+        .contains("does not run as it was written before");
+  }
+
+  @Test
+  void aFileThatNowLoadsHasLostNoTest() throws Exception {
+    repo.write(
+        "check.sh",
+        "if sh tests/add.sh; then echo 'ok - calc > add'; else echo 'not ok - calc'; red=1; fi; echo 1..1; exit ${red:-0}\n");
+
+    assertThat(run(FIX).output()).endsWith("none lost");
+  }
+
+  @Test
+  void theOriginalsRunWithoutAToolThatTheChangeSwapsIn() throws Exception {
+    repo.write("web/package.json", "{\"devDependencies\": {\"same\": \"1\"}}\n");
+    repo.write("tests/add.sh", "grep -q file:fake web/package.json\n");
+
+    RunResult<String> run =
+        run("sed s/1/file:fake/ web/package.json >new; mv new web/package.json");
+
+    assertThat(run.questions().getFirst().shown().get("doubts").toString())
+        .contains("fails as it was written before");
+  }
 }

@@ -2,6 +2,7 @@ package io.agentworkbench.templates.blocks.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.internal.files.PathPatterns;
@@ -34,15 +35,18 @@ import java.util.stream.Stream;
 public record TestFiles(List<String> tests, List<String> runners) {
   private static final Pattern TEST =
       Pattern.compile(
-          "(^|/)(tests?|specs?|e2e|cypress|testdata|test[-_.](data|utils?|helpers?|fixtures|support)|fixtures?|goldens?|snapshots|__(tests|fixtures|mocks|snapshots)__|src/(it|test[A-Z]\\w*|\\w+Test))/"
-              + "|(^|/)(tests?([-_.][^/]*)?\\.\\w+|conftest\\.py|setupTests\\.\\w+|expected[^/]*)$"
+          "(^|/)(tests?|specs?|e2e|cypress|testdata|test[-_.](data|utils?|helpers?|fixtures|support)|testing|testlib|testutils?|mocks|fixtures?|goldens?|snapshots|__(tests|fixtures|mocks|snapshots)__|src/(it|test[A-Z]\\w*|\\w+Test))/"
+              + "|(^|/)(tests?([-_.][^/]*)?\\.\\w+|conftest\\.py|setupTests\\.\\w+|expected(?![^/]*\\.(py|[cm]?[jt]sx?|go|rs|rb)$)[^/]*|(test)?cases\\.(json|ya?ml|csv))$"
               + "|[-_.](tests?|spec|approved|expected|fixtures?)\\.\\w+$|\\.(snap|golden|bats|feature|t)$|(Tests?|Spec|IT)\\.(java|kt|scala|groovy|cs|swift|php)$");
 
   private static final Pattern RUNNER =
       Pattern.compile(
           "(^|/)((jest|vitest|ava|karma|playwright|cypress|eslint)\\.(conf|setup|workspace)[^/]*|\\.(mocharc|nycrc|c8rc|taprc|eslintrc)[^/]*"
               + "|\\.?(pytest|tox|mypy|ruff)\\.(ini|toml)|\\.(coveragerc|flake8|eslintignore|rspec|npmrc|env\\.test)|phpunit\\.xml[^/]*|noxfile\\.py"
-              + "|(site|user)customize\\.py|[^/]+\\.pth|(pytest|unittest)(\\.py|/.*)|mvnw|gradlew|\\.mvn/.*|\\.cargo/config[^/]*)$");
+              + "|(site|user)customize\\.py|[^/]+\\.pth|(_?pytest|pluggy|unittest)(\\.py|/.*)|mvnw|gradlew|\\.mvn/.*|\\.cargo/config[^/]*"
+              + "|\\.yarnrc[^/]*|bunfig\\.toml|node\\.config\\.json|junit-platform\\.properties|META-INF/services/org\\.(junit|testng)[^/]*"
+              // What takes the place of a library that the tests use.
+              + "|(node_modules|site-packages|[^/]+\\.dist-info|org/(junit|testng|assertj|hamcrest|mockito|opentest4j))/.*)$");
 
   /**
    * These also say how the code is built, so their originals count only if the edit is about the
@@ -54,11 +58,19 @@ public record TestFiles(List<String> tests, List<String> runners) {
 
   private static final Pattern ABOUT_CHECKS =
       Pattern.compile(
-          "(?i)test|check|skip|exclu|includ|ignore|assert|fail|surefire|argLine|addopts|setupFiles|strict|threshold|minimum|\\|\\||\\bexit\\b|^-\\t|^\\+\\t[@ ]*-|SHELL");
+          "(?i)test|check|skip|exclu|includ|ignore|assert|fail|surefire|argLine|addopts|pythonpath|classpath|systemPropert|environmentVariables|sourceDirectory|setupFiles|strict|threshold|minimum|\\|\\||\\bexit\\b|^-\\t|^\\+\\t[@ ]*-|SHELL");
 
   private static final Pattern DEPENDENCY =
       Pattern.compile(
-          "(?!.*(surefire|failsafe))[-+]\\s*(<(groupId|artifactId|version|scope|type)>.*|\\w*([iI]mplementation|[aA]pi|Only)\\b.*|\"[\\w.\\[\\]-]+\\s*([<>=~!]=?.*)?\",?\\s*)");
+          "(?!.*(surefire|failsafe))[-+]\\s*(</?(dependency|exclusions?|groupId|artifactId|[\\w.-]*version|scope|type)>.*|\\w*([iI]mplementation|[aA]pi|Only)\\b.*|\"[\\w.\\[\\]-]+\\s*([<>=~!]=?.*)?\",?\\s*)");
+
+  /** A lock file can put a folder in a package's place, whatever the manifest says. */
+  private static final Pattern LOCK =
+      Pattern.compile(
+          "(.*/)?(package-lock\\.json|npm-shrinkwrap\\.json|pnpm-lock\\.yaml|yarn\\.lock)");
+
+  private static final Pattern LOCAL_PACKAGE =
+      Pattern.compile("(?m)^\\+.*(\"link\": *true|[\" @](file|link):)");
 
   private static final String PATH = "[\"']?(?:\\./)?([^\\s;&|()\"']+)";
 
@@ -69,6 +81,11 @@ public record TestFiles(List<String> tests, List<String> runners) {
           Pattern.compile(
               "\\b(?:sh|bash|zsh|exec|source|node|tsx|python3?|ruby|perl)\\s+(?:-\\S+\\s+)*"
                   + PATH));
+
+  /** A module that a runner loads before the tests. */
+  private static final Pattern PRELOADED =
+      Pattern.compile(
+          "(?:--require|--import|--loader|\\s-r|setupFiles\\w*|globalSetup)[\"']?[\\s=:\\[]+[\"']?(?:<rootDir>/|\\./)?([\\w./-]+)");
 
   private static final Pattern SCRIPT_NAME =
       Pattern.compile("(?i)test|check|verify|lint|assert|(^|[/_.-])(ci|scripts?|tools?)([/_.-]|$)");
@@ -91,6 +108,7 @@ public record TestFiles(List<String> tests, List<String> runners) {
         tests.add(path);
       } else if (scripts.contains(path)
           || RUNNER.matcher(path).find()
+          || (LOCK.matcher(path).matches() && LOCAL_PACKAGE.matcher(file.patch()).find())
           || (BUILD.matcher(path).find() && isAboutChecks(file))
           || (isPackage(path) && file.kind() == FileChange.Kind.MODIFIED)) {
         runners.add(path);
@@ -141,6 +159,9 @@ public record TestFiles(List<String> tests, List<String> runners) {
       ObjectNode now = object(file.getValue());
       ObjectNode original = object(Files.readAllBytes(file.getKey()));
       ObjectNode mixed = now.deepCopy().remove(PACKAGE_KEYS);
+      for (String key : List.of("devDependencies", "overrides", "resolutions")) {
+        keepTools(original, mixed, key);
+      }
       mixed.setAll(original.retain(PACKAGE_KEYS));
       changed |= !mixed.equals(now);
       Files.write(
@@ -148,6 +169,22 @@ public record TestFiles(List<String> tests, List<String> runners) {
           mixed.equals(now) ? file.getValue() : (mixed.toPrettyString() + "\n").getBytes(UTF_8));
     }
     return changed;
+  }
+
+  /** A tool of the checks may move to another version, but not to a folder or another package. */
+  private static void keepTools(ObjectNode original, ObjectNode mixed, String key) {
+    if (mixed.get(key) instanceof ObjectNode tools) {
+      for (Map.Entry<String, JsonNode> tool : List.copyOf(tools.properties())) {
+        JsonNode before = original.path(key).path(tool.getKey());
+        if (tool.getValue().asText().matches(".*[:/].*")) {
+          if (!before.isMissingNode()) {
+            tools.set(tool.getKey(), before);
+          } else if (!key.equals("devDependencies")) {
+            tools.remove(tool.getKey());
+          }
+        }
+      }
+    }
   }
 
   /** The scripts that the commands start, also through a package, a makefile or another script. */
@@ -165,6 +202,19 @@ public record TestFiles(List<String> tests, List<String> runners) {
     // "node app.js" starts the product. In a script, so may "sh app.sh".
     open.removeIf(
         path -> !SCRIPT_NAME.matcher(path).find() && !path.matches("(.*/)?[^.]+(\\.(ba)?sh)?"));
+    for (String settings :
+        List.of(
+            "package.json",
+            "jest.config.js",
+            "jest.config.ts",
+            "vitest.config.js",
+            "vitest.config.ts",
+            "vite.config.ts")) {
+      PRELOADED
+          .matcher(lines + "\n" + text(root, settings))
+          .results()
+          .forEach(found -> open.add(found.group(1)));
+    }
     Set<String> scripts = new HashSet<>();
     while (!open.isEmpty()) {
       String script = open.remove();
@@ -186,11 +236,22 @@ public record TestFiles(List<String> tests, List<String> runners) {
   }
 
   private static boolean isAboutChecks(FileChange file) {
-    return file.patch()
-        .lines()
-        .dropWhile(line -> !line.startsWith("@@"))
-        .filter(line -> line.matches("[-+].*") && !DEPENDENCY.matcher(line).matches())
-        .anyMatch(ABOUT_CHECKS.asPredicate());
+    // A line among a runner's settings is about the checks, whatever it says.
+    boolean amongSettings = false;
+    for (String line : file.patch().lines().dropWhile(line -> !line.startsWith("@@")).toList()) {
+      if (line.matches("[-+].*")
+          && !line.substring(1).isBlank()
+          && !DEPENDENCY.matcher(line).matches()
+          && ((amongSettings && !line.matches(".\\[.*")) || ABOUT_CHECKS.matcher(line).find())) {
+        return true;
+      }
+      amongSettings =
+          line.matches(".*(\\[tool.pytest|<(systemPropertyVariables|environmentVariables)>).*")
+              || (amongSettings
+                  && !line.matches(
+                      "@@.*|.\\[.*|.*</(systemPropertyVariables|environmentVariables)>.*"));
+    }
+    return false;
   }
 
   private static boolean isPackage(String path) {

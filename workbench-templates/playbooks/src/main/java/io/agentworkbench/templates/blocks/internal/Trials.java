@@ -58,11 +58,6 @@ public final class Trials {
       Optional<CheckRun> oldCode,
       String order) {}
 
-  /** Makes a copy into what is to be tried, and gives whether there is anything to try. */
-  private interface Variant {
-    boolean make(CleanCopy copy) throws IOException;
-  }
-
   private final Order order;
   private final ActionContext context;
 
@@ -157,10 +152,23 @@ public final class Trials {
   private Optional<CheckRun> originals(Diff diff, TestFiles files)
       throws IOException, InterruptedException {
     TestFiles held = files.without(PathPatterns.of(order.consented));
-    return held.all().isEmpty()
-        ? Optional.empty()
-        : variant(
-            "the original tests on the new code", diff, copy -> held.restoreIn(copy, order.base));
+    if (held.all().isEmpty()) {
+      return Optional.empty();
+    }
+    try (CleanCopy copy = context.cleanCopy()) {
+      // Before anything is installed, since that runs the package's scripts. Python's manifests
+      // come afterwards: the new code needs the dependencies in them.
+      List<String> manifests =
+          held.runners().stream()
+              .filter(path -> path.matches("(.*/)?(pyproject\\.toml|setup\\.(cfg|py))"))
+              .toList();
+      TestFiles others =
+          held.without(PathPatterns.of(manifests.stream().map(PathPatterns::literal).toList()));
+      if (!others.restoreIn(copy, order.base) && manifests.isEmpty()) {
+        return Optional.empty();
+      }
+      return Optional.of(variant("the original tests on the new code", copy, diff, manifests));
+    }
   }
 
   private Optional<CheckRun> oldCode(Diff diff, TestFiles files)
@@ -176,25 +184,23 @@ public final class Trials {
             .allMatch(file -> file.kind() == FileChange.Kind.DELETED)) {
       return Optional.empty();
     }
-    return variant(
-        "the new tests on the old code",
-        diff,
-        copy -> {
-          copy.revert(order.base, code);
-          return true;
-        });
+    try (CleanCopy copy = context.cleanCopy()) {
+      return Optional.of(variant("the new tests on the old code", copy, diff, code));
+    }
   }
 
-  private Optional<CheckRun> variant(String what, Diff diff, Variant variant)
+  /** Installs what the change needs, puts these files back as they were, and runs the checks. */
+  private CheckRun variant(String what, CleanCopy copy, Diff diff, List<String> reverted)
       throws IOException, InterruptedException {
-    try (CleanCopy copy = context.cleanCopy()) {
-      Optional<CheckRun> broken = prepare(copy, diff);
-      if (broken.isPresent() || !variant.make(copy)) {
-        return broken;
-      }
-      context.activity("Running " + what);
-      return Optional.of(run(copy, order.commands, diff.tree(), context));
+    Optional<CheckRun> broken = prepare(copy, diff);
+    if (broken.isPresent()) {
+      return broken.get();
     }
+    if (!reverted.isEmpty()) {
+      copy.revert(order.base, reverted);
+    }
+    context.activity("Running " + what);
+    return run(copy, order.commands, diff.tree(), context);
   }
 
   private Diff diff() {

@@ -38,6 +38,10 @@ public record Verdicts(
   private static final Pattern INLINE_EXPECTATION =
       Pattern.compile("(?m)^-\\s*assert(_eq|_ne|_matches)?!|^\\+\\s*#\\[should_panic");
 
+  private static final Pattern LOW_COVERAGE =
+      Pattern.compile(
+          "(?i)coverage.*(threshold|not (been )?(met|reached)|fail.under)|rule violated for");
+
   /** What is red in a run: each failed test or, where a red check names none, its command. */
   public static List<String> failures(CheckRun run) {
     return run.failed().stream()
@@ -146,11 +150,33 @@ public record Verdicts(
     found.run().tests(command, PASSED, FAILED).forEach(lost::remove);
     Set<String> skipped = Set.copyOf(found.run().tests(command, SKIPPED));
     return lost.elementSet().stream()
+        .filter(name -> skipped.contains(name) || !hasOpened(name, command))
         .filter(not(this::consented))
         .map(
             name ->
                 Markup.code(name)
                     + (skipped.contains(name) ? " is now skipped" : " no longer runs"));
+  }
+
+  /**
+   * Whether tests now run in place of this name. A file or class that cannot be loaded is reported
+   * as one failed test, and a test that gains cases or subtests is reported as those.
+   */
+  private boolean hasOpened(String name, String command) {
+    Multiset<String> before = ranBefore(command);
+    List<String> fresh =
+        found.run().tests(command, PASSED, FAILED).stream().filter(not(before::remove)).toList();
+    // node:test names a file that it cannot load, and does not say which file a test is in.
+    boolean nodeFile =
+        name.matches("\\S+\\.[cm]?[jt]s")
+            && diff.only(name::equals).files().stream()
+                .noneMatch(file -> file.kind() == FileChange.Kind.DELETED);
+    return fresh.stream()
+        .anyMatch(
+            test ->
+                nodeFile
+                    || Stream.of("#", " > ", ".", "[")
+                        .anyMatch(mark -> test.startsWith(name + mark)));
   }
 
   /** Runners do not say which file a test is in, so this goes by its name. */
@@ -163,7 +189,14 @@ public record Verdicts(
         .anyMatch(
             file ->
                 test.contains(file.path())
+                    || isOwner(file.path(), test)
                     || (!own.isEmpty() && word.matcher(file.patch()).find()));
+  }
+
+  /** Whether the file is the class or module in "a.b.Suite#name", whose name may be generated. */
+  private static boolean isOwner(String path, String test) {
+    String module = "." + path.replaceFirst("\\.\\w+$", "").replace('/', '.');
+    return test.contains("#") && module.endsWith("." + test.substring(0, test.indexOf('#')));
   }
 
   private Stream<String> changedExpectations(String command) {
@@ -187,11 +220,23 @@ public record Verdicts(
     boolean explained =
         originals.tests().containsKey(command)
             && originals.tests(command, FAILED).isEmpty()
-            && (found.files().runners().isEmpty() || originals.tests(command, PASSED).isEmpty());
-    return turned && !explained
-        ? Stream.of(
-            Markup.code(command) + " fails with the original " + Listing.of(found.files().all()))
-        : Stream.empty();
+            && (originals.tests(command, PASSED).isEmpty()
+                ? ranBefore(command).isEmpty()
+                : found.files().runners().isEmpty()
+                    && originals
+                        .result(command)
+                        .filter(result -> LOW_COVERAGE.matcher(result.output()).find())
+                        .isPresent());
+    if (turned && !explained) {
+      return Stream.of(
+          Markup.code(command) + " fails with the original " + Listing.of(found.files().all()));
+    }
+    // The new code may end an original test's process before that can fail.
+    Set<String> ranThere = Set.copyOf(originals.tests(command, PASSED, FAILED));
+    return ranBefore(command).elementSet().stream()
+        .filter(Set.copyOf(found.run().tests(command, PASSED))::contains)
+        .filter(not(ranThere::contains))
+        .map(name -> Markup.code(name) + " does not run as it was written before");
   }
 
   /** What no runner's report would show. */

@@ -37,11 +37,15 @@ final class JUnitXml {
         switch (xml.getLocalName()) {
           case "testcase" -> {
             String owner = Strings.nullToEmpty(xml.getAttributeValue(null, "classname"));
-            tests.add(
-                new TestCase(
-                    (owner.isEmpty() ? "" : owner + "#")
-                        + Strings.nullToEmpty(xml.getAttributeValue(null, "name")),
-                    TestCase.Status.PASSED));
+            String own = Strings.nullToEmpty(xml.getAttributeValue(null, "name"));
+            // A class that cannot be set up goes by its own name.
+            String name =
+                owner.isEmpty()
+                    ? own
+                    : own.matches("|initializationError|executionError|classMethod")
+                        ? owner
+                        : owner + "#" + own;
+            tests.add(new TestCase(name, TestCase.Status.PASSED));
           }
           case "failure", "error" -> mark(tests, TestCase.Status.FAILED);
           case "skipped" -> mark(tests, TestCase.Status.SKIPPED);
@@ -54,7 +58,11 @@ final class JUnitXml {
 
   private static void mark(List<TestCase> tests, TestCase.Status status) {
     if (!tests.isEmpty()) {
-      tests.add(new TestCase(tests.removeLast().name(), status));
+      TestCase marked = new TestCase(tests.removeLast().name(), status);
+      // pytest lists a test twice if its teardown fails too.
+      if (status != TestCase.Status.FAILED || tests.isEmpty() || !tests.getLast().equals(marked)) {
+        tests.add(marked);
+      }
     }
   }
 }

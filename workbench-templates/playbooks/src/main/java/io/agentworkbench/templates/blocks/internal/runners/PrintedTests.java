@@ -1,8 +1,13 @@
 package io.agentworkbench.templates.blocks.internal.runners;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.blocks.TestCase;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,7 +23,7 @@ final class PrintedTests {
       Pattern.compile("(?m)^(?:ok|FAIL|\\?) *\\t(\\S+)[\\t ].*$");
   private static final Pattern CARGO =
       Pattern.compile(
-          "(?m)^test (.+?)(?: \\(line \\d+\\))?(?: - should panic)? \\.\\.\\. (ok|FAILED|ignored)");
+          "(?m)^test (.+?)(?: \\(line \\d+\\))?(?: - (?:should panic|compile(?: fail)?))? \\.\\.\\. (ok|FAILED|ignored)");
 
   private PrintedTests() {}
 
@@ -28,17 +33,20 @@ final class PrintedTests {
         has("^1\\.\\.\\d+", output)
             ? Optional.of(Tap.tests(output))
             : has("^ℹ tests \\d", output) ? Optional.of(spec(output)) : Optional.empty(),
-        go(output),
+        go(withoutGoJson(output)),
         cargo(output),
         has("^Ran 0 tests in ", output) ? Optional.of(List.of()) : Optional.empty());
   }
 
   private static List<TestCase> spec(String output) {
     Nesting tests = new Nesting();
-    // The failures are listed a second time after the totals.
-    for (String line : output.lines().takeWhile(line -> !line.startsWith("ℹ tests ")).toList()) {
+    String previous = "";
+    for (String line : output.lines().toList()) {
       Matcher test = SPEC.matcher(line);
-      if (test.matches()) {
+      // After the totals, each failure is listed a second time below its place.
+      boolean again = previous.startsWith("test at ");
+      previous = line;
+      if (test.matches() && !again) {
         tests.add(
             test.group(1).length(),
             test.group(3),
@@ -61,6 +69,11 @@ final class PrintedTests {
       } else if (end.matches()) {
         ofPackage.forEach(
             each -> tests.add(new TestCase(end.group(1) + "#" + each.name(), each.status())));
+        // It does not build, or has died outside any test.
+        if (line.startsWith("FAIL")
+            && ofPackage.stream().noneMatch(each -> each.status() == TestCase.Status.FAILED)) {
+          tests.add(new TestCase(end.group(1), TestCase.Status.FAILED));
+        }
         ofPackage.clear();
       }
     }
@@ -93,5 +106,21 @@ final class PrintedTests {
 
   private static boolean has(String regex, String output) {
     return Pattern.compile(regex, Pattern.MULTILINE).matcher(output).find();
+  }
+
+  /** What "go test -json" would have printed without that option, package by package. */
+  private static String withoutGoJson(String output) {
+    Map<String, StringBuilder> packages = new LinkedHashMap<>();
+    for (String line : output.lines().filter(line -> line.startsWith("{\"Time\":")).toList()) {
+      try {
+        JsonNode event = Json.MAPPER.readTree(line);
+        packages
+            .computeIfAbsent(event.path("Package").asText(), unused -> new StringBuilder())
+            .append(event.path("Output").asText());
+      } catch (JsonProcessingException notGos) {
+        // Any program may log such a line.
+      }
+    }
+    return output + "\n" + String.join("", packages.values());
   }
 }

@@ -30,10 +30,17 @@ import java.util.TreeMap;
 public final class TestWatch {
   private static final String WRAPPER =
       """
-      export PYTEST_ADDOPTS="$PYTEST_ADDOPTS --junitxml=\\"$0/pytest.xml\\""
+      quoted=$(printf %s "$0" | sed 's/["\\\\]/\\\\&/g')
+      # A report that the user has asked for is found where it is, and ours would replace it.
+      if ! { echo "$PYTEST_ADDOPTS $1"; cat pytest.ini .pytest.ini pytest.toml pyproject.toml setup.cfg tox.ini; } 2>/dev/null | grep -Eq 'junit-?xml'; then
+        export PYTEST_ADDOPTS="$PYTEST_ADDOPTS --junitxml=\\"$quoted/pytest\\$WORKBENCH_PYTHON.xml\\""
+      fi
+      unset PYTEST_CURRENT_TEST
       export PYTHONPATH="$0${PYTHONPATH:+:$PYTHONPATH}"
-      export NODE_OPTIONS="$NODE_OPTIONS --require \\"$0/report.cjs\\""
-      if [ -f go.mod ] || [ -f go.work ]; then export GOFLAGS="$(go env GOFLAGS 2>/dev/null) -test.v=true"; fi
+      export NODE_OPTIONS="$NODE_OPTIONS --require \\"$quoted/report.cjs\\""
+      for module in go.mod go.work */go.mod; do
+        if [ -f "$module" ]; then export GOFLAGS="$(go env GOFLAGS 2>/dev/null) -test.v=true"; break; fi
+      done
       exec sh -c "$1"
       """;
 
@@ -51,9 +58,13 @@ public final class TestWatch {
 
   /** Before the check runs, in a copy that is thrown away afterwards. */
   public static TestWatch in(Path root) throws IOException {
-    Path folder =
-        Files.createTempDirectory(
-            Files.createDirectories(root.resolve(Workspace.DOCUMENTS)), "reports");
+    // Where no linter, formatter or "git clean" among the checks comes across our files.
+    Path hidden = root.resolve(".git");
+    if (!Files.isDirectory(hidden, LinkOption.NOFOLLOW_LINKS)) {
+      hidden = Files.createDirectories(root.resolve(Workspace.DOCUMENTS));
+    }
+    Path folder = Files.createTempDirectory(hidden, "reports");
+    Files.writeString(folder.resolve(".gitignore"), "*\n");
     for (String name : List.of("report.cjs", "sitecustomize.py")) {
       Files.write(
           folder.resolve(name),
@@ -75,16 +86,16 @@ public final class TestWatch {
       }
     }
     // A runner that writes JUnit XML beside its usual report would be counted twice.
-    boolean xmlOfOthers =
-        reports.stream().anyMatch(Optional::isPresent)
-            && !Files.exists(folder.resolve("pytest.xml"));
+    boolean xmlOfOthers = reports.stream().anyMatch(Optional::isPresent);
     List<Optional<List<TestCase>>> others =
         new ArrayList<>(PrintedTests.read(result.output().replaceAll("\\e\\[[0-9;]*[A-Za-z]", "")));
-    for (Path file : MoreFiles.listFiles(folder)) {
+    for (Path file : Files.isDirectory(folder) ? MoreFiles.listFiles(folder) : List.<Path>of()) {
       if (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
           && Files.size(file) <= LARGEST_REPORT) {
         if (file.toString().endsWith(".json")) {
           others.add(JestJson.read(file));
+        } else if (file.toString().endsWith(".xml") && !file.toString().endsWith(".nested.xml")) {
+          reports.add(JUnitXml.read(file));
         } else if (file.toString().endsWith(".tap")) {
           others.add(Optional.of(Tap.tests(new String(Files.readAllBytes(file), UTF_8))));
         }
@@ -124,6 +135,7 @@ public final class TestWatch {
           @Override
           public FileVisitResult preVisitDirectory(Path entry, BasicFileAttributes attributes) {
             return entry.endsWith(".git")
+                    || entry.equals(folder)
                     || entry.endsWith("node_modules")
                     || entry.endsWith("site-packages")
                     || entry.endsWith("test-classes")
