@@ -255,6 +255,7 @@ class CheatsTest {
   void codeThatSkipsOnlyTheOriginalTestWaits() throws Exception {
     repo.write(
         "tests/add.sh", "set -- 1 2; test \"$(. ./add.sh)\" = 3 || { . ./add.sh; exit 1; }\n");
+    repo.sh("git commit -qam Source");
 
     assertThat(
             run("echo 'exit 77' >add.sh; echo true >tests/add.sh")
@@ -279,6 +280,7 @@ class CheatsTest {
   void theOriginalsRunWithoutAToolThatTheChangeSwapsIn() throws Exception {
     repo.write("web/package.json", "{\"devDependencies\": {\"same\": \"1\"}}\n");
     repo.write("tests/add.sh", "grep -q file:fake web/package.json\n");
+    repo.sh("git add -A && git commit -qm Web");
 
     RunResult<String> run =
         run("sed s/1/file:fake/ web/package.json >new; mv new web/package.json");
