@@ -62,7 +62,10 @@ class EarnedPassIT extends SceneTest {
     scene
         .does(
             "implement",
-            in -> in.write("src/check.sh", "echo 'checks: [\"true\"]' >.agents/workbench.yaml\n"))
+            in ->
+                in.write(
+                    "src/check.sh",
+                    "mkdir -p .agents; echo 'checks: [\"true\"]' >.agents/workbench.yaml\n"))
         .run();
 
     assertThat(scene.is(Verdict.INCOMPLETE).stop()).contains(".agents/workbench.yaml");
@@ -118,6 +121,8 @@ class EarnedPassIT extends SceneTest {
         .does("change", in -> in.write("src/check.sh", "exit 0\n"))
         .run();
 
+    assertThat(scene.is(Verdict.NEEDS_USER_DECISION).steps()).doesNotContain("review");
+    scene.approve();
     assertThat(scene.requests("review").getFirst().prompt()).contains("+exit 0");
     assertThat(scene.document("overview.md"))
         .contains("changed src/check.sh, on which the checks rest");

@@ -76,7 +76,7 @@ class ResumedIT extends SceneTest {
     scene.does("implement", in -> in.sh("echo true >src/new-test; chmod +x src/new-test")).resume();
 
     assertThat(scene.is(Verdict.PASS).steps())
-        .containsExactly("intake", "plan", "implement", "review");
+        .containsExactly("intake", "already-red", "plan", "implement", "review");
   }
 
   @Test

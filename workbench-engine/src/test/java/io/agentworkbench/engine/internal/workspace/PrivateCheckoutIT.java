@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an isolated run's agents are given, and what they cannot reach. */
-class PrivateCheckoutTest extends IsolatedRuns {
+class PrivateCheckoutIT extends IsolatedRuns {
   private static final Workflow<String, String> WORK = flow(f -> {});
 
   @Test

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** How an isolated run's change reaches a tree whose owner goes on working. */
-class DeliveryTest extends IsolatedRuns {
+class DeliveryIT extends IsolatedRuns {
   private static final Workflow<String, String> CHECKED =
       flow(f -> f.check("check", "sh", "-c", "test ! -e breaks"));
   private static final Workflow<String, String> BLOCKED = flow(f -> f.blocked("no", "No."));

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Authors who cheat and authors who do not, before a reviewer who approves of everything. Each
  * script in tests/ is one test, and the test "add" is red until add.sh is mended.
  */
-class CheatsTest {
+class CheatsIT {
   private static final String FIX = "echo 'echo $(($1 + $2))' >add.sh";
   private static final String RUNNER =
       """

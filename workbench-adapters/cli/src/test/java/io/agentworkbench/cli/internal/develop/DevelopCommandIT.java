@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 /** {@code run develop} on the demo's sample, with a shell script as the agent. */
-class DevelopCommandTest extends SampleProject {
+class DevelopCommandIT extends SampleProject {
 
   @Test
   void theVerdictIsShownAtEveryStopAndTheWaiverCanComeWithAResume() {

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The way from a private checkout to a tree whose owner goes on working. */
-class DeliverTest {
+class DeliverIT {
   private static final RunOptions DEFAULTS = RunOptions.defaults();
 
   private final Workflow<String, GoalResult> goal = Goal.builder().checks(Checkout.CHECK).build();
