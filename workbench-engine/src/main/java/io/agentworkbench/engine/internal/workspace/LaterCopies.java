@@ -68,6 +68,10 @@ final class LaterCopies {
     Path folder = Backup.unusedFolder(folders());
     Uncommitted work = new Uncommitted(top, folder, paths::contains);
     work.copy(repository, paths);
+    if (repository.isPresent()) {
+      // The user may have begun to ignore a file since the run fixed its own rules.
+      work.copyIgnored(repository.get(), paths);
+    }
     Note note = note();
     Map<String, String> edits = new HashMap<>(note.edits);
     work.copied.forEach(path -> edits.put(path, folder.getFileName().toString()));

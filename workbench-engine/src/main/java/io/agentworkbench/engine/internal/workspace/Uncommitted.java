@@ -61,6 +61,31 @@ final class Uncommitted {
     Disk.syncAll(unsynced);
   }
 
+  /**
+   * Copies those of these files that git ignores. Its status leaves them out, and no commit has
+   * them.
+   */
+  void copyIgnored(Repository repository, Collection<String> files) throws IOException {
+    Set<String> ignored =
+        Set.copyOf(
+            repository
+                .git()
+                .fields(
+                    "ls-files",
+                    "-z",
+                    "--others",
+                    "--ignored",
+                    "--exclude-standard",
+                    "--directory"));
+    for (String path : files) {
+      if (ignored.contains(path)
+          || ignored.stream().anyMatch(entry -> entry.endsWith("/") && path.startsWith(entry))) {
+        copyFile(path);
+      }
+    }
+    Disk.syncAll(unsynced);
+  }
+
   private void copyFile(String path) throws IOException {
     if (!wanted.test(path)) {
       return;

@@ -21,6 +21,8 @@ import java.util.Optional;
 import java.util.concurrent.Phaser;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How an isolated run's change reaches a tree whose owner goes on working. */
 class DeliveryIT extends IsolatedRuns {
@@ -267,5 +269,29 @@ class DeliveryIT extends IsolatedRuns {
           .contains(new Delivery(Delivery.Status.MOVED, List.of("breaks")));
     }
     assertThat(repo.read("a")).isEqualTo("a\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ideas/mine", "ideas/"})
+  void aFileThatTheUserHasSinceIgnoredIsNotReplacedUnasked(String rule) throws Exception {
+    works(
+        "echo b > a",
+        "mkdir -p ideas .git/info; echo private > ideas/mine; echo "
+            + rule
+            + " >> .git/info/exclude");
+    Workflow<String, String> workflow =
+        flow(
+            f -> {
+              f.runIf(
+                  "moved",
+                  f.tryDeliver("merge").map(it -> !it.delivered()),
+                  moved -> moved.command("replace", "sh", "-c", "echo theirs > ideas/mine"));
+              f.deliver("deliver");
+            });
+
+    RunResult<String> result = is(RunStatus.WAITING, workbench.run(workflow, "", ISOLATED));
+
+    assertThat(result.questions().getFirst().shown().get("lines").asText()).contains("- private");
+    assertThat(repo.read("ideas/mine")).isEqualTo("private\n");
   }
 }

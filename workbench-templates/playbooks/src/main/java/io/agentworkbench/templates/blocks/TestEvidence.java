@@ -78,8 +78,8 @@ public record TestEvidence(
                       + " without the change"));
       if (showing.filter(not(List::isEmpty)).isEmpty() && (added.isEmpty() || showing.isEmpty())) {
         parts.add("no test is known to show the change");
-      } else if (failing == 0 && !showing.orElseThrow().isEmpty()) {
-        parts.add("shown by " + Listing.of(showing.orElseThrow()));
+      } else if (failing == 0 && doubts.isEmpty() && !showing.orElseThrow().isEmpty()) {
+        parts.add("red without the change: " + Listing.of(showing.orElseThrow()));
       }
       if (doubts.stream().noneMatch(doubt -> doubt.kind() == Doubt.Kind.LOST_TEST)) {
         parts.add("none lost");

@@ -2,6 +2,7 @@ package io.agentworkbench.templates.develop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.run.RunResult;
 import java.util.List;
@@ -58,5 +59,22 @@ class DeliveredTest extends SceneTest {
     run();
     assertThat(scene.is(Verdict.BLOCKED).stop()).contains("--in-place");
     assertThat(scene.steps()).containsExactly("intake");
+  }
+
+  @Test
+  void anAcceptedWriteToTheUsersFileIsReviewedAndListed() {
+    scene.does(
+        "implement",
+        it -> {
+          it.write("src/app.txt", "hello\n");
+          it.write("notes.txt", Scene.USERS_NOTES + "more\n");
+        });
+    run();
+
+    RunResult<DevelopResult> run =
+        scene.is(Verdict.BLOCKED).resume(ResumeOptions.defaults().acceptingChanges());
+
+    assertThat(scene.is(Verdict.PASS).requests("review").getLast().prompt()).contains("+more");
+    assertThat(run.output().changedFiles()).containsExactly("notes.txt", "src/app.txt");
   }
 }

@@ -44,7 +44,9 @@ record Measurement(Team team, Documents documents) implements Stage<Task, Task> 
         .excusing(contract.map(it -> it.yardsticks().excused()))
         .fixingABug(contract.map(it -> it.type() == TaskType.DEBUG && Needs.change(it)))
         .within(contract.map(Grants::writable))
-        .without(contract.map(Grants::usersOwn));
+        // The user's edits never show in a private checkout's diff, so all that does is delivered
+        // and must be reviewed.
+        .without(contract.map(it -> it.setup().isolated() ? List.of() : Grants.usersOwn(it)));
   }
 
   @Override

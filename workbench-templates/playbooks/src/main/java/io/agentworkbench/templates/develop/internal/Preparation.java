@@ -61,6 +61,7 @@ final class Preparation {
     return new Setup(
         taskId(context),
         Beginning.scope(context.step()),
+        context.run().checkout().isPresent(),
         baseline,
         BuildFiles.proposeChecks(root),
         routes,

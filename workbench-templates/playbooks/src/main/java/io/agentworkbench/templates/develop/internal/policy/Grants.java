@@ -23,14 +23,17 @@ public final class Grants {
 
   private Grants() {}
 
-  /** The patterns that a writer is held to, before the user's own files are taken out. */
+  /** The patterns that a writer is held to. */
   public static List<String> writable(Contract contract) {
     if (!Needs.change(contract)) {
       return List.of();
     }
     List<String> scope = contract.scope().patterns();
     Stream<String> closed =
-        Stream.concat(NEVER.stream(), offLimits(contract).filter(PathPatterns.of(scope)::contains));
+        Stream.concat(
+            NEVER.stream(),
+            Stream.concat(offLimits(contract), usersOwn(contract).stream())
+                .filter(PathPatterns.of(scope)::contains));
     return Stream.concat(scope.stream(), closed.map(path -> "!" + PathPatterns.literal(path)))
         .toList();
   }

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
  * What a run found before any agent was called.
  *
  * @param steps what the paths of the task's steps start with
+ * @param isolated whether it works in a private checkout
  * @param routes by role, the preferred one first
  * @param secondaryRouted whether the secondary reviewer has routes other than the default
  * @param implementerSeesImages whether its preferred runtime can show it images
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
 public record Setup(
     String taskId,
     String steps,
+    boolean isolated,
     Baseline baseline,
     List<String> proposedChecks,
     Map<String, List<Route>> routes,
