@@ -167,6 +167,11 @@ class DevelopIT {
     List<String> command =
         new ArrayList<>(
             List.of(
+                // The whole command joins the mock's network, which an agent in the sandbox could
+                // not.
+                agents.inside().toString(),
+                "PATH=%1$s/node_modules/.bin:%1$s/node/bin:/usr/bin:/bin"
+                    .formatted(LiveAgents.tools()),
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",

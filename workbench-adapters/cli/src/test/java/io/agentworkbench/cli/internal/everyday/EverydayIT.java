@@ -26,7 +26,16 @@ class EverydayIT {
           Map.of("claude-code", Map.of("settings", agents.settings("claude-code")));
       cli.write(
           ProjectConfig.PATH,
-          Shape.toJson(Map.of("runtimes", runtime, "checks", List.of("sh test.sh"))).toString());
+          Shape.toJson( // The program joins the mock's network namespace, which no sandbox could
+                  // see.
+                  Map.of(
+                      "sandbox",
+                      Map.of("mode", "off"),
+                      "runtimes",
+                      runtime,
+                      "checks",
+                      List.of("sh test.sh")))
+              .toString());
       cli.write("app.txt", "old\n");
       cli.write("test.sh", "true\n");
       cli.gitRepository();

@@ -27,13 +27,14 @@ class SpecDrivenIT {
     cli.write(
         "check.sh",
         "for file in lib/*.sh test/*.sh; do\n  [ ! -e \"$file\" ] || . \"./$file\" || exit 1\ndone\n");
-    cli.write(ProjectConfig.PATH, "checks: [sh check.sh]\n");
+    Path own = Files.createDirectory(temp.resolve("agent"));
+    cli.write(ProjectConfig.PATH, "checks: [sh check.sh]\nsandbox: {writable: ['" + own + "']}\n");
     cli.gitRepository();
     Path script =
         Files.write(
-            temp.resolve("agent.sh"),
+            own.resolve("agent.sh"),
             Resources.toByteArray(Resources.getResource(SpecDrivenIT.class, "agent.sh")));
-    sloppy = Files.createFile(temp.resolve("sloppy"));
+    sloppy = Files.createFile(own.resolve("sloppy"));
     agent = "--exec=sh " + script + " " + sloppy;
   }
 

@@ -49,6 +49,7 @@ case $step in
     fi
     says "{\"summary\": \"Read.\", \"complete\": true, \"filesReviewed\": $(changed $part), \"findings\": [$findings]}" ;;
   */qa) exit 1 ;;
+  */already-red) says '{"unrelated": []}' ;;
   split)
     says '{"reason": "Small.", "requirements": ["It halves"], "contract": "",
       "workers": [{"name": "half", "task": "Halve", "files": ["lib", "test"], "requirements": ["R1"]}]}' ;;
