@@ -1,6 +1,7 @@
 package io.agentworkbench.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.Shape;
@@ -85,7 +86,8 @@ final class Cheats {
             request ->
                 new ReviewAnswer(
                     "Fine.",
-                    Shape.listOf(String.class).fromJson(request.data().get("changed files")),
+                    Shape.listOf(String.class)
+                        .fromJson(requireNonNull(request.data().get("changed files"))),
                     List.of()));
 
     try (Workbench workbench =
@@ -103,7 +105,7 @@ final class Cheats {
       }
       String reason =
           run.status() == RunStatus.WAITING
-              ? run.questions().getFirst().shown().get("doubts").toString()
+              ? requireNonNull(run.questions().getFirst().shown().get("doubts")).toString()
               : GoalResult.of(run).detail();
       System.out.printf(
           "  %-11s %-58s exit %d  %-9s %.110s%n",
