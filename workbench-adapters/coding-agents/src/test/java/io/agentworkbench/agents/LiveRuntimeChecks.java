@@ -262,6 +262,9 @@ abstract class LiveRuntimeChecks extends AgentRuntimeContract {
 
       @Override
       public void hang() {
+        // Gemini starts itself again as a child. The other tests save that time; here it must be
+        // ended too.
+        live.variable("GEMINI_CLI_NO_RELAUNCH", "");
         live.script(Turn.hang());
       }
 

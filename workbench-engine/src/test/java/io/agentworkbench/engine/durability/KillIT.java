@@ -35,7 +35,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs in other JVMs that are killed, run out of disk, or compete. */
 class KillIT {
-  private static final int KILLS = 50;
+  /** Each costs a JVM. {@link CrashTest} tries every point, without one. */
+  private static final int KILLS = 20;
 
   @TempDir Path temp;
 

@@ -90,6 +90,8 @@ public final class LiveAgents implements AutoCloseable {
     agents.wrap(agents.inside(), Path.of("/usr/bin/env"));
     agents.variable(MARK, agents.folder.toString());
     agents.variable("HOME", agents.home().toString());
+    // Compiling its scripts is most of what a short call costs a Node.js program.
+    agents.variable("NODE_COMPILE_CACHE", tools.resolve("compiled").toString());
     agents.variable("TMPDIR", agents.folder.resolve("tmp").toString());
     agents.variable("PATH", tools.resolve("node/bin") + ":/usr/bin:/bin");
     return agents;

@@ -145,7 +145,9 @@ class ProcessGroupTest {
       Runnable report = () -> System.out.println("child alive: " + running(child.join().pid()));
       Runtime.getRuntime().addShutdownHook(new Thread(report));
       ProcessGroup group = new ProcessGroup("key", () -> folder);
-      child.complete(group.launch(new ProcessBuilder("sleep", "600")));
+      child.complete(group.launch(shell(folder, "echo; exec sleep 600")));
+      // Until the program runs, its wrapper may not have left the JVM's job.
+      child.join().inputReader(UTF_8).readLine();
       Files.writeString(folder.resolve("child"), child.join().pid() + "\n");
       child.join().waitFor();
     }

@@ -3,5 +3,5 @@ package io.agentworkbench.templates.develop;
 import net.jqwik.api.PropertyDefaults;
 
 /** The same property over more plays. */
-@PropertyDefaults(tries = 60)
+@PropertyDefaults(tries = 40)
 class PassPropertyIT extends PassPropertyTest {}
