@@ -10,6 +10,45 @@ import java.util.List;
  * <p>The diff and the digest cover new files, bytes, modes, links and submodules, under the ignore
  * rules of the run's start. They leave out {@link #DOCUMENTS} and the host's output paths.
  *
+ * <p>In a run that works in place, this is the user's work, and when it counts as lost:
+ *
+ * <ul>
+ *   <li>a modified or untracked file, also in a submodule: none of its uncommitted lines is left,
+ *       there or in a new file
+ *   <li>a staged version that was edited again: it is out of the index, and the file lacks its
+ *       lines
+ *   <li>a stash: it is dropped
+ *   <li>an ignored file, such as {@code .env} or {@code data/dev.db}: it is deleted, a text loses a
+ *       line, or a binary is replaced
+ * </ul>
+ *
+ * <p>It is no loss if a command or check rewrites an untracked or ignored file, if an agent does
+ * whose {@code mayWrite} or {@code produces} names that very file, or if a command or task removes
+ * what its {@code mayWrite} names. Dependency, build and cache folders, logs and editors' files are
+ * known by their names and left out. Of the other ignored files, 10,000 are watched and 100 MiB are
+ * copied, the smallest first. Outside a repository, only ignored files count as lost.
+ *
+ * <p>Changes make up the diff and the digest, and writes are what {@code readOnly()} and {@code
+ * mayWrite(...)} are held to.
+ *
+ * <ul>
+ *   <li>Both a change and a write: adding, editing or deleting a file or link, or setting its
+ *       executable bit, also in a submodule or nested repository. A rename is a delete and an add.
+ *       Moving a submodule to another commit writes its folder.
+ *   <li>Only a write: giving a file unusual permissions, such as 600 or 777; editing or deleting an
+ *       ignored file of the user's; committing or switching branch, which writes {@code .git/HEAD};
+ *       editing a hook ({@code .git/hooks/NAME}), or {@code .git/config} beyond editors' notes and
+ *       relative worktree paths.
+ *   <li>Neither: creating an ignored file, staging a file, and writing in an ignored folder, {@link
+ *       #DOCUMENTS} or the host's output paths.
+ * </ul>
+ *
+ * <p>A folder whose own {@code .gitignore} is a single {@code *} is an ignored folder, and {@code
+ * .DS_Store}, {@code Thumbs.db} and Vim's swap files are always ignored. An ignored file is not the
+ * user's if the run made it, one of its commands has rewritten it, or its name marks it as a
+ * by-product. Patterns in {@code outputPaths} and {@code mayWrite} start at the workspace, so
+ * {@code *.o} covers its top folder only.
+ *
  * <p>Only Workbench implements this interface.
  */
 public interface Workspace {

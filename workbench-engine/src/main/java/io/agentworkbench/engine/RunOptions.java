@@ -68,6 +68,8 @@ public final class RunOptions {
    * <p>From the first placeholder on, nothing is judged: gates record their rules as unchecked and
    * let the run pass, as do critics and {@code blockIf}; a loop with an end runs at most one round;
    * and an action gives a placeholder, unless it is a check or a script's own and does not fail.
+   * Such a gate is not {@code open()}, a key without a case takes the first, and {@code blocked}
+   * still blocks.
    */
   public RunOptions asDryRun() {
     return new RunOptions(id, limits, workspace, labels, true, isolated);

@@ -23,6 +23,45 @@ import java.util.function.Function;
  *
  * <p>The same runtimes are found by name, as "claude-code", "pi", "codex", "acp", "herdr" and
  * "exec", with settings that are named after the methods of {@link Builder}.
+ *
+ * <p>A program gets {@code PATH}, {@code HOME}, the user, shell and locale, {@code XDG_*}, proxies,
+ * certificates, toolchain homes such as {@code JAVA_HOME}, and its own variables:
+ *
+ * <ul>
+ *   <li>{@code claude-code}: {@code ANTHROPIC_*}, {@code CLAUDE_CONFIG_DIR}, {@code
+ *       CLAUDE_CODE_OAUTH_TOKEN}, its switches and limits, and a cloud's credentials if {@code
+ *       CLAUDE_CODE_USE_BEDROCK}, {@code _VERTEX} or {@code _FOUNDRY} is set
+ *   <li>{@code pi}: {@code PI_*}, {@code *_API_KEY}, {@code ANTHROPIC_*}, {@code OPENAI_*}, {@code
+ *       AZURE_OPENAI_*}, {@code AWS_BEARER_TOKEN_BEDROCK}, {@code AWS_REGION}
+ *   <li>{@code codex}: {@code OPENAI_*}, {@code CODEX_HOME}, {@code CODEX_API_KEY}, {@code
+ *       CODEX_CA_CERTIFICATE}, and each {@code env_key} in its {@code config.toml}
+ *   <li>{@code acp}: {@code *_API_KEY}, {@code ANTHROPIC_*}, {@code OPENAI_*}, {@code GEMINI_*},
+ *       {@code GOOGLE_*}
+ *   <li>{@code herdr}: {@code HERDR_*}. The agent itself has the Herdr server's environment
+ *   <li>{@code exec}: all, since only you know what your program reads
+ * </ul>
+ *
+ * <p>Claude Code would not exit while a background command or a scheduled prompt is pending, so it
+ * runs without background tasks and without the tools {@code ScheduleWakeup}, {@code CronCreate},
+ * {@code Monitor} and {@code EnterWorktree}. If its agent must run a command for over ten minutes,
+ * set {@code BASH_MAX_TIMEOUT_MS}.
+ *
+ * <p>A continued session is forked, so a retry or a sibling starts from the same point and sees
+ * nothing of the other. ACP cannot fork: two steps that continue one call share its session.
+ *
+ * <p>A skill is invoked only if its {@code SKILL.md} has a {@code name} and a {@code description},
+ * and the program would find that very skill; otherwise it is inlined. Claude Code and Pi invoke
+ * one skill in a message, so the runtime adds the rules of any others to the prompt. If either
+ * reports that it has not loaded the skill, the call fails.
+ *
+ * <p>Exit code 0 is never enough: a call succeeds only with the program's closing event. A message
+ * of over 64 MB is refused.
+ *
+ * <p>Programs first retry by themselves, which keeps a long call's work. Claude Code is held to 4
+ * retries unless you set {@code CLAUDE_CODE_MAX_RETRIES}, and it and Codex are stopped at the
+ * second 401. Gemini CLI retries for about three minutes unless its {@code general.maxAttempts} is
+ * lower. It also reports an unknown model as HTTP 500, which is recognised only by the provider's
+ * wording.
  */
 public final class CodingAgents {
   private CodingAgents() {}

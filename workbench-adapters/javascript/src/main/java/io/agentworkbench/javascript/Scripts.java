@@ -34,6 +34,9 @@ import java.util.function.Function;
  * error messages, those of {@code JSON.parse}, {@code RegExp.$1}, {@code localeCompare}, {@code
  * toLocaleString} and {@code Intl}: its collator and its formats for numbers, dates, lists and
  * plurals, each with its main method. Other error messages are worded differently.
+ *
+ * <p>The engine is QuickJS, compiled to WebAssembly and then to JVM bytecode. Each script has a
+ * memory of its own.
  */
 public final class Scripts {
   private final Settings settings;

@@ -14,7 +14,33 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** A script that has been read and whose syntax is sound. None of it has run. Immutable. */
+/**
+ * A script that has been read and whose syntax is sound. None of it has run. Immutable.
+ *
+ * <p>A resumed script starts from the top and gets its recorded results back, in the order in which
+ * they first arrived. A call is recognised by its prompt, its options other than {@code label} and
+ * {@code phase}, and how many equal calls came before it. Whatever the script asks for after it has
+ * seen a new result runs again.
+ *
+ * <ul>
+ *   <li>After a crash, only the calls in flight are repeated.
+ *   <li>After the script failed, the calls that gave {@code null} are repeated, and what follows
+ *       them.
+ *   <li>After a spent limit or a fatal error, a call that gave {@code null} is repeated only if no
+ *       call that was made after it has finished. {@code --retry-failed} repeats the others too.
+ *   <li>After an edit, the changed calls run, and what follows them. Once one of them has ended,
+ *       the old results are never used again, even if the edit is undone.
+ * </ul>
+ *
+ * <p>Beyond the run's limits, one {@code parallel} or {@code pipeline} takes 4,096 items. A script
+ * has 256 MiB of memory, or a quarter of the heap if that is less, and 20 s of processor time
+ * between two waits; {@code Scripts.Builder} changes these three. A file may have 4 MiB, nest about
+ * 3,000 calls, and wait 1,000 times in a row with no agent at work.
+ *
+ * <p>Passing a limit on memory, time, nesting or waits, or waiting on a promise that nothing can
+ * settle, fails that run with the reason. Agents that were never awaited are cancelled when the
+ * script ends, and a line in its log says how many.
+ */
 public final class WorkflowScript {
   private final Source source;
   private final Settings settings;

@@ -10,6 +10,10 @@ import io.agentworkbench.spi.AgentRuntime;
  * prompt and images alone, which suits planners, critics and routers.
  *
  * <p>The runtimes "anthropic", "openai" and "ollama" are found by name, and need no code.
+ *
+ * <p>If a server refuses a request with a response format, it is sent once more with the schema in
+ * the prompt alone. Anthropic gets no response format together with a thinking level. {@code
+ * doctor} checks their settings but opens no connection.
  */
 public final class ChatModels {
   private ChatModels() {}

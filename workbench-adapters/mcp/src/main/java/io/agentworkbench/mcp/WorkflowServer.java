@@ -23,6 +23,11 @@ import java.util.function.Function;
  * WorkflowServer.of(Workbench.builder().runtime("claude-code").workspace(repo), List.of(ship))
  *     .serve(System.in, System.out);
  * }</pre>
+ *
+ * <p>{@code start_workflow} returns at once, and {@code inspect_run} waits up to 50 seconds. Text
+ * comes in pages of 20,000 characters, and an image may have 3 MiB. Long lists and texts are cut,
+ * and say how much is left out. A request before the handshake, as the protocol's 2026-07-28
+ * revision sends, gets an error.
  */
 public final class WorkflowServer {
   private static final int DEFAULT_STARTS = 25;

@@ -26,6 +26,33 @@ import java.util.concurrent.ConcurrentHashMap;
  * or rests, and nothing of it is kept.
  *
  * <p>It is thread-safe. Use one for each run store, and pass it all of a run's events.
+ *
+ * <p>The spans, each with what it stands for and its attributes:
+ *
+ * <ul>
+ *   <li>{@code invoke_workflow NAME}: a run, until it ends or rests; {@code gen_ai.operation.name},
+ *       {@code gen_ai.workflow.name} (also as {@code gen_ai.agent.name}), {@code
+ *       workbench.workflow.version}, {@code workbench.run.resumed}, {@code .dry}, {@code .failures}
+ *   <li>{@code phase TITLE}: a phase; inside items and forks, one for each; {@code workbench.phase}
+ *   <li>{@code KIND ID}: a step; {@code workbench.step.path} (with item keys and rounds), {@code
+ *       workbench.step.kind}
+ *   <li>{@code invoke_agent ROLE}: an attempt, a repair, a critic, or a repeat after a fault;
+ *       {@code gen_ai.operation.name}, {@code .agent.name}, {@code .provider.name}, {@code
+ *       .request.model}, {@code .response.model}, {@code .conversation.id}, {@code .output.type},
+ *       {@code .usage.input_tokens}, {@code .usage.output_tokens}; {@code workbench.cost.usd},
+ *       {@code .runtime}, {@code .call.id}, {@code .call.repeat}
+ *   <li>{@code execute_tool NAME}: an action or a host's tool; {@code gen_ai.operation.name},
+ *       {@code gen_ai.tool.name}, {@code gen_ai.tool.call.id}
+ *   <li>{@code exec PROGRAM}: a command or a check; {@code process.executable.name}, {@code
+ *       process.exit.code}
+ * </ul>
+ *
+ * <p>Usage is on attempts alone, so a sum counts nothing twice, and it is left out where the
+ * runtime did not report it. The provider is the maker of the model's family, or else the runtime's
+ * name. A gate's rules, questions, replies and saved artifacts are span events.
+ *
+ * <p>{@code FAILED} and {@code BLOCKED} spans are errors, and so is a discarded attempt. {@code
+ * error.type} is the {@code Failure.Kind} where that is known, and otherwise the status.
  */
 public final class Tracing implements RunListener, ContextCarrier {
   /** The event that an open trace expects next. */

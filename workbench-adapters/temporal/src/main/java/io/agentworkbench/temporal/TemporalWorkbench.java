@@ -28,6 +28,22 @@ import java.util.function.Predicate;
 
 /**
  * The client for the runs of a Temporal cluster. Reading a run that has not ended needs a worker.
+ *
+ * <p>A run waits until a worker takes it, and can be cancelled before that. Other requests of the
+ * command give up after 15 s without an answer from the server or a worker; a cancellation that has
+ * reached the server stands. What each concept is on Temporal:
+ *
+ * <ul>
+ *   <li>a run: a workflow of type {@code WorkbenchRun}, with the run's id
+ *   <li>a call: an activity, with heartbeats and the call's idempotency key
+ *   <li>a reply: an update; a waiting run stays open and goes on by itself
+ *   <li>status and events: the queries {@code status} and {@code events}, which need a worker until
+ *       the run has ended
+ *   <li>cancellation: a signal, which reaches the agents' processes with their next heartbeat
+ * </ul>
+ *
+ * <p>A run's large values are kept with its artifacts, under {@code .temporal-payloads}, and pruned
+ * with them.
  */
 public final class TemporalWorkbench implements WorkbenchClient {
   private final Cluster cluster;

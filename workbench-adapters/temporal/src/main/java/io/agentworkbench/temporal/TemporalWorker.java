@@ -14,7 +14,28 @@ import io.temporal.worker.WorkerOptions;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** Serves runs on this machine, with the runtimes, tools, workspace and workflows of a builder. */
+/**
+ * Serves runs on this machine, with the runtimes, tools, workspace and workflows of a builder.
+ *
+ * <p>The calls of a worker that cannot reach the server for the heartbeat timeout count as lost. A
+ * process that outlived its worker is ended by the next worker of the checkout, if that is on the
+ * same machine; without a workspace, only if the call comes back there. A checkout is recognised by
+ * the file {@code workbench-id} in its {@code .git} folder, so on a shared file system any of its
+ * workers goes on.
+ *
+ * <p>What bounds the scale, and how each bound is kept:
+ *
+ * <ul>
+ *   <li>2 MB a payload, 50 MB a history: a value over 64 KB goes by reference through the {@code
+ *       ArtifactStore}
+ *   <li>2,000 pending activities: a run has at most 1,000, and by default as many agents as one
+ *       worker runs
+ *   <li>history length: after 4,000 events the run lets its calls finish, and continues as new
+ *   <li>the server's speed: each call takes several writes, and one run's events are handled by one
+ *       worker at a time
+ *   <li>a worker's memory: it holds all events of each run that it is driving
+ * </ul>
+ */
 public final class TemporalWorker implements AutoCloseable {
   private static final Duration GRACE = Duration.ofSeconds(10);
 

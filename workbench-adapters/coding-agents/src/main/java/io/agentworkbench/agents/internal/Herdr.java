@@ -25,6 +25,10 @@ import java.util.UUID;
 /**
  * An interactive agent in a Herdr pane. Herdr knows no answers, usage or success, so the task goes
  * to the agent in one file and its answer comes back in another.
+ *
+ * <p>After a timeout or a stalled prompt, the task is sent again only if neither the state nor the
+ * screen shows a trace of it, and only once; in doubt a person is asked. An agent at rest without
+ * an answer file is reminded once, and then the call fails.
  */
 public final class Herdr extends ProgramRuntime {
   static final Faults FAULTS =

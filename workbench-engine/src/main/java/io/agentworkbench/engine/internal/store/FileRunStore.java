@@ -17,7 +17,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Keeps each run in a folder of its own, around an append-only journal. See docs/journal.md. */
+/**
+ * Keeps each run in a folder of its own, around an append-only journal. See docs/journal.md.
+ *
+ * <p>Calls that end together share one disk sync. A lone writer syncs on its own thread. If a
+ * script sees such results in another order than the journal has them, a {@code CallFinished} whose
+ * {@code call} ends in {@code @overtaken} records the place of each late one.
+ *
+ * <p>A second process that would drive a run is refused, with the holder's process id. The holder
+ * looks for posts ten times a second.
+ */
 public final class FileRunStore implements RunStore {
   private final Path runs;
   private final PostWatcher watcher = new PostWatcher();

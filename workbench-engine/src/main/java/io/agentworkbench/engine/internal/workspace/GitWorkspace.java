@@ -31,6 +31,10 @@ import java.util.stream.Stream;
  *
  * <p>Thread-safe. Trouble is a {@link WorkbenchException}; so is an interrupt, whose flag stays
  * set.
+ *
+ * <p>Each run stores one compressed copy of the files that are not ignored, and then only what
+ * changes. A snapshot before and after each watched call reads only the files whose change time has
+ * moved.
  */
 public final class GitWorkspace implements Workspace {
   /**

@@ -18,6 +18,11 @@ import java.util.stream.Stream;
  * Large dependency folders that a private checkout has no copy of yet. In the sandbox each shows
  * the user's folder with the run's own changes laid over it. Outside it is empty, until it is
  * filled.
+ *
+ * <p>In the sandbox, except on Temporal, a dependency folder of 2,000 files or 50 MiB starts as an
+ * overlay if bubblewrap can mount one. It shows the user's folder as it is now, and cannot itself
+ * be removed. It is filled when the run rests, opens a worktree, writes in parallel or starts an
+ * unconfined process there.
  */
 public final class Overlays {
   private static final Pattern DEPENDENCIES =

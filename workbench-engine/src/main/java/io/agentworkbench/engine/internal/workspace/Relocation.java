@@ -19,6 +19,11 @@ import java.util.regex.Pattern;
 /**
  * Makes what names one tree by its absolute path name its copy instead. Otherwise a check in the
  * copy would run the original's code.
+ *
+ * <p>Paths are changed in links, dependencies' scripts, {@code .env} files, commands and variables.
+ * An editable Python install is led to the checkout too; one outside the user's tree through {@code
+ * PYTHONPATH}, if it is on the {@code PATH} or belongs to pyenv, Poetry, Pipenv or
+ * virtualenvwrapper.
  */
 public final class Relocation {
   private static final long LARGEST_SCRIPT = 256 << 10;

@@ -11,6 +11,19 @@ import java.util.Optional;
 /**
  * Turns a message into a run: it is matched to an intent by rule first and by a model second, each
  * slot that it leaves empty is asked for, and the intent's workflow starts. Immutable.
+ *
+ * <p>A message matches an example if it is that example, apart from case, spacing, character width
+ * and closing punctuation. The example with the most fixed text wins; a tie between intents, or a
+ * message of over 2,000 characters, is no match. Otherwise a read-only agent in the role {@code
+ * router} chooses an intent or none. A text that it gives for a slot counts only if the message
+ * contains it.
+ *
+ * <p>A slot is a {@code string} (the default), {@code integer}, {@code number}, {@code boolean} or
+ * a choice. The workflow starts, with the slots and {@code with} as its inputs. One that takes a
+ * single text gets the only slot. Without {@code workflow}, the result is the intent and its slots.
+ *
+ * <p>No match is an ordinary result: {@code say} lists what it understands and exits with 0. The
+ * example's intents step aside once a project has its own.
  */
 public final class Intents {
   private final IntentRouter listener;

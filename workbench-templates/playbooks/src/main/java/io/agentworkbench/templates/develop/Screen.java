@@ -4,7 +4,14 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.agentworkbench.WorkbenchException;
 
-/** One state of a page, and the image that it should look like. */
+/**
+ * One state of a page, and the image that it should look like.
+ *
+ * <p>In a request's JSON a screen has a {@code reference} and a {@code target}, and may have a
+ * {@code name}, {@code width}, {@code scrollY} and {@code setup}. The implementer gets the screen
+ * with the largest difference first. One that cannot be captured or shown is {@code NOT VERIFIED},
+ * and the functional and code results are reported beside it.
+ */
 public record Screen(
     @JsonPropertyDescription("The state, such as 'empty cart'.")
         @JsonProperty(defaultValue = "default")

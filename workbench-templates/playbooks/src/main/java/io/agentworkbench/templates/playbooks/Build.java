@@ -21,7 +21,46 @@ import java.util.List;
  * BuildResult result = workbench.run(build, BuildRequest.of("specs/login")).output();
  * }</pre>
  *
- * <p>Its roles are planner, implementer, reviewer and tester.
+ * <p>Its roles are planner, implementer, reviewer and tester. Its phases are:
+ *
+ * <ul>
+ *   <li>Init: Takes the {@code [ ]} and {@code [/]} tasks, at most 300, and runs the checks. A
+ *       cycle is an error.
+ *   <li>Plan: Unless each task has {@code Files} and {@code Depends on} lines, a planner supplies
+ *       them. It can add dependencies and not remove any. It joins tasks that can pass the checks
+ *       only together, such as a failing test and its code.
+ *   <li>Execute: Group after group: up to four tasks that wait for nothing and share no file. Each
+ *       is developed and reviewed by itself. The boxes are ticked on the evidence.
+ *   <li>Review: With {@code --qa}, a tester tries the whole feature. A P0 or P1 fails the build;
+ *       the boxes stay ticked.
+ * </ul>
+ *
+ * <p>A task gets one fix: for a P0, for a review that finds it incomplete, or for red checks. A fix
+ * that changes a file is reviewed and checked again. P1 and P2 findings become open issues. An
+ * implementer may ask once for more files, and then starts again with them.
+ *
+ * <p>A parent's box is ticked with its last required child. But a parent that has bullets of its
+ * own, other than references such as {@code _Requirements:_}, or only optional children, is a task
+ * too. It is built and reviewed after its required children, or with them if the planner joins
+ * them. A task that is struck through counts as optional.
+ *
+ * <p>What happens if:
+ *
+ * <ul>
+ *   <li>a task fails: Its box stays open, and only the tasks that depend on it are not started.
+ *   <li>a task is marked {@code [!]}: Neither it nor its dependants are started.
+ *   <li>a group's checks are red: Its tasks face the checks one at a time, to find which is at
+ *       fault.
+ *   <li>a check was red at the start, you have not let it stay so, and the first group does not
+ *       mend that: No further task is started.
+ *   <li>an implementer reports a change that it did not make: The task fails.
+ *   <li>an agent or a check writes outside the task's files, or an agent in the list, the documents
+ *       beside it, the lessons or Workbench's configuration: The run is blocked.
+ *   <li>a task's files change after its review, even by a formatter among the checks: They are
+ *       reviewed again.
+ *   <li>you reword a task after the build has read the list: It is built as it was read. Its box
+ *       stays open, and an open issue says so.
+ * </ul>
  */
 public final class Build {
   /** The workflow's name. */

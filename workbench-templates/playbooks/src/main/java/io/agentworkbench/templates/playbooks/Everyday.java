@@ -25,6 +25,14 @@ import java.util.List;
  * }</pre>
  *
  * <p>Their roles are main, repo-researcher, tester, implementer and reviewer.
+ *
+ * <p>The working notes are {@code task_plan.md} (goal, criteria, design, and a box for each stage),
+ * {@code findings.md} (what was learned, approaches, risks and questions), {@code progress.md}
+ * (each run of the checks, verification, review and handover) and {@code bugs.md} (symptom, cause,
+ * reproduction, each diagnosis, and the time of the fix). Entries are appended with their time and
+ * run, and no verdict is read back from them. They must be UTF-8, under 1,000,000 bytes and not
+ * links; otherwise the run fails before any agent starts. Agents are shown the last 20,000
+ * characters of each.
  */
 public final class Everyday {
   /** Their section in the project's configuration. */

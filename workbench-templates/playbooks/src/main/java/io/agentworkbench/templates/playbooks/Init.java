@@ -17,6 +17,9 @@ import java.util.Optional;
  * }</pre>
  *
  * <p>Its one role is planner.
+ *
+ * <p>A topic that the existing rules have a heading for is left out. {@code .claude/CLAUDE.md} is
+ * created only if there is no {@code CLAUDE.md}.
  */
 public final class Init {
   /** The workflow's name. */

@@ -12,6 +12,9 @@ import java.util.Map;
  * A building block that interviews a person until the required facts are known. An agent, in the
  * role "interviewer", takes facts from what has been said and asks about the rest. A fact counts
  * only with a quotation that really is in the material or the replies. Immutable.
+ *
+ * <p>The quotation shows that someone said the words; whether the value follows from them is still
+ * the agent's reading. The prompt is {@code prompts/blocks/interview.md}.
  */
 public final class Inversion {
   private final Interview interview;

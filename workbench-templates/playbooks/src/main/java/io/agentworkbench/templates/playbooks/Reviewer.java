@@ -20,6 +20,8 @@ import java.util.stream.Stream;
 /**
  * A building block that has a read-only agent, in the role "reviewer", apply a checklist. Its
  * report keeps "nothing found" apart from "could not check". Immutable.
+ *
+ * <p>The prompt is {@code prompts/blocks/review.md}.
  */
 public final class Reviewer {
   /** What came of one point of the checklist. */

@@ -18,6 +18,11 @@ import java.util.List;
  * }</pre>
  *
  * <p>Its roles are coordinator and implementer.
+ *
+ * <p>A split in which two workers share a file, or nobody has a requirement, goes back. A change to
+ * a worker's files after it had finished is put to a person, and checks that change a file of no
+ * worker block the run. A round that changes no file and decides no conflict gets no new review.
+ * Workers that overlap in time are held to the union of their grants.
  */
 public final class Swarm {
   /** The workflow's name. */

@@ -26,6 +26,9 @@ import java.util.stream.Stream;
 /**
  * A list of tasks in Markdown, as Kiro, cc-sdd, OpenSpec, spec-kit, planning-with-files and people
  * write it. Each checkbox outside code blocks and comments is one {@link Task}. Immutable.
+ *
+ * <p>{@code mark} follows a task that was moved or renumbered, and refuses one that was removed or
+ * reworded.
  */
 public final class TaskList {
   private static final String BOM = "\uFEFF";

@@ -33,6 +33,25 @@ import java.util.function.Supplier;
  * million. The diff has at most 3,000 lines a file, 40,000 in all, and 1,000 characters a line.
  * Artifacts are shown up to 4 MiB each, and 16 MiB and 1,000 files in all; Markdown past 512 KiB is
  * not rendered. Whatever is left out is marked in its place.
+ *
+ * <p>A sum that includes a call of unknown usage is shown as {@code ≥}, or as {@code unknown} if
+ * nothing in it is known.
+ *
+ * <p>The time axis is working time. It stands still while the run rests or only waits for a person,
+ * and a mark shows where. Steps that only hold others, were skipped or keep a report current have
+ * no row unless they went wrong. Work from before a resume stays, also if the edited workflow no
+ * longer has it.
+ *
+ * <p>The critical path goes back from the call that ended last. Each call is taken to have waited
+ * for the one that ended just before it began, for its result or for a free agent.
+ *
+ * <p>Everything is escaped, HTML artifacts and HTML in Markdown included, and control characters
+ * and marks that reorder text are spelt out. Images in Markdown become links, and only {@code
+ * http}, {@code https}, {@code mailto} and other artifacts can be linked to. The page's content
+ * security policy allows no request and no script but its own.
+ *
+ * <p>A text that many prompts share stands in the page once: 5,000 agent steps with 16 kB of shared
+ * data each give 6.7 MB.
  */
 public final class RunReport {
   private final RunResult<?> run;
