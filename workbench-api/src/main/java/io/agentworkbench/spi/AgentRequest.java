@@ -34,6 +34,12 @@ public interface AgentRequest {
   /** The name of the step's role, whose instructions are already in the prompt. */
   Optional<String> role();
 
+  /**
+   * The role's instructions, with which the prompt begins. A runtime that has a system message
+   * moves them there.
+   */
+  Optional<String> instructions();
+
   /** The model that the route asks for; empty for the runtime's default. */
   Optional<String> model();
 

@@ -26,6 +26,19 @@ public interface AgentRuntime {
    */
   AgentResult call(AgentRequest request, AgentContext context) throws InterruptedException;
 
+  /** Its default model, if that is known without a call. */
+  default Optional<String> model() {
+    return Optional.empty();
+  }
+
+  /**
+   * True if its results never have a cost. A run with a limit on cost then refuses to call a model
+   * that has no price.
+   */
+  default boolean needsPrices() {
+    return false;
+  }
+
   /** The family of its default model, if that is known without a call. */
   default Optional<String> family() {
     return Optional.empty();

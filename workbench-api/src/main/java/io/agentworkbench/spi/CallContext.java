@@ -1,6 +1,7 @@
 package io.agentworkbench.spi;
 
 import java.io.IOException;
+import java.util.Map;
 
 /**
  * The engine's services to one running call. Any thread may use them until the call returns.
@@ -13,6 +14,9 @@ public interface CallContext {
 
   /** The run that the call belongs to. */
   String runId();
+
+  /** The run's labels, such as its tenant. */
+  Map<String, String> labels();
 
   /** The step's path. */
   String step();

@@ -79,6 +79,25 @@ public final class Secrets {
     return masked;
   }
 
+  /**
+   * How much of a text that is still being written can be masked now. The rest may turn out to be
+   * part of a secret.
+   */
+  public int settledLength(String text) {
+    int settled = text.length();
+    for (int before = -1; before != settled; ) {
+      before = settled;
+      for (String secret : names.keySet()) {
+        for (int at = Math.max(0, settled - secret.length() + 1); at < settled; at++) {
+          if (text.regionMatches(at, secret, 0, Math.min(secret.length(), text.length() - at))) {
+            settled = at;
+          }
+        }
+      }
+    }
+    return settled;
+  }
+
   private static Secrets of(Map<String, String> variables, boolean inFile) {
     Secrets secrets = new Secrets();
     new TreeMap<>(variables).forEach((name, value) -> secrets.add(name, value.strip(), inFile));

@@ -26,6 +26,7 @@ import io.agentworkbench.spi.QuestionHandler;
 import io.agentworkbench.spi.RunClock;
 import io.agentworkbench.spi.RunListener;
 import io.agentworkbench.spi.RunStore;
+import io.agentworkbench.spi.TextListener;
 import io.agentworkbench.spi.ToolPolicy;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -160,6 +161,11 @@ public final class WorkbenchBuilder {
   public WorkbenchBuilder listener(RunListener listener) {
     listeners.add(listener);
     return this;
+  }
+
+  /** Adds a listener to agents' text, which model APIs then stream. */
+  public WorkbenchBuilder textListener(TextListener listener) {
+    return listener(listener);
   }
 
   /** Asks people in place, so that a run need not rest at its questions. */

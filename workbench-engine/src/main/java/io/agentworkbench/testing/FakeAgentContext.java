@@ -7,8 +7,10 @@ import io.agentworkbench.spi.AgentRuntime;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -23,6 +25,9 @@ public final class FakeAgentContext implements AgentContext, AutoCloseable {
   private final List<String> questions = new CopyOnWriteArrayList<>();
   private final Queue<String> replies = new ConcurrentLinkedQueue<>();
   private final ProcessGroup processes;
+  private final List<String> text = new CopyOnWriteArrayList<>();
+  private final Map<String, String> labels = new ConcurrentHashMap<>();
+  private volatile boolean wantsText;
 
   /**
    * Creates the context of one call.
@@ -44,6 +49,23 @@ public final class FakeAgentContext implements AgentContext, AutoCloseable {
         .idempotencyKey(key);
   }
 
+  /** Gives the run a label. */
+  public FakeAgentContext label(String name, String value) {
+    labels.put(name, value);
+    return this;
+  }
+
+  /** Asks the runtime to stream its answer. */
+  public FakeAgentContext streaming() {
+    wantsText = true;
+    return this;
+  }
+
+  /** The pieces of text so far. */
+  public List<String> reportedText() {
+    return List.copyOf(text);
+  }
+
   /** The lines of progress so far. */
   public List<String> reportedActivity() {
     return List.copyOf(activity);
@@ -62,6 +84,21 @@ public final class FakeAgentContext implements AgentContext, AutoCloseable {
   @Override
   public String runId() {
     return "run";
+  }
+
+  @Override
+  public Map<String, String> labels() {
+    return Map.copyOf(labels);
+  }
+
+  @Override
+  public boolean wantsText() {
+    return wantsText;
+  }
+
+  @Override
+  public void text(String piece) {
+    text.add(piece);
   }
 
   @Override

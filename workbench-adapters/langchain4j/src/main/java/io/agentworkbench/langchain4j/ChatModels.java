@@ -1,8 +1,10 @@
 package io.agentworkbench.langchain4j;
 
 import dev.langchain4j.model.chat.ChatModel;
+import dev.langchain4j.model.chat.StreamingChatModel;
 import io.agentworkbench.langchain4j.internal.ChatRuntime;
 import io.agentworkbench.langchain4j.internal.GivenModel;
+import io.agentworkbench.langchain4j.internal.GivenStream;
 import io.agentworkbench.spi.AgentRuntime;
 
 /**
@@ -27,5 +29,10 @@ public final class ChatModels {
    */
   public static AgentRuntime runtime(String name, ChatModel model) {
     return new ChatRuntime(name, new GivenModel(model));
+  }
+
+  /** The same for a model that streams its text to {@link io.agentworkbench.spi.TextListener}s. */
+  public static AgentRuntime streamingRuntime(String name, StreamingChatModel model) {
+    return new ChatRuntime(name, new GivenStream(model));
   }
 }

@@ -2,6 +2,7 @@ package io.agentworkbench.agents.internal;
 
 import io.agentworkbench.spi.AgentContext;
 import java.io.IOException;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** A call's context that keeps the program's keys out of everything that is recorded. */
@@ -48,5 +49,21 @@ final class MaskedContext implements AgentContext {
   @Override
   public String ask(String question) throws InterruptedException {
     return context.ask(mask.apply(question));
+  }
+
+  @Override
+  public Map<String, String> labels() {
+    return context.labels();
+  }
+
+  /** Programs give their answers whole, and those are masked with the result. */
+  @Override
+  public boolean wantsText() {
+    return false;
+  }
+
+  @Override
+  public void text(String piece) {
+    context.text(mask.apply(piece));
   }
 }

@@ -79,6 +79,13 @@ record ApiFailures(String runtime, ModelSource source) {
       return sentence(
           Kind.FATAL, "cannot use that model", cause, "correct the model's name, or 'baseUrl'");
     }
+    if (any(causes, Http.NoStream.class)) {
+      return sentence(
+          Kind.CALL,
+          "got no stream from its server",
+          cause,
+          "check 'baseUrl', or set 'stream' to false");
+    }
     if (any(causes, JsonException.class) || any(causes, JsonProcessingException.class)) {
       return sentence(Kind.CALL, "cannot read its server's response", cause, "check 'baseUrl'");
     }

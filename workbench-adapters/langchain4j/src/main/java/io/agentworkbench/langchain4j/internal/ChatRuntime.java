@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.langchain4j.data.message.ChatMessage;
 import dev.langchain4j.data.message.Content;
 import dev.langchain4j.data.message.ImageContent;
+import dev.langchain4j.data.message.SystemMessage;
 import dev.langchain4j.data.message.TextContent;
 import dev.langchain4j.data.message.UserMessage;
 import dev.langchain4j.exception.ContentFilteredException;
@@ -20,6 +22,7 @@ import dev.langchain4j.model.chat.request.ResponseFormatType;
 import dev.langchain4j.model.chat.request.json.JsonRawSchema;
 import dev.langchain4j.model.chat.request.json.JsonSchema;
 import dev.langchain4j.model.chat.response.ChatResponse;
+import dev.langchain4j.model.openai.OpenAiTokenUsage;
 import dev.langchain4j.model.output.FinishReason;
 import dev.langchain4j.model.output.TokenUsage;
 import io.agentworkbench.agent.Role;
@@ -67,6 +70,16 @@ public final class ChatRuntime implements AgentRuntime {
   }
 
   @Override
+  public Optional<String> model() {
+    return source.modelName();
+  }
+
+  @Override
+  public boolean needsPrices() {
+    return true;
+  }
+
+  @Override
   public Optional<String> family() {
     return source.family();
   }
@@ -90,7 +103,7 @@ public final class ChatRuntime implements AgentRuntime {
   @Override
   public AgentResult call(AgentRequest request, AgentContext context) throws InterruptedException {
     ChatModel model = source.model(request, context);
-    ChatRequest.Builder chat = ChatRequest.builder().messages(message(request));
+    ChatRequest.Builder chat = ChatRequest.builder().messages(messages(request));
     request.model().ifPresent(chat::modelName);
     ChatResponse response;
     try {
@@ -133,7 +146,18 @@ public final class ChatRuntime implements AgentRuntime {
             .build());
   }
 
-  private UserMessage message(AgentRequest request) {
+  /** If a runtime around this one has rewritten the prompt, that goes as it is. */
+  private List<ChatMessage> messages(AgentRequest request) {
+    String instructions = request.instructions().orElse("");
+    String head = instructions + "\n\n";
+    return instructions.isBlank() || !request.prompt().startsWith(head)
+        ? List.of(message(request, request.prompt()))
+        : List.of(
+            SystemMessage.from(instructions),
+            message(request, request.prompt().substring(head.length())));
+  }
+
+  private UserMessage message(AgentRequest request, String prompt) {
     // Also beside a response format, which some servers enforce without showing it to the model.
     String format =
         request
@@ -141,7 +165,7 @@ public final class ChatRuntime implements AgentRuntime {
             .map(s -> "\n\nAnswer with only JSON that fits this schema:\n" + s)
             .orElse("");
     List<Content> contents = new ArrayList<>();
-    contents.add(TextContent.from(request.prompt() + format));
+    contents.add(TextContent.from(prompt + format));
     request.images().forEach(file -> contents.add(image(request.workspace().resolve(file))));
     return UserMessage.from(contents);
   }
@@ -188,15 +212,18 @@ public final class ChatRuntime implements AgentRuntime {
       return Usage.unknown();
     }
     OptionalLong input = count(used.inputTokenCount());
-    // Anthropic alone leaves the cache out of its input.
+    long read = 0;
+    long written = 0;
     if (input.isPresent() && used instanceof AnthropicTokenUsage anthropic) {
-      input =
-          OptionalLong.of(
-              input.getAsLong()
-                  + count(anthropic.cacheReadInputTokens()).orElse(0)
-                  + count(anthropic.cacheCreationInputTokens()).orElse(0));
+      read = count(anthropic.cacheReadInputTokens()).orElse(0);
+      written = count(anthropic.cacheCreationInputTokens()).orElse(0);
+      // Anthropic alone leaves the cache out of its input.
+      input = OptionalLong.of(input.getAsLong() + read + written);
+    } else if (used instanceof OpenAiTokenUsage openAi && openAi.inputTokensDetails() != null) {
+      read = count(openAi.inputTokensDetails().cachedTokens()).orElse(0);
+      written = count(openAi.inputTokensDetails().cacheWriteTokens()).orElse(0);
     }
-    return new Usage(input, count(used.outputTokenCount()), Optional.empty());
+    return new Usage(input, count(used.outputTokenCount()), Optional.empty(), read, written);
   }
 
   private static OptionalLong count(@Nullable Integer tokens) {

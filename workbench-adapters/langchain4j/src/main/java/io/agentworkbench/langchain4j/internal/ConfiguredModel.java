@@ -1,12 +1,13 @@
 package io.agentworkbench.langchain4j.internal;
 
 import dev.langchain4j.model.chat.ChatModel;
+import dev.langchain4j.model.chat.StreamingChatModel;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.text.ModelFamilies;
+import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRequest;
-import io.agentworkbench.spi.CallContext;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** A model that settings describe. Nothing is built before the first call. */
 final class ConfiguredModel implements ModelSource {
   private static final List<String> SETTINGS =
-      List.of("model", "baseUrl", "apiKeyVariable", "apiKey", "maxTokens", "family", "name");
+      List.of(
+          "model", "baseUrl", "apiKeyVariable", "apiKey", "maxTokens", "family", "name", "stream");
   private static final List<String> THINKING =
       List.of("off", "minimal", "low", "medium", "high", "xhigh", "max");
   // Local servers take any key, and hiding a short one would garble ordinary text.
@@ -31,6 +33,7 @@ final class ConfiguredModel implements ModelSource {
   private final UnaryOperator<@Nullable String> environment;
   // Clients take the thinking level when they are built.
   private final Map<Optional<String>, ChatModel> byThinking = new ConcurrentHashMap<>();
+  private final Map<Optional<String>, StreamingChatModel> streams = new ConcurrentHashMap<>();
 
   ConfiguredModel(
       ModelApi api, Map<String, ?> values, UnaryOperator<@Nullable String> environment) {
@@ -40,6 +43,7 @@ final class ConfiguredModel implements ModelSource {
     require("maxTokens", "[1-9]\\d{0,8}", "a whole number above zero");
     require(
         "baseUrl", "https?://[\\w.:\\[\\]-]+(/\\S*)?", "a URL such as http://localhost:8000/v1");
+    require("stream", "true|false", "true or false");
     require("apiKeyVariable", "[A-Za-z_]\\w*", "the name of a variable, not a key");
   }
 
@@ -48,7 +52,7 @@ final class ConfiguredModel implements ModelSource {
   }
 
   @Override
-  public ChatModel model(AgentRequest request, CallContext context) {
+  public ChatModel model(AgentRequest request, AgentContext context) {
     Optional<String> level = request.thinking().map(text -> text.strip().toLowerCase(Locale.ROOT));
     Optional<String> problem = keyProblem();
     if (request.model().or(() -> setting("model")).isEmpty()) {
@@ -64,7 +68,17 @@ final class ConfiguredModel implements ModelSource {
     if (problem.isPresent()) {
       throw new AgentException(Kind.FATAL, problem.get());
     }
-    return byThinking.computeIfAbsent(level, this::connect);
+    return context.wantsText() && setting("stream").map(Boolean::valueOf).orElse(true)
+        ? new Streamed(
+            streams.computeIfAbsent(level, thinking -> api.stream(options(thinking))),
+            context,
+            true)
+        : byThinking.computeIfAbsent(level, thinking -> api.connect(options(thinking)));
+  }
+
+  @Override
+  public Optional<String> modelName() {
+    return setting("model");
   }
 
   @Override
@@ -99,14 +113,13 @@ final class ConfiguredModel implements ModelSource {
         .orElse(text);
   }
 
-  private ChatModel connect(Optional<String> thinking) {
-    return api.connect(
-        new ModelApi.Options(
-            baseUrl().orElse(null),
-            key().orElse(null),
-            setting("model").orElse(null),
-            setting("maxTokens").map(Integer::valueOf).orElse(null),
-            thinking.orElse(null)));
+  private ModelApi.Options options(Optional<String> thinking) {
+    return new ModelApi.Options(
+        baseUrl().orElse(null),
+        key().orElse(null),
+        setting("model").orElse(null),
+        setting("maxTokens").map(Integer::valueOf).orElse(null),
+        thinking.orElse(null));
   }
 
   /** A server of the user's own may need no key. */

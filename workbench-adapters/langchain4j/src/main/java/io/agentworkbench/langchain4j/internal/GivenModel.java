@@ -1,15 +1,14 @@
 package io.agentworkbench.langchain4j.internal;
 
 import dev.langchain4j.model.chat.ChatModel;
-import io.agentworkbench.internal.text.ModelFamilies;
+import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRequest;
-import io.agentworkbench.spi.CallContext;
 import java.util.Optional;
 
 /** A model that the host has built. */
 public record GivenModel(ChatModel chatModel) implements ModelSource {
   @Override
-  public ChatModel model(AgentRequest request, CallContext context) {
+  public ChatModel model(AgentRequest request, AgentContext context) {
     if (request.thinking().isPresent()) {
       context.activity("The model keeps the thinking level that it was built with.");
     }
@@ -17,13 +16,7 @@ public record GivenModel(ChatModel chatModel) implements ModelSource {
   }
 
   @Override
-  public Optional<String> family() {
-    return Optional.ofNullable(chatModel.defaultRequestParameters().modelName())
-        .flatMap(ModelFamilies::of);
-  }
-
-  @Override
-  public String signIn() {
-    return "build the chat model with a valid API key";
+  public Optional<String> modelName() {
+    return Optional.ofNullable(chatModel.defaultRequestParameters().modelName());
   }
 }

@@ -4,13 +4,19 @@ import static dev.langchain4j.model.chat.Capability.RESPONSE_FORMAT_JSON_SCHEMA;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.langchain4j.model.anthropic.AnthropicChatModel;
+import dev.langchain4j.model.anthropic.AnthropicStreamingChatModel;
+import dev.langchain4j.model.chat.Capability;
 import dev.langchain4j.model.chat.ChatModel;
+import dev.langchain4j.model.chat.StreamingChatModel;
 import dev.langchain4j.model.ollama.OllamaChatModel;
+import dev.langchain4j.model.ollama.OllamaStreamingChatModel;
 import dev.langchain4j.model.openai.OpenAiChatModel;
+import dev.langchain4j.model.openai.OpenAiStreamingChatModel;
 import io.agentworkbench.spi.AgentRuntime;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +47,9 @@ public abstract class ModelApi implements AgentRuntime.Provider {
   }
 
   abstract ChatModel connect(Options options);
+
+  /** The same model, streaming. The two kinds of client have no builder in common. */
+  abstract StreamingChatModel stream(Options options);
 
   @Override
   public String name() {
@@ -76,24 +85,49 @@ public abstract class ModelApi implements AgentRuntime.Provider {
 
     @Override
     ChatModel connect(Options options) {
+      return AnthropicChatModel.builder()
+          .baseUrl(url(options))
+          .apiKey(requireNonNullElse(options.key(), "none"))
+          .modelName(options.model())
+          .maxTokens(requireNonNullElse(options.maxTokens(), MAX_TOKENS))
+          .supportedCapabilities(capabilities(options))
+          .customParameters(effort(options))
+          .httpClientBuilder(new Http())
+          .timeout(TIMEOUT)
+          .maxRetries(0)
+          .build();
+    }
+
+    @Override
+    StreamingChatModel stream(Options options) {
+      return AnthropicStreamingChatModel.builder()
+          .baseUrl(url(options))
+          .apiKey(requireNonNullElse(options.key(), "none"))
+          .modelName(options.model())
+          .maxTokens(requireNonNullElse(options.maxTokens(), MAX_TOKENS))
+          .supportedCapabilities(capabilities(options))
+          .customParameters(effort(options))
+          .httpClientBuilder(new Http())
+          .timeout(TIMEOUT)
+          .build();
+    }
+
+    /** Anthropic's own tools take the address without its version. */
+    private static @Nullable String url(Options options) {
       String url = options.baseUrl();
+      return url == null ? null : url.replaceFirst("(/v1)?/*$", "/v1/");
+    }
+
+    /** Effort and format share one member of the request, which the client cannot merge. */
+    private static Set<Capability> capabilities(Options options) {
+      return effort(options).isEmpty() ? Set.of(RESPONSE_FORMAT_JSON_SCHEMA) : Set.of();
+    }
+
+    private static Map<String, Object> effort(Options options) {
       String level = options.thinking();
-      var builder =
-          AnthropicChatModel.builder()
-              // Anthropic's own tools take the address without its version.
-              .baseUrl(url == null ? null : url.replaceFirst("(/v1)?/*$", "/v1/"))
-              .apiKey(requireNonNullElse(options.key(), "none"))
-              .modelName(options.model())
-              .maxTokens(requireNonNullElse(options.maxTokens(), MAX_TOKENS))
-              .httpClientBuilder(new Http())
-              .timeout(TIMEOUT)
-              .maxRetries(0);
-      // Effort and format share one member of the request, which the client cannot merge.
-      if (level == null || level.equals("off")) {
-        return builder.supportedCapabilities(RESPONSE_FORMAT_JSON_SCHEMA).build();
-      }
-      String effort = level.equals("minimal") ? "low" : level;
-      return builder.customParameters(Map.of("output_config", Map.of("effort", effort))).build();
+      return level == null || level.equals("off")
+          ? Map.of()
+          : Map.of("output_config", Map.of("effort", level.equals("minimal") ? "low" : level));
     }
   }
 
@@ -103,6 +137,29 @@ public abstract class ModelApi implements AgentRuntime.Provider {
       super("openai", Optional.of("OPENAI"));
     }
 
+    private static @Nullable String effort(Options options) {
+      return "off".equals(options.thinking()) ? "none" : options.thinking();
+    }
+
+    @Override
+    StreamingChatModel stream(Options options) {
+      return new OpenAiStreamingChatModel(
+          OpenAiStreamingChatModel.builder()
+              .baseUrl(options.baseUrl())
+              .apiKey(options.key())
+              .modelName(options.model())
+              .maxCompletionTokens(options.maxTokens())
+              .reasoningEffort(effort(options))
+              .httpClientBuilder(new Http())
+              .timeout(TIMEOUT)) {
+        // Its builder has no way to say so.
+        @Override
+        public Set<Capability> supportedCapabilities() {
+          return Set.of(RESPONSE_FORMAT_JSON_SCHEMA);
+        }
+      };
+    }
+
     @Override
     ChatModel connect(Options options) {
       return OpenAiChatModel.builder()
@@ -110,7 +167,7 @@ public abstract class ModelApi implements AgentRuntime.Provider {
           .apiKey(options.key())
           .modelName(options.model())
           .maxCompletionTokens(options.maxTokens())
-          .reasoningEffort("off".equals(options.thinking()) ? "none" : options.thinking())
+          .reasoningEffort(effort(options))
           .supportedCapabilities(RESPONSE_FORMAT_JSON_SCHEMA)
           .httpClientBuilder(new Http())
           .timeout(TIMEOUT)
@@ -121,20 +178,43 @@ public abstract class ModelApi implements AgentRuntime.Provider {
 
   /** Ollama's chat API. */
   public static final class Ollama extends ModelApi {
+    private static final String URL = "http://localhost:11434";
+
     public Ollama() {
       super("ollama", Optional.empty());
     }
 
+    private static Map<String, String> headers(Options options) {
+      return options.key() == null ? Map.of() : Map.of("Authorization", "Bearer " + options.key());
+    }
+
+    private static @Nullable Boolean thinks(Options options) {
+      return options.thinking() == null ? null : !"off".equals(options.thinking());
+    }
+
     @Override
-    ChatModel connect(Options options) {
-      String key = options.key();
-      String level = options.thinking();
-      return OllamaChatModel.builder()
-          .baseUrl(requireNonNullElse(options.baseUrl(), "http://localhost:11434"))
-          .customHeaders(key == null ? Map.of() : Map.of("Authorization", "Bearer " + key))
+    StreamingChatModel stream(Options options) {
+      return OllamaStreamingChatModel.builder()
+          .baseUrl(requireNonNullElse(options.baseUrl(), URL))
+          .customHeaders(headers(options))
           .modelName(options.model())
           .numPredict(options.maxTokens())
-          .think(level == null ? null : !level.equals("off"))
+          .think(thinks(options))
+          .truncate(false)
+          .supportedCapabilities(RESPONSE_FORMAT_JSON_SCHEMA)
+          .httpClientBuilder(new Http())
+          .timeout(TIMEOUT)
+          .build();
+    }
+
+    @Override
+    ChatModel connect(Options options) {
+      return OllamaChatModel.builder()
+          .baseUrl(requireNonNullElse(options.baseUrl(), URL))
+          .customHeaders(headers(options))
+          .modelName(options.model())
+          .numPredict(options.maxTokens())
+          .think(thinks(options))
           // By default it would silently drop what does not fit the context.
           .truncate(false)
           .supportedCapabilities(RESPONSE_FORMAT_JSON_SCHEMA)

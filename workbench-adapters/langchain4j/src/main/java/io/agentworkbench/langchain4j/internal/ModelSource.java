@@ -1,20 +1,28 @@
 package io.agentworkbench.langchain4j.internal;
 
 import dev.langchain4j.model.chat.ChatModel;
+import io.agentworkbench.internal.text.ModelFamilies;
+import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRequest;
-import io.agentworkbench.spi.CallContext;
 import java.util.List;
 import java.util.Optional;
 
 /** Where a runtime gets its chat model. */
 public interface ModelSource {
   /** The model for one call. */
-  ChatModel model(AgentRequest request, CallContext context);
+  ChatModel model(AgentRequest request, AgentContext context);
 
-  Optional<String> family();
+  /** The model for routes that name none. */
+  Optional<String> modelName();
+
+  default Optional<String> family() {
+    return modelName().flatMap(ModelFamilies::of);
+  }
 
   /** What a user does about refused credentials. */
-  String signIn();
+  default String signIn() {
+    return "build the chat model with a valid API key";
+  }
 
   /** What keeps it from working, found without a connection. */
   default List<String> problems() {

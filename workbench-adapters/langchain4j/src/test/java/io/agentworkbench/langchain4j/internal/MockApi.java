@@ -29,7 +29,8 @@ final class MockApi implements AutoCloseable {
           "/chat/completions",
           """
           {"model": "%s-served", "choices": [{"message": {"content": %s}, "finish_reason": "%s"}],
-           "usage": {"prompt_tokens": 130, "completion_tokens": 20}}
+           "usage": {"prompt_tokens": 130, "completion_tokens": 20,
+                     "prompt_tokens_details": {"cached_tokens": 30}}}
           """,
           "/api/chat",
           """
@@ -40,6 +41,9 @@ final class MockApi implements AutoCloseable {
   record Request(JsonNode body, String headers) {}
 
   private record Response(int status, String body) {}
+
+  /** Takes the place of the server's own answer to one request. */
+  final Queue<com.sun.net.httpserver.HttpHandler> handlers = new ConcurrentLinkedQueue<>();
 
   final List<Request> requests = new CopyOnWriteArrayList<>();
   private final Queue<Response> scripted = new ConcurrentLinkedQueue<>();
@@ -78,6 +82,10 @@ final class MockApi implements AutoCloseable {
     JsonNode body = new ObjectMapper().readTree(exchange.getRequestBody());
     requests.add(new Request(body, exchange.getRequestHeaders().entrySet().toString()));
     if (silent) {
+      return;
+    }
+    if (!handlers.isEmpty()) {
+      handlers.remove().handle(exchange);
       return;
     }
     String path = exchange.getRequestURI().getPath();

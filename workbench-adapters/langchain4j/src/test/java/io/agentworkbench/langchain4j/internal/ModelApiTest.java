@@ -55,6 +55,10 @@ class ModelApiTest {
     return Stream.of(new ModelApi.Anthropic(), new ModelApi.OpenAi(), new ModelApi.Ollama());
   }
 
+  static Usage usage(ModelApi api) {
+    return Usage.tokens(130, 20).withCache(api instanceof ModelApi.Ollama ? 0 : 30, 0);
+  }
+
   @BeforeEach
   void start() throws IOException {
     server = new MockApi();
@@ -81,7 +85,7 @@ class ModelApiTest {
         call(server.runtime(api), r -> r.model("m2").schema(SCHEMA).addImages(image));
 
     assertThat(result.model()).hasValue("m2-served");
-    assertThat(result.usage()).isEqualTo(Usage.tokens(130, 20));
+    assertThat(result.usage()).isEqualTo(usage(api));
     assertThat(server.lastBody().findValue("properties")).isEqualTo(SCHEMA.path("properties"));
     assertThat(server.lastBody().toString()).contains("cGl4ZWxz");
     assertThat(server.requests.getLast().headers()).contains("sk-0123456789").doesNotContain("h2c");
@@ -106,7 +110,7 @@ class ModelApiTest {
     AgentException failure = failure(server.runtime(api), Kind.CALL);
 
     assertThat(failure).hasMessageContaining("raise 'maxTokens'");
-    assertThat(failure.usage()).isEqualTo(Usage.tokens(130, 20));
+    assertThat(failure.usage()).isEqualTo(usage(api));
   }
 
   @ParameterizedTest

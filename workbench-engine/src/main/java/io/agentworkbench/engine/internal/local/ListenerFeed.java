@@ -1,10 +1,13 @@
 package io.agentworkbench.engine.internal.local;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.agentworkbench.run.AgentText;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.spi.RunListener;
 import io.agentworkbench.spi.RunStore;
+import io.agentworkbench.spi.TextListener;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -16,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Hands one session's events to one listener, on a thread of its own. */
-final class ListenerFeed {
+public final class ListenerFeed {
   private static final Logger LOG = LoggerFactory.getLogger(ListenerFeed.class);
   private static final Duration PATIENCE = Duration.ofSeconds(2);
 
@@ -27,7 +30,7 @@ final class ListenerFeed {
 
   private final Audience audience;
   private final UnaryOperator<RunEvent> prepare;
-  private final BlockingQueue<Optional<RunEvent>> queue = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Optional<Runnable>> queue = new LinkedBlockingQueue<>();
   private final Thread thread;
   private final @Nullable Thread earlier;
   private boolean failed;
@@ -45,11 +48,25 @@ final class ListenerFeed {
   }
 
   void add(RunEvent event) {
-    queue.add(Optional.of(event));
+    queue.add(Optional.of(() -> audience.listener.onEvent(prepare.apply(event))));
+  }
+
+  public void add(AgentText text) {
+    if (audience.listener instanceof TextListener listener) {
+      queue.add(Optional.of(() -> listener.onText(text)));
+    }
+  }
+
+  /** The feeds of one call on a cluster's worker, where only text is heard. */
+  public static List<ListenerFeed> ofText(Engine engine, String runId, String call) {
+    return engine.listeners().stream()
+        .filter(TextListener.class::isInstance)
+        .map(listener -> new ListenerFeed(engine, runId + " " + call, listener, event -> event))
+        .toList();
   }
 
   /** Lets the listener catch up for a moment. One that is slower goes on in the background. */
-  void close() {
+  public void close() {
     queue.add(Optional.empty());
     Uninterruptibles.joinUninterruptibly(thread, PATIENCE);
   }
@@ -59,16 +76,16 @@ final class ListenerFeed {
       // A slow listener may still be at the events of the session before.
       Uninterruptibles.joinUninterruptibly(earlier);
     }
-    for (Optional<RunEvent> next = Uninterruptibles.takeUninterruptibly(queue);
+    for (Optional<Runnable> next = Uninterruptibles.takeUninterruptibly(queue);
         next.isPresent();
         next = Uninterruptibles.takeUninterruptibly(queue)) {
       try {
-        audience.listener.onEvent(prepare.apply(next.get()));
+        next.get().run();
       } catch (Throwable e) {
         if (!failed) {
           LOG.warn(
               "A listener of run {} threw. It gets further events; its further exceptions are not logged.",
-              next.get().runId(),
+              audience.runId,
               e);
         }
         failed = true;

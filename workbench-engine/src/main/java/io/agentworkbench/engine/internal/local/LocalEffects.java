@@ -13,12 +13,15 @@ import io.agentworkbench.engine.internal.perform.Performer;
 import io.agentworkbench.engine.internal.perform.Scene;
 import io.agentworkbench.engine.internal.perform.Services;
 import io.agentworkbench.engine.internal.perform.Workplaces;
+import io.agentworkbench.run.AgentText;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
@@ -128,6 +131,21 @@ final class LocalEffects implements Effects, Scene {
   @Override
   public String runId() {
     return ledger().runId();
+  }
+
+  @Override
+  public Map<String, String> labels() {
+    return Collections.unmodifiableMap(ledger().labels());
+  }
+
+  @Override
+  public boolean wantsText() {
+    return log.wantsText;
+  }
+
+  @Override
+  public void text(AgentText text) {
+    log.text(text);
   }
 
   @Override

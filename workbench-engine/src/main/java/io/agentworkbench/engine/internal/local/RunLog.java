@@ -4,12 +4,14 @@ import io.agentworkbench.engine.internal.interpreter.Stop;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.store.BriefLock;
+import io.agentworkbench.run.AgentText;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.Journal;
 import io.agentworkbench.spi.RunClock;
+import io.agentworkbench.spi.TextListener;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts a run's events in order, and gives each to the journal, the ledger and the listeners. */
 final class RunLog {
   final Ledger ledger;
+  final boolean wantsText;
 
   private final @Nullable Journal journal;
   private final RunClock clock;
@@ -35,6 +38,7 @@ final class RunLog {
     this.ledger = ledger;
     this.journal = journal;
     clock = engine.clock();
+    wantsText = engine.listeners().stream().anyMatch(TextListener.class::isInstance);
     feeds =
         journal == null
             ? List.of()
@@ -91,6 +95,11 @@ final class RunLog {
     } finally {
       lock.unlock();
     }
+  }
+
+  /** Text goes to the listeners alone. */
+  void text(AgentText text) {
+    feeds.forEach(feed -> feed.add(text));
   }
 
   /** Returns only if everything recorded so far is durable. */

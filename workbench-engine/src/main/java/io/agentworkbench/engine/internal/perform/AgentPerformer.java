@@ -66,12 +66,15 @@ record AgentPerformer(Services services) {
           requireNonNull(
               runtime(agent).call(withOwnSandbox(request, delivery), delivery),
               "the runtime returned null");
+      JsonNode answer = Answers.raw(result);
+      delivery.endText(Optional.of(answer));
       return new Performed(
           Event.Ending.SETTLED,
-          Answers.raw(result),
+          answer,
           Optional.empty(),
           Optional.of(facts(agent, delivery, request, result)));
     } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+      delivery.endText(Optional.empty());
       return failed(agent, delivery, request, e);
     }
   }
@@ -154,6 +157,7 @@ record AgentPerformer(Services services) {
             .data(brief.data())
             .step(delivery.step())
             .role(brief.role().map(Role::name))
+            .instructions(brief.role().flatMap(Role::instructions))
             .model(agent.route().model())
             .thinking(agent.route().thinking())
             .schema(brief.schema().map(JsonNode::<JsonNode>deepCopy))

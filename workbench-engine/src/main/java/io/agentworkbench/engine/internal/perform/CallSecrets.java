@@ -63,6 +63,10 @@ final class CallSecrets {
     return requireNonNull(known.get()).mask(text);
   }
 
+  int settledLength(String text) {
+    return requireNonNull(known.get()).settledLength(text);
+  }
+
   CommandResult mask(CommandResult result) {
     String output = mask(result.output());
     if (!result.streamsKnown()) {

@@ -2,6 +2,7 @@ package io.agentworkbench.engine.internal.perform;
 
 import io.agentworkbench.spi.CallContext;
 import java.io.IOException;
+import java.util.Map;
 
 /** A call's context for a command, which is confined whichever step runs it. */
 record CommandContext(Delivery call, boolean check) implements CallContext {
@@ -37,5 +38,10 @@ record CommandContext(Delivery call, boolean check) implements CallContext {
   @Override
   public void stderr(String text) {
     call.stderr(text);
+  }
+
+  @Override
+  public Map<String, String> labels() {
+    return call.labels();
   }
 }

@@ -2,6 +2,7 @@ package io.agentworkbench.engine.internal.perform;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.CommandResult;
@@ -13,6 +14,7 @@ import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.process.Bubblewrap;
 import io.agentworkbench.engine.internal.process.JvmExit;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
+import io.agentworkbench.engine.internal.schema.Answers;
 import io.agentworkbench.engine.internal.workspace.Isolation;
 import io.agentworkbench.engine.internal.workspace.Relocation;
 import io.agentworkbench.engine.internal.workspace.TreeCopy;
@@ -30,6 +32,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -58,6 +61,7 @@ public final class Delivery implements AgentContext, ActionContext {
   private final Services services;
   private final String key;
   private final ProcessGroup processes;
+  private final @Nullable TextStream stream;
   private final AtomicInteger lines = new AtomicInteger();
   private final AtomicReference<String> stderr = new AtomicReference<>("");
   private final ReentrantLock lock = new ReentrantLock();
@@ -82,6 +86,7 @@ public final class Delivery implements AgentContext, ActionContext {
     this.services = services;
     processes = new ProcessGroup(key, scene.places()::runFolder);
     secrets = new CallSecrets(() -> scene.places().roots(call.worktree()));
+    stream = scene.wantsText() ? new TextStream(scene, call, secrets) : null;
   }
 
   /**
@@ -216,6 +221,30 @@ public final class Delivery implements AgentContext, ActionContext {
   @Override
   public String runId() {
     return scene.runId();
+  }
+
+  @Override
+  public Map<String, String> labels() {
+    return scene.labels();
+  }
+
+  @Override
+  public boolean wantsText() {
+    return stream != null;
+  }
+
+  @Override
+  public void text(String piece) {
+    if (stream != null) {
+      stream.add(piece);
+    }
+  }
+
+  /** Ends its text, with the whole of it if the agent has answered. */
+  void endText(Optional<JsonNode> answer) {
+    if (stream != null) {
+      stream.end(answer.map(Answers::text));
+    }
   }
 
   @Override

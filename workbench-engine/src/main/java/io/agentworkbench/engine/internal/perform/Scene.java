@@ -1,14 +1,23 @@
 package io.agentworkbench.engine.internal.perform;
 
 import io.agentworkbench.engine.internal.interpreter.Call;
+import io.agentworkbench.run.AgentText;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunResult;
+import java.util.Map;
 
 /** The run that an effect belongs to. */
 public interface Scene {
   String runId();
 
+  Map<String, String> labels();
+
   Workplaces places();
+
+  /** Whether anyone listens to agents' text. */
+  boolean wantsText();
+
+  void text(AgentText text);
 
   /** Whether an earlier call of the step has produced the file. */
   boolean delivered(String step, String path);

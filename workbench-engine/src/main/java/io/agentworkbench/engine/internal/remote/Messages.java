@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.remote;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.DefinitionException;
 import io.agentworkbench.StepKind;
@@ -64,7 +65,8 @@ final class Messages {
       Optional<Duration> timeout,
       List<String> delivered,
       StepKind kind,
-      JsonNode effect) {}
+      JsonNode effect,
+      @JsonProperty(defaultValue = "{}") Map<String, String> labels) {}
 
   /**
    * A task, with its action as a number that {@link Registry} gives; -1 for a host's tool. An

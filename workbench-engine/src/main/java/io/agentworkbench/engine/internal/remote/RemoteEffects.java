@@ -199,7 +199,8 @@ final class RemoteEffects implements Effects {
         Optional.ofNullable(terms.timeout()),
         List.copyOf(ledger().deliverables().delivered(call.step())),
         call.effect().kind(),
-        EffectJson.write(call.effect(), workflow));
+        EffectJson.write(call.effect(), workflow),
+        ledger().labels());
   }
 
   private JsonNode ask(String name, Object... arguments) {

@@ -8,6 +8,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.agentworkbench.DefinitionException;
+import io.agentworkbench.StepKind;
 import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.engine.internal.interpreter.Effect;
@@ -17,6 +18,7 @@ import io.agentworkbench.engine.internal.interpreter.Preflight;
 import io.agentworkbench.engine.internal.interpreter.Scheduler;
 import io.agentworkbench.engine.internal.interpreter.Stop;
 import io.agentworkbench.engine.internal.local.Engine;
+import io.agentworkbench.engine.internal.local.ListenerFeed;
 import io.agentworkbench.engine.internal.local.VirtualScheduler;
 import io.agentworkbench.engine.internal.perform.Delivery;
 import io.agentworkbench.engine.internal.perform.Performer;
@@ -152,16 +154,25 @@ public final class RemoteWorker implements Backend.Worker {
             order.worktree(),
             EffectJson.read(order, registry),
             new Call.Terms(null, order.produces(), order.mayOmit(), order.timeout().orElse(null)));
-    OrderScene scene = new OrderScene(order, own, cluster, new ConcurrentLinkedQueue<>());
+    List<ListenerFeed> feeds =
+        order.kind() == StepKind.AGENT
+            ? ListenerFeed.ofText(engine, order.runId(), order.step())
+            : List.of();
+    OrderScene scene = new OrderScene(order, own, cluster, new ConcurrentLinkedQueue<>(), feeds);
     Delivery delivery = new Delivery(call, order.key(), order.redelivery(), scene, services);
     List<Scheduler.Slots> slots =
         call.effect() instanceof Effect.Agent agent
             ? engine.scheduler().agentSlots(agent.route().runtime().orElseThrow())
             : List.of();
-    if (order.redelivery()) {
-      own.prepare(List.of(order.key()));
+    Performed result;
+    try {
+      if (order.redelivery()) {
+        own.prepare(List.of(order.key()));
+      }
+      result = perform(delivery, order.prompt(), slots);
+    } finally {
+      feeds.forEach(ListenerFeed::close);
     }
-    Performed result = perform(delivery, order.prompt(), slots);
     return new Messages.Receipt(
         new Effects.Delivered(result, delivery.stderr()),
         scene.events().stream()

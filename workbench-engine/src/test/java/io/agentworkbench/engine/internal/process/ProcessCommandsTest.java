@@ -137,4 +137,9 @@ class ProcessCommandsTest implements CallContext {
   public Process launch(ProcessBuilder process) throws IOException {
     return group.launch(process);
   }
+
+  @Override
+  public Map<String, String> labels() {
+    return Map.of();
+  }
 }
