@@ -10,7 +10,8 @@ import java.util.regex.Pattern;
 
 /**
  * Values that must not be recorded. The engine masks them in what commands, checks and scripts
- * print, and in every call's activity and diagnostic output. Immutable.
+ * print, in the answers of agent programs, and in every call's activity and diagnostic output.
+ * Immutable.
  *
  * <p>A value is a secret if its variable is named like one, such as {@code GITHUB_TOKEN} or {@code
  * DB_PASSWORD}, or if it is the password in a URL. In a {@code .env} file any value is, unless it

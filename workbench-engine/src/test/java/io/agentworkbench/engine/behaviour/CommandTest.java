@@ -8,13 +8,24 @@ import io.agentworkbench.Action;
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.Critic;
 import io.agentworkbench.Ref;
+import io.agentworkbench.Shape;
+import io.agentworkbench.agent.Role;
+import io.agentworkbench.agent.Route;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRequest;
+import io.agentworkbench.spi.AgentResult;
+import io.agentworkbench.spi.AgentRuntime;
+import io.agentworkbench.spi.Capability;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -125,6 +136,49 @@ public class CommandTest extends Behaviour {
     assertThat(backend.events(result.runId()).toString().replace("tok-4$((", ""))
         .contains("NEW_KEY=[NEW_KEY]")
         .doesNotContain("tok-4");
+  }
+
+  @Test
+  void anAgentThatQuotesASecretInItsAnswerDoesNotLeakIt() throws IOException {
+    record Found(List<String> lines) {}
+    Files.writeString(workspace.resolve(".env"), "SERVICE=" + TOKEN + "\n");
+    builder.workspace(workspace);
+    AgentRuntime reader =
+        new AgentRuntime() {
+          @Override
+          public String name() {
+            return "reader";
+          }
+
+          @Override
+          public Set<Capability> capabilities() {
+            return EnumSet.allOf(Capability.class);
+          }
+
+          @Override
+          public AgentResult call(AgentRequest request, AgentContext context) {
+            try {
+              Process cat =
+                  context.launch(new ProcessBuilder("cat", ".env").directory(workspace.toFile()));
+              Found found = new Found(cat.inputReader(StandardCharsets.UTF_8).lines().toList());
+              return AgentResult.builder()
+                  .text(found.toString())
+                  .output(Shape.toJson(found))
+                  .build();
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          }
+        };
+    builder.runtime(reader);
+    RunResult<JsonNode> result =
+        run(
+            flow ->
+                flow.agent("look", Found.class)
+                    .role(Role.named("looker").addRoutes(Route.to("reader")).build())
+                    .prompt("Look."));
+    assertThat(result.output().at("/lines/0").asText()).isEqualTo("SERVICE=[SERVICE]");
+    assertThat(backend.events(result.runId()).toString()).doesNotContain("tok-4");
   }
 
   @Test

@@ -319,12 +319,32 @@ public class GuardTest extends Behaviour {
               Ref<CommandResult> lint = flow.check("lint", "make", "2");
               flow.runIf(
                   "due",
-                  lint.zip(green, (it, ok) -> !ok || !it.succeeded()),
+                  lint.zip(green, (it, ok) -> !it.succeeded() || !ok),
                   f -> f.task("pay", pay, Ref.of("linter")));
               return flow.command("grep", "grep", "1").mayFail().map(it -> it.output().isEmpty());
             });
     assertThat(failures(result)).isEmpty();
     assertThat(paid).containsExactly("fixer", "linter");
+  }
+
+  @Test
+  protected void aBranchThatLooksPastARedCheckSettlesItOnlyByAGreenOne() {
+    builder.commands(
+        (arguments, folder, context) ->
+            new CommandResult(arguments, context.step().endsWith("again") ? 0 : 2, ""));
+    var result =
+        run(
+            flow -> {
+              for (String id : List.of("ignored", "mended")) {
+                var state = flow.check(id, "make", id).zip(Ref.of(true), Map::entry);
+                flow.runIf(
+                    "after-" + id,
+                    state.map(Map.Entry::getValue),
+                    f -> f.check("again", "make", "mended").mayFail());
+              }
+              return Ref.of("done");
+            });
+    assertThat(failures(result)).containsExactly("ignored COMMAND*");
   }
 
   @Test

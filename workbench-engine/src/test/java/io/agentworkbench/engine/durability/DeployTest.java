@@ -212,6 +212,34 @@ class DeployTest extends Sessions {
     assertThat(keys).containsExactly("A", order);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"A", "A, corrected"})
+  void anInlineTaskThatIsRenamedAndMovedIsNotRepeatedUnasked(String order) {
+    run(inline("pay", "A"));
+    var moved =
+        refund(
+            "Sum.",
+            flow ->
+                flow.when(
+                    "due",
+                    Ref.of(true),
+                    due ->
+                        due.task(
+                            "refund",
+                            Ref.of(order),
+                            Boolean.class,
+                            (it, context) -> keys.add(it))));
+
+    assertThat(resume(moved).questions())
+        .singleElement()
+        .extracting(Question::text)
+        .asString()
+        .contains("'pay'");
+    assertThat(keys).containsExactly("A");
+    assertThat(approve(moved).questions()).map(Question::step).containsExactly("settled");
+    assertThat(keys).containsExactly("A", order);
+  }
+
   @Test
   void onlyTheStepsThatMayBeARenamedOneAreAskedAbout() {
     Function<List<String>, Workflow<String, String>> steps =

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -53,6 +54,8 @@ final class Pass {
 
   private static final Pattern OUR_CLASS =
       Pattern.compile("io\\.agentworkbench\\.(internal\\.dsl|engine\\.internal\\.interpreter)\\.");
+
+  private volatile @Nullable Graph walked;
 
   final Scheduler scheduler;
   final Effects effects;
@@ -142,6 +145,7 @@ final class Pass {
 
   private JsonNode walk(Workflow<?, ?> workflow, Strand strand) {
     Graph graph = Definition.graphOf(workflow);
+    walked = graph;
     Object input = guard("", () -> workflow.input().fromJson(ledger.start().input()));
     Object value =
         new Interpreter(this, strand, Env.root(graph), null).run(graph.root(), "", input, null);
@@ -305,5 +309,10 @@ final class Pass {
 
   private static Stop haltedElsewhere() {
     return new Stop(Stop.Kind.HALTED, List.of(), List.of());
+  }
+
+  /** The definition that is being walked. */
+  Graph graph() {
+    return Objects.requireNonNull(walked);
   }
 }

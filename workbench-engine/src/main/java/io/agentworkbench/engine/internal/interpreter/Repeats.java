@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.Reply;
 import io.agentworkbench.engine.internal.ledger.CallBook;
-import io.agentworkbench.internal.graph.Node;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
-import java.util.Optional;
 
 /** Asks a person before work with effects is done for a second time. */
 final class Repeats {
@@ -31,7 +29,7 @@ final class Repeats {
             call.fingerprint(),
             call.effect() instanceof Effect.Task task ? task.name() : "");
     if (earlier == null) {
-      renamed(site, call).ifPresent(old -> confirmRenamed(site, what, old));
+      Renames.candidate(site, call).ifPresent(old -> confirmRenamed(site, what, old));
       return;
     }
     String id = site.path + CallBook.REPEAT + earlier.startSequence();
@@ -51,51 +49,11 @@ final class Repeats {
     }
   }
 
-  /**
-   * The work of a step that is gone from this scope, if this new one may be it under another name.
-   * The request cannot tell: it holds an inline task's id, and the edit may have changed its input.
-   */
-  private static Optional<CallBook.Abandoned> renamed(Site site, Call call) {
-    CallBook calls = site.pass.ledger.calls();
-    if (calls.get(call.id()) != null) {
-      return Optional.empty();
-    }
-    String scope = scope(site.path);
-    return calls
-        .abandonedBefore(call.id())
-        .filter(
-            old ->
-                old.started().kind() == call.effect().kind()
-                    && old.started().call().equals(old.started().step()))
-        .filter(old -> old.started().watch().filter(Event.Watch::examines).isEmpty())
-        .filter(old -> scope(old.started().step()).equals(scope) && standsInPlaceOf(old, site))
-        .findFirst();
-  }
-
-  /** Not if the old step is still there, nor after a step that used to follow it. */
-  private static boolean standsInPlaceOf(CallBook.Abandoned old, Site site) {
-    for (Node sibling : site.frame.scope.nodes()) {
-      String path = scope(site.path) + sibling.segment();
-      long began = site.pass.ledger.steps().firstStart(path).orElse(0L);
-      if (path.equals(old.started().step())
-          || (sibling.slot().position() <= site.node.slot().position()
-              && began > old.entry().startSequence()
-              && began < old.since())) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static String scope(String path) {
-    return path.substring(0, path.lastIndexOf('/') + 1);
-  }
-
   private static void confirmRenamed(Site site, String what, CallBook.Abandoned old) {
     long start = old.entry().startSequence();
     if (site.applies("renamed-work-is-confirmed " + start)) {
       String question =
-          "%s stands where the step '%s' has already run, and may be the same work under another name. Run it? If you refuse, the run stops here."
+          "%s is new, and the step '%s' has already run and is gone. It may be the same work under another name. Run it? If you refuse, the run stops here."
               .formatted(what, StepPaths.display(old.started().step()));
       require(
           site,

@@ -51,6 +51,13 @@ final class Unjudged {
 
   private final Map<Failure, Bad> open = new ConcurrentHashMap<>();
 
+  /**
+   * The branches taken on a value that holds a bad result which the condition did not read. One
+   * such as "a || !tests.succeeded()" does mean the result, but only a better one in the branch
+   * shows it.
+   */
+  private final Map<Failure, String> branchedOn = new ConcurrentHashMap<>();
+
   /** Notes that the step's value is bad, and what to report if nothing judges it. */
   void add(Site site, Failure.Kind kind, String problem, @Nullable CommandResult result) {
     Failure failure =
@@ -64,6 +71,20 @@ final class Unjudged {
     open.put(
         failure,
         new Bad(result, new ConcurrentHashMap<>(Map.of(holder, ResultReads.Depth.NOTHING))));
+  }
+
+  /** A command has succeeded, which settles its earlier failure if that led to this branch. */
+  void succeeded(Site site, CommandResult result) {
+    branchedOn.forEach(
+        (failure, branch) -> {
+          Bad bad = open.get(failure);
+          if (bad != null
+              && bad.result != null
+              && bad.result.arguments().equals(result.arguments())
+              && (site.path.startsWith(branch + "/") || site.path.startsWith(branch + "#"))) {
+            open.remove(failure);
+          }
+        });
   }
 
   /** Follows them into a scope that {@code owner} begins. */
@@ -100,7 +121,6 @@ final class Unjudged {
       return;
     }
     switch (site.node.op()) {
-      // A condition such as "a || !tests.succeeded()" acts on a result without reading it.
       case Op.When when ->
           judge(site, List.of(when.condition()), site.<Boolean>value(when.condition()));
       case Op.Branch branch -> judge(site, List.of(branch.choice()), true);
@@ -178,11 +198,12 @@ final class Unjudged {
             bad.read(values, decision)
                 .ifPresent(
                     depth -> {
-                      if (depth == ResultReads.Depth.OUTCOME
-                          || (depth == ResultReads.Depth.NOTHING
-                              && acts
-                              && !site.strand.misread.contains(failure))) {
+                      if (depth == ResultReads.Depth.OUTCOME) {
                         open.remove(failure);
+                      } else if (depth == ResultReads.Depth.NOTHING
+                          && acts
+                          && !site.strand.misread.contains(failure)) {
+                        branchedOn.put(failure, site.path);
                       } else if (depth == ResultReads.Depth.OUTPUT
                           && site.applies("output-is-no-outcome")) {
                         site.strand.misread =

@@ -56,6 +56,8 @@ final class WorkSteps {
     }
     if (!result.succeeded() && handling == Use.JUDGED && site.use() == Use.JUDGED) {
       site.pass.unjudged.add(site, Failure.Kind.COMMAND, summary(result), result);
+    } else if (result.succeeded()) {
+      site.pass.unjudged.succeeded(site, result);
     }
     return result;
   }

@@ -70,7 +70,7 @@ record AgentPerformer(Services services) {
       delivery.endText(Optional.of(answer));
       return new Performed(
           Event.Ending.SETTLED,
-          answer,
+          delivery.masked(answer),
           Optional.empty(),
           Optional.of(facts(agent, delivery, request, result)));
     } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {

@@ -2,6 +2,10 @@ package io.agentworkbench.engine.internal.perform;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.spi.Secrets;
@@ -13,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * The secrets that one call's processes may print. It only ever learns more, so a value stays
@@ -65,6 +70,21 @@ final class CallSecrets {
 
   int settledLength(String text) {
     return requireNonNull(known.get()).settledLength(text);
+  }
+
+  /** Masks each text in the value, in place. */
+  JsonNode mask(JsonNode value) {
+    switch (value) {
+      case TextNode text -> {
+        return TextNode.valueOf(mask(text.textValue()));
+      }
+      case ObjectNode object ->
+          object.properties().forEach(field -> field.setValue(mask(field.getValue())));
+      case ArrayNode array ->
+          IntStream.range(0, array.size()).forEach(i -> array.set(i, mask(array.get(i))));
+      default -> {}
+    }
+    return value;
   }
 
   CommandResult mask(CommandResult result) {

@@ -212,6 +212,15 @@ public final class Delivery implements AgentContext, ActionContext {
     return masked.substring(Math.max(0, masked.length() - STDERR_LENGTH));
   }
 
+  /** An agent that had a process can have read a secret, and may quote it in its answer. */
+  JsonNode masked(JsonNode answer) {
+    if (!launched) {
+      return answer;
+    }
+    secrets.refresh();
+    return secrets.mask(answer);
+  }
+
   @Override
   public String mask(String text) {
     secrets.refresh();
