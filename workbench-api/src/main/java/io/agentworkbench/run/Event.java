@@ -213,6 +213,12 @@ public interface Event {
   /** For the first time in the run, a process starts under this confinement. */
   record Confined(Confinement by) implements Event {}
 
+  /** A person has steered the run with a {@link Note}. */
+  record NoteAdded(int number, String by, String text) implements Event {}
+
+  /** The agent of a call has answered, and had these notes, by their numbers, before it did. */
+  record NotesSeen(String call, String step, List<Integer> notes) implements Event {}
+
   /** A person is asked, on behalf of {@code call}. */
   record QuestionAsked(String call, Question question) implements Event {}
 

@@ -34,6 +34,8 @@ public record Failure(String step, Kind kind, String message, String detail, boo
     ITEMS,
     /** The workflow itself reported it, in a tolerate step. */
     REPORTED,
+    /** The run has completed with a {@link Note} that no agent saw. */
+    UNSEEN_NOTE,
     /** Blocks: a rule failed or could not be judged. */
     GATE,
     /** Blocks: a loop used up its rounds. */

@@ -68,6 +68,9 @@ public interface RunResult<O> {
   /** The replies given so far, each with what it answered, in order. */
   List<Replied> replies();
 
+  /** The notes with which people have steered it, in order. */
+  List<Note> notes();
+
   /** What each gate that was reached found. */
   List<GateResult> gates();
 

@@ -1,5 +1,8 @@
 package io.agentworkbench.spi;
 
+import io.agentworkbench.agent.Usage;
+import java.util.Optional;
+
 /**
  * The engine's services to a runtime during one call.
  *
@@ -14,4 +17,22 @@ public interface AgentContext extends CallContext {
 
   /** Hands on the next piece of the answer as the model writes it. It waits for no listener. */
   void text(String piece);
+
+  /**
+   * What people have told the agent since the prompt and the last such text, ready to send. It does
+   * not block, and is cheap to poll. Only for a runtime with {@link Capability#NOTES}.
+   */
+  Optional<String> nextNote();
+
+  /** Confirms that a text from {@link #nextNote} has entered the model's conversation. */
+  void noteSeen(String text);
+
+  /**
+   * Says how far the call has got, in case it is interrupted. The latest report counts.
+   *
+   * @param session where the work can go on; it comes back as {@link
+   *     AgentRequest#unfinishedSession}
+   * @param usage all that this call has used so far
+   */
+  void reached(Optional<String> session, Usage usage);
 }

@@ -28,6 +28,12 @@ public interface AgentRequest {
   /** The labelled data that is already in the prompt, for tests and for fakes to read. */
   Map<String, JsonNode> data();
 
+  /**
+   * The part of the prompt that holds people's notes. An {@link #unfinishedSession} may lack them,
+   * so send them there too.
+   */
+  Optional<String> notes();
+
   /** The step's path. */
   String step();
 
@@ -74,9 +80,9 @@ public interface AgentRequest {
   Optional<String> session();
 
   /**
-   * The session in which a fault cut this very request short, as {@link AgentException#session}
-   * gave it. The runtime should go on there, and start from the prompt only if that session is
-   * lost.
+   * The session in which this very request was cut short, as {@link AgentException#session} or
+   * {@link AgentContext#reached} gave it. The runtime should go on there, and start from the prompt
+   * only if that session is lost.
    */
   Optional<String> unfinishedSession();
 

@@ -13,5 +13,10 @@ public enum Capability {
   /** It can show images to the model. Needed by steps that have any. */
   IMAGES,
   /** It can invoke installed skills. Otherwise the engine inlines them. */
-  SKILLS
+  SKILLS,
+  /**
+   * It hands {@linkplain AgentContext#nextNote notes} to its agent at work. Otherwise the engine
+   * interrupts the call, and makes it again with the note.
+   */
+  NOTES
 }

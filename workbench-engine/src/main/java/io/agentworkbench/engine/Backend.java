@@ -113,6 +113,9 @@ public interface Backend {
     /** Throws unless the question waits, and takes this reply. */
     void requireTakes(String questionId, Reply reply, Instant now);
 
+    /** Throws unless the run takes this note. */
+    void requireTakesNote(String text);
+
     /** Throws if a cluster cannot run it so. */
     <I> Opening start(Workflow<I, ?> workflow, I input, RunOptions options);
 
@@ -140,6 +143,9 @@ public interface Backend {
 
     /** Records a reply, or throws as {@link #requireTakes} does. */
     void answer(String questionId, Reply reply);
+
+    /** Records a note and gives its number, or throws as {@link #requireTakesNote} does. */
+    int steer(String by, String text);
 
     /** Stops the run, also before it is driven. */
     void cancel();

@@ -7,25 +7,32 @@ import java.util.Optional;
 /** What a resume does besides going on. Immutable. */
 public final class ResumeOptions {
   private static final ResumeOptions DEFAULTS =
-      new ResumeOptions(Optional.empty(), false, false, Optional.empty(), Map.of());
+      new ResumeOptions(
+          Optional.empty(), false, false, Optional.empty(), Map.of(), "", Optional.empty());
 
   private final Optional<String> fromStep;
   private final boolean retriesFailed;
   private final boolean acceptsChanges;
   private final Optional<Limits> limits;
   private final Map<String, String> labels;
+  private final String noteBy;
+  private final Optional<String> note;
 
   private ResumeOptions(
       Optional<String> fromStep,
       boolean retriesFailed,
       boolean acceptsChanges,
       Optional<Limits> limits,
-      Map<String, String> labels) {
+      Map<String, String> labels,
+      String noteBy,
+      Optional<String> note) {
     this.fromStep = fromStep;
     this.retriesFailed = retriesFailed;
     this.acceptsChanges = acceptsChanges;
     this.limits = limits;
     this.labels = labels;
+    this.noteBy = noteBy;
+    this.note = note;
   }
 
   /** Only goes on, and retries the failures that ended the run. */
@@ -38,28 +45,55 @@ public final class ResumeOptions {
    * path, with or without its items and rounds.
    */
   public ResumeOptions from(String step) {
-    return new ResumeOptions(Optional.of(step), retriesFailed, acceptsChanges, limits, labels);
+    return new ResumeOptions(
+        Optional.of(step), retriesFailed, acceptsChanges, limits, labels, noteBy, note);
   }
 
   /** Also retries the failures that the workflow tolerated. */
   public ResumeOptions retryingFailed() {
-    return new ResumeOptions(fromStep, true, acceptsChanges, limits, labels);
+    return new ResumeOptions(fromStep, true, acceptsChanges, limits, labels, noteBy, note);
   }
 
   /** Accepts the writes that blocked the run for being outside an agent's grant. */
   public ResumeOptions acceptingChanges() {
-    return new ResumeOptions(fromStep, retriesFailed, true, limits, labels);
+    return new ResumeOptions(fromStep, retriesFailed, true, limits, labels, noteBy, note);
   }
 
   /** Replaces the run's limits. What it has spent still counts. */
   public ResumeOptions withLimits(Limits limits) {
-    return new ResumeOptions(fromStep, retriesFailed, acceptsChanges, Optional.of(limits), labels);
+    return new ResumeOptions(
+        fromStep, retriesFailed, acceptsChanges, Optional.of(limits), labels, noteBy, note);
   }
 
   /** Adds or replaces a label of the run. */
   public ResumeOptions withLabel(String name, String value) {
     return new ResumeOptions(
-        fromStep, retriesFailed, acceptsChanges, limits, RunOptions.with(labels, name, value));
+        fromStep,
+        retriesFailed,
+        acceptsChanges,
+        limits,
+        RunOptions.with(labels, name, value),
+        noteBy,
+        note);
+  }
+
+  /**
+   * First {@linkplain WorkbenchClient#steer steers} the run with this note. Finished work is still
+   * reused, so to have it redone with the note, add {@link #from}.
+   */
+  public ResumeOptions withNote(String by, String text) {
+    return new ResumeOptions(
+        fromStep, retriesFailed, acceptsChanges, limits, labels, by, Optional.of(text));
+  }
+
+  /** The text given to {@link #withNote}. */
+  public Optional<String> note() {
+    return note;
+  }
+
+  /** Who gives the {@link #note}. */
+  public String noteBy() {
+    return noteBy;
   }
 
   /** The step given to {@link #from}. */

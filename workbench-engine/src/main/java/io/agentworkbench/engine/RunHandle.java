@@ -25,4 +25,7 @@ public interface RunHandle<O> {
 
   /** Asks the run to stop, and returns at once. Its agents and commands are ended. */
   void cancel();
+
+  /** Gives the run's agents a note, as {@link WorkbenchClient#steer} does. */
+  int steer(String by, String text);
 }

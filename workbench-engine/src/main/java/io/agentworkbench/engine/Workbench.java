@@ -98,6 +98,11 @@ public final class Workbench implements WorkbenchClient {
   }
 
   @Override
+  public int steer(String runId, String by, String text) {
+    return sessions.steer(runId, by, text);
+  }
+
+  @Override
   public void cancel(String runId) {
     sessions.cancel(runId);
   }

@@ -69,6 +69,19 @@ public interface WorkbenchClient extends AutoCloseable {
    */
   void answer(String runId, String questionId, Reply reply);
 
+  /**
+   * Gives a note to the agents of a run that is at work or rests, wherever it runs, and returns
+   * once the note is stored. Each agent at work gets it in its turn if its runtime can do that, and
+   * is otherwise interrupted and continued. Every later agent, reviewers and critics included, has
+   * it in its prompt. No finished work is repeated for it. If the run completes and no agent has
+   * seen it, that is among the run's failures.
+   *
+   * @param by who gives it
+   * @return its number among {@link RunResult#notes}
+   * @throws ConflictException if the run has ended; use {@link ResumeOptions#withNote} then
+   */
+  int steer(String runId, String by, String text);
+
   /** Asks a run to stop, wherever it runs, and returns at once. One that has ended stays so. */
   void cancel(String runId);
 

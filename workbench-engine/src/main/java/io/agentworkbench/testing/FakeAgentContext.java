@@ -1,5 +1,6 @@
 package io.agentworkbench.testing;
 
+import io.agentworkbench.agent.Usage;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRequest;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,10 +26,14 @@ public final class FakeAgentContext implements AgentContext, AutoCloseable {
   private final Queue<String> stderr = new ConcurrentLinkedQueue<>();
   private final List<String> questions = new CopyOnWriteArrayList<>();
   private final Queue<String> replies = new ConcurrentLinkedQueue<>();
+  private final Queue<String> notes = new ConcurrentLinkedQueue<>();
+  private final List<String> seenNotes = new CopyOnWriteArrayList<>();
   private final ProcessGroup processes;
   private final List<String> text = new CopyOnWriteArrayList<>();
   private final Map<String, String> labels = new ConcurrentHashMap<>();
   private volatile boolean wantsText;
+  private volatile Optional<String> session = Optional.empty();
+  private volatile Usage usage = Usage.unknown();
 
   /**
    * Creates the context of one call.
@@ -79,6 +85,42 @@ public final class FakeAgentContext implements AgentContext, AutoCloseable {
   /** The questions that were put to a person. */
   public List<String> questions() {
     return List.copyOf(questions);
+  }
+
+  /** Has {@link #nextNote} give this text, as when a person steers the run. */
+  public void steer(String text) {
+    notes.add(text);
+  }
+
+  /** The notes that the runtime has confirmed. */
+  public List<String> seenNotes() {
+    return List.copyOf(seenNotes);
+  }
+
+  /** The session in which the work could go on after an interruption. */
+  public Optional<String> reportedSession() {
+    return session;
+  }
+
+  /** What would be counted after an interruption. */
+  public Usage reportedUsage() {
+    return usage;
+  }
+
+  @Override
+  public Optional<String> nextNote() {
+    return Optional.ofNullable(notes.poll());
+  }
+
+  @Override
+  public void noteSeen(String text) {
+    seenNotes.add(text);
+  }
+
+  @Override
+  public void reached(Optional<String> session, Usage usage) {
+    this.session = session;
+    this.usage = usage;
   }
 
   @Override

@@ -39,14 +39,14 @@ public final class FakeAgentRuntime implements AgentRuntime {
   private final List<FakeRule> rules = new CopyOnWriteArrayList<>();
   private final Queue<AgentRequest> requests = new ConcurrentLinkedQueue<>();
 
-  /** A runtime named "fake" that can do everything but invoke skills. */
+  /** A runtime named "fake" that can do everything but invoke skills and take notes at work. */
   public FakeAgentRuntime() {
     this("fake");
   }
 
   /** Stands in for the runtime of this name. */
   public FakeAgentRuntime(String name) {
-    this(name, EnumSet.complementOf(EnumSet.of(Capability.SKILLS)));
+    this(name, EnumSet.complementOf(EnumSet.of(Capability.SKILLS, Capability.NOTES)));
   }
 
   /** The same with only these capabilities. */

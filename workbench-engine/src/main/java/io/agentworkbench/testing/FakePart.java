@@ -60,6 +60,16 @@ public abstract sealed class FakePart<S> permits FakeRule, FakeCommand, FakeTask
     return self();
   }
 
+  /**
+   * Has a person {@linkplain io.agentworkbench.engine.WorkbenchClient#steer steer} a {@link
+   * Scenario}'s run, once, when the next answer is first asked for. An agent is interrupted by
+   * that, and gives the answer to the request that has the note.
+   */
+  public final S steered(String note) {
+    turns().steer(note);
+    return self();
+  }
+
   /** Adds a call that never answers, until it is cancelled or times out. */
   public final S hang() {
     turns().add("never answers", Optional.empty());

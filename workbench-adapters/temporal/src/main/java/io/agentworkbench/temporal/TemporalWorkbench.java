@@ -88,14 +88,23 @@ public final class TemporalWorkbench implements WorkbenchClient {
   public <O> RunHandle<O> resume(Workflow<?, O> workflow, String runId, ResumeOptions options) {
     Backend.Run run = cluster.read(runId);
     Backend.Opening opening = run.resume(workflow, options);
-    if (options.equals(ResumeOptions.defaults())
+    if (onlyGoesOn(options)
         && cluster.open(runId)
         && !isDriven(runId)
         && run.result(Shape.json(), false).status() == RunStatus.WAITING) {
       // A waiting run has never left the cluster.
+      options.note().ifPresent(text -> steer(runId, options.noteBy(), text));
       return new RemoteRun(cluster, runId).handle(workflow.output());
     }
     return submit(runId, workflow, Wire.Submission.of(opening, tuning, run.events(), false));
+  }
+
+  private static boolean onlyGoesOn(ResumeOptions options) {
+    return options.fromStep().isEmpty()
+        && !options.retriesFailed()
+        && !options.acceptsChanges()
+        && options.limits().isEmpty()
+        && options.labels().isEmpty();
   }
 
   private <O> RunHandle<O> submit(String id, Workflow<?, O> workflow, Wire.Submission submission) {
@@ -108,6 +117,11 @@ public final class TemporalWorkbench implements WorkbenchClient {
   @Override
   public void answer(String runId, String questionId, Reply reply) {
     cluster.reply(runId, questionId, reply);
+  }
+
+  @Override
+  public int steer(String runId, String by, String text) {
+    return cluster.steer(runId, by, text);
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.agentworkbench.engine.behaviour.ControlTest;
 import io.agentworkbench.engine.behaviour.FailureTest;
 import io.agentworkbench.engine.behaviour.GateTest;
 import io.agentworkbench.engine.behaviour.GuardTest;
+import io.agentworkbench.engine.behaviour.NoteTest;
 import io.agentworkbench.engine.behaviour.OrderTest;
 import io.agentworkbench.engine.behaviour.OutageTest;
 import io.agentworkbench.engine.behaviour.QuestionTest;
@@ -127,6 +128,14 @@ class BehaviourTest {
 
   @Nested
   class Clients extends ClientTest {
+    @Override
+    protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
+      return TestCluster.backend(configured, workflow);
+    }
+  }
+
+  @Nested
+  class Notes extends NoteTest {
     @Override
     protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
       return TestCluster.backend(configured, workflow);

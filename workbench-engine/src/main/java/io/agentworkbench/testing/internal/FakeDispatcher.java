@@ -70,6 +70,15 @@ final class FakeDispatcher {
     }
   }
 
+  /** Gives a call that is about to be interrupted its turn back. */
+  synchronized void giveBack(String step, String key) {
+    List<Entry> lane = requireNonNull(lanes.get(ScriptedCalls.lane(step)));
+    Entry last =
+        lane.reversed().stream().filter(entry -> entry.key.equals(key)).findFirst().orElseThrow();
+    lane.remove(last);
+    unrecorded.remove(last);
+  }
+
   synchronized void crashed() {
     unrecorded.forEach(
         entry ->

@@ -2,6 +2,7 @@ package io.agentworkbench.testing.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.CommandResult;
@@ -33,6 +34,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** The agents, programs, tasks and people of one run. */
@@ -47,6 +49,8 @@ final class FakeParticipants implements AgentRuntime, CommandRunner, ActionRunne
   private final Map<String, Optional<ScriptedCalls.Choice<Question, Reply>>> replies =
       new ConcurrentHashMap<>();
   private final Map<String, Reply> given = new ConcurrentHashMap<>();
+  private final Set<Object> steered = Sets.newIdentityHashSet();
+  private volatile Consumer<String> steering = note -> {};
   private volatile boolean crashed;
 
   FakeParticipants(
@@ -58,6 +62,22 @@ final class FakeParticipants implements AgentRuntime, CommandRunner, ActionRunne
     this.director = director;
     this.timeline = timeline;
     this.workspace = workspace;
+  }
+
+  /** Says how scripted notes get into the run. */
+  void steerThrough(Consumer<String> way) {
+    steering = way;
+  }
+
+  /** Sends the note of a choice, unless that has been done. */
+  private void steer(ScriptedCalls.Choice<?, ?> choice) {
+    boolean first;
+    synchronized (steered) {
+      first = choice.note().isPresent() && steered.add(choice);
+    }
+    if (first) {
+      steering.accept(choice.note().orElseThrow());
+    }
   }
 
   void crashed() {
@@ -78,7 +98,7 @@ final class FakeParticipants implements AgentRuntime, CommandRunner, ActionRunne
 
   @Override
   public Set<Capability> capabilities() {
-    return EnumSet.complementOf(EnumSet.of(Capability.SKILLS));
+    return EnumSet.complementOf(EnumSet.of(Capability.SKILLS, Capability.NOTES));
   }
 
   @Override
@@ -100,7 +120,15 @@ final class FakeParticipants implements AgentRuntime, CommandRunner, ActionRunne
                           replay ->
                               director.start(key).map(call -> replay.agent(call, workspace.get()))))
               .orElseThrow(() -> unscripted(request));
-      return play(choice, request, request.step(), request.workspace());
+      try {
+        return play(choice, request, request.step(), request.workspace());
+      } catch (InterruptedException e) {
+        // The call is made again with the note, and is to get the same answer.
+        if (context.nextNote().isPresent() && setup.agents.find(request).isPresent()) {
+          director.giveBack(request.step(), key);
+        }
+        throw e;
+      }
     } catch (ScenarioError gap) {
       gaps.add(gap);
       throw new AgentException(AgentException.Kind.FATAL, "the scenario could not answer.");
@@ -222,6 +250,7 @@ final class FakeParticipants implements AgentRuntime, CommandRunner, ActionRunne
 
   private <Q, A> A play(ScriptedCalls.Choice<Q, A> choice, Q request, String step, Path root)
       throws IOException, InterruptedException {
+    steer(choice);
     if (choice.act().isEmpty()) {
       choice.edit(root);
       throw timeline.hang(step);

@@ -112,6 +112,7 @@ public final class ScenarioRun<I, O> {
   private Optional<RunOutcome<O>> session(boolean first) {
     boolean crashedBefore = crashed;
     try (Workbench workbench = workbench()) {
+      players.steerThrough(note -> workbench.steer(runId, "tester", note));
       RunHandle<O> handle =
           first
               ? workbench.start(setup.workflow, setup.input, RunOptions.defaults().withId(runId))

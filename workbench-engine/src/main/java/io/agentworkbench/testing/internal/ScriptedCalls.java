@@ -29,7 +29,16 @@ public final class ScriptedCalls<Q, A> {
    * @param act empty if it never answers
    */
   public record Choice<Q, A>(
-      String label, Map<String, Edit> edits, Duration time, Optional<Act<Q, A>> act) {
+      String label,
+      Map<String, Edit> edits,
+      Duration time,
+      Optional<Act<Q, A>> act,
+      Optional<String> note) {
+    /** One that nobody steers. */
+    public Choice(String label, Map<String, Edit> edits, Duration time, Optional<Act<Q, A>> act) {
+      this(label, edits, time, act, Optional.empty());
+    }
+
     /** Makes its edits in this folder. */
     public void edit(Path root) throws IOException {
       for (Map.Entry<String, Edit> edit : edits.entrySet()) {
@@ -42,6 +51,7 @@ public final class ScriptedCalls<Q, A> {
   private Map<String, Edit> edits = new LinkedHashMap<>();
   private Duration time = Duration.ZERO;
   private Optional<String> label = Optional.empty();
+  private Optional<String> note = Optional.empty();
   private boolean alternative;
 
   /**
@@ -57,7 +67,8 @@ public final class ScriptedCalls<Q, A> {
     if (!alternative) {
       turns.add(new CopyOnWriteArrayList<>());
     }
-    turns.getLast().add(new Choice<>(label.orElse(description), edits, time, act));
+    turns.getLast().add(new Choice<>(label.orElse(description), edits, time, act, note));
+    note = Optional.empty();
     edits = new LinkedHashMap<>();
     time = Duration.ZERO;
     label = Optional.empty();
@@ -82,6 +93,10 @@ public final class ScriptedCalls<Q, A> {
     time = duration;
   }
 
+  public void steer(String text) {
+    note = Optional.of(text);
+  }
+
   public void name(String name) {
     label = Optional.of(name);
   }
@@ -103,10 +118,14 @@ public final class ScriptedCalls<Q, A> {
     if (turns.isEmpty()) {
       throw new IllegalStateException(part + " has no answer. Give it one, or remove it.");
     }
-    if (alternative || label.isPresent() || !time.isZero() || !edits.isEmpty()) {
+    if (alternative
+        || note.isPresent()
+        || label.isPresent()
+        || !time.isZero()
+        || !edits.isEmpty()) {
       throw new IllegalStateException(
           part
-              + " ends without an answer. or(), named(), taking(), writing() and deleting() come before the answer that they belong to.");
+              + " ends without an answer. or(), named(), taking(), steered(), writing() and deleting() come before the answer that they belong to.");
     }
   }
 }

@@ -1,8 +1,10 @@
 package io.agentworkbench.agents.internal;
 
+import io.agentworkbench.agent.Usage;
 import io.agentworkbench.spi.AgentContext;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** A call's context that keeps the program's keys out of everything that is recorded. */
@@ -65,5 +67,20 @@ final class MaskedContext implements AgentContext {
   @Override
   public void text(String piece) {
     context.text(mask.apply(piece));
+  }
+
+  @Override
+  public Optional<String> nextNote() {
+    return context.nextNote();
+  }
+
+  @Override
+  public void noteSeen(String text) {
+    context.noteSeen(text);
+  }
+
+  @Override
+  public void reached(Optional<String> session, Usage usage) {
+    context.reached(session, usage);
   }
 }

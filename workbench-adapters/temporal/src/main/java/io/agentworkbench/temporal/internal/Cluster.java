@@ -260,6 +260,23 @@ public final class Cluster implements Backend.Cluster, AutoCloseable {
     }
   }
 
+  public int steer(String runId, String by, String text) {
+    WorkflowExecutionMetadata execution = required(runId);
+    int number =
+        isOpen(execution)
+            ? askWorker(execution, run -> run.steer(by, text), "so the note may or may not count.")
+            : 0;
+    if (number == 0) {
+      // The same rules say why it was refused.
+      read(runId).requireTakesNote(text);
+      throw new ConflictException(
+          "Run '"
+              + runId
+              + "' is not open, and the note was not recorded. Resume it with the note.");
+    }
+    return number;
+  }
+
   public void cancel(String runId) {
     required(runId);
     call(

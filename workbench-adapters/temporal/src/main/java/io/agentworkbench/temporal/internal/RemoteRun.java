@@ -71,6 +71,11 @@ public final class RemoteRun {
       }
 
       @Override
+      public int steer(String by, String text) {
+        return cluster.steer(runId(), by, text);
+      }
+
+      @Override
       public void cancel() {
         cluster.cancel(runId());
       }

@@ -28,6 +28,10 @@ public interface RunWorkflow {
   @UpdateMethod
   String reply(String question, Reply reply);
 
+  /** Gives the note's number, or 0 if it was refused. */
+  @UpdateMethod
+  int steer(String by, String text);
+
   @SignalMethod
   void cancel();
 }

@@ -119,6 +119,16 @@ public final class RunWorkflowImpl implements RunWorkflow {
   }
 
   @Override
+  public int steer(String by, String text) {
+    Workflow.await(() -> execution.accepted() || ended);
+    try {
+      return ended ? 0 : execution.steer(by, text);
+    } catch (WorkbenchException refused) {
+      return 0;
+    }
+  }
+
+  @Override
   public void cancel() {
     cancelled = true;
     execution.cancel();

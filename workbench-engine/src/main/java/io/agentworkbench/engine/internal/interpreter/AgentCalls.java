@@ -52,7 +52,7 @@ record AgentCalls(
     int next = last == null ? 0 : routes.indexOf(last.agent().orElseThrow().route()) + 1;
     RouteRotation rota = new RouteRotation(site, id, routes.subList(next, routes.size()));
     for (Route route = rota.next(); route != null; route = rota.next()) {
-      Event.CallFinished ended = deliver(call(id, fingerprint, brief, route), route, rota);
+      Event.CallFinished ended = deliver(id, fingerprint, brief, route, rota);
       if (ended != null) {
         rota.ended(ended);
         if (ended.ending() == Event.Ending.SETTLED && acceptable(ended)) {
@@ -169,18 +169,41 @@ record AgentCalls(
     return call.family().map(family -> "'" + family + "'").orElse("an unknown one");
   }
 
-  /** Null if, by the time that it has its slots, the service has told another call to wait. */
-  private Event.@Nullable CallFinished deliver(Call call, Route route, RouteRotation rota) {
+  /**
+   * Null if, by the time that it has its slots, the service has told another call to wait. A call
+   * that a note has interrupted goes on at once, with the same route and slots.
+   */
+  private Event.@Nullable CallFinished deliver(
+      String id, String fingerprint, Brief brief, Route route, RouteRotation rota) {
     List<Scheduler.Slots> slots = slots(route);
     Scheduler.Slots.acquireAll(slots);
     try {
-      return rota.heldBack() ? null : site.perform(admitted(call));
+      Optional<String> unfinished = Optional.empty();
+      while (!rota.heldBack()) {
+        // A delivery that is interrupted before it begins names no session.
+        unfinished = unfinished(id, fingerprint, route, unfinished);
+        List<Event.NoteAdded> notes = site.pass.ledger.notes().all();
+        try {
+          return site.perform(admitted(call(id, fingerprint, brief, route, unfinished, notes)));
+        } catch (Site.Lost lost) {
+          if (!site.pass.ledger.notes().hasMoreThan(notes)) {
+            throw lost;
+          }
+        }
+      }
+      return null;
     } finally {
       Scheduler.Slots.releaseAll(slots);
     }
   }
 
-  private Call call(String id, String fingerprint, Brief brief, Route route) {
+  private Call call(
+      String id,
+      String fingerprint,
+      Brief brief,
+      Route route,
+      Optional<String> unfinished,
+      List<Event.NoteAdded> notes) {
     Optional<String> session =
         Optional.ofNullable(earlier)
             .filter(
@@ -193,18 +216,20 @@ record AgentCalls(
     return site.call(
         id,
         fingerprint,
-        new Effect.Agent(brief, route, session, exchange, unfinished(id, fingerprint, route)),
+        new Effect.Agent(brief, route, session, exchange, unfinished, notes),
         terms(brief));
   }
 
   /** Read from the record of the fault, so that a resumed run goes on in that session too. */
-  private Optional<String> unfinished(String id, String fingerprint, Route route) {
+  private Optional<String> unfinished(
+      String id, String fingerprint, Route route, Optional<String> known) {
     CallBook.Entry entry = site.pass.ledger.calls().unsettled(id, fingerprint, site.strand.after);
     return Optional.ofNullable(entry)
         .map(CallBook.Entry::finished)
         .flatMap(Event.CallFinished::agent)
         .filter(call -> call.route().runtime().equals(route.runtime()))
-        .flatMap(AgentCall::session);
+        .flatMap(AgentCall::session)
+        .or(() -> known);
   }
 
   private Effect.Exchange exchange(AgentCall call) {
@@ -215,7 +240,7 @@ record AgentCalls(
           "it continues the call '" + call.id() + "', which is not a finished call of this run.");
     }
     return new Effect.Exchange(
-        String.join("\n\n", entry.started().prompt()), Answers.text(entry.finished().value()));
+        Prompts.quoted(entry.started().prompt()), Answers.text(entry.finished().value()));
   }
 
   private Call.Terms terms(Brief brief) {

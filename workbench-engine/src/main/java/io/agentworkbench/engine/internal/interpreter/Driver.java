@@ -228,7 +228,12 @@ public final class Driver {
                       new Event.QuestionClosed(
                           open.question().id(), Event.QuestionClosed.Cause.WITHDRAWN)));
     }
-    Event.RunStopped stop = new Event.RunStopped(status, output, List.copyOf(failures), worked());
+    Event.RunStopped stop =
+        new Event.RunStopped(
+            status,
+            output,
+            effects.read(run -> run.notes().withUnseen(status, List.copyOf(failures))),
+            worked());
     List<Failure> unwritten = publish(reports, stop);
     if (!unwritten.isEmpty()) {
       stop =

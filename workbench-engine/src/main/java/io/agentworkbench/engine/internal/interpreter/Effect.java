@@ -1,11 +1,13 @@
 package io.agentworkbench.engine.internal.interpreter;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.Shape;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.Route;
+import io.agentworkbench.run.Event;
 import io.agentworkbench.workspace.Worktree;
 import java.util.List;
 import java.util.Map;
@@ -28,14 +30,16 @@ public sealed interface Effect {
    * Asks an agent.
    *
    * @param earlier the exchange that it continues, where there is no session to hold it
-   * @param unfinished the session in which a fault cut an earlier delivery short
+   * @param unfinished the session in which an earlier delivery was cut short
+   * @param notes what people have told the run so far, which is no part of the fingerprint
    */
   record Agent(
       Brief brief,
       Route route,
       Optional<String> session,
       Optional<Exchange> earlier,
-      Optional<String> unfinished)
+      Optional<String> unfinished,
+      @JsonProperty(defaultValue = "[]") List<Event.NoteAdded> notes)
       implements Effect {
     @Override
     public StepKind kind() {

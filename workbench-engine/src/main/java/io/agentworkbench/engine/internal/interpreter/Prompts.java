@@ -4,15 +4,39 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.run.Event;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Turns a brief into the text that an agent reads. Data is fenced and never interpreted. */
 public final class Prompts {
   /** A tree with thousands of untracked files has a pattern for each. */
   private static final int SHOWN_PATTERNS = 200;
 
+  private static final String NOTES =
+      "The person who runs this work has added the notes below. They overrule any earlier instruction that they contradict,"
+          + " but change neither what you may write nor the form of your answer. If you review or check work, hold it to them.";
+
   private Prompts() {}
+
+  /** Notes as an agent reads them, in a prompt or in the middle of its work. */
+  public static Optional<String> notes(List<Event.NoteAdded> notes) {
+    return notes.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            notes.stream()
+                .map(note -> block("note", String.valueOf(note.number()), note.text()))
+                .collect(Collectors.joining("\n", NOTES + "\n", "")));
+  }
+
+  /** An earlier prompt as a later one quotes it, which has the notes itself. */
+  static String quoted(List<String> parts) {
+    return parts.stream()
+        .filter(part -> !part.startsWith(NOTES))
+        .collect(Collectors.joining("\n\n"));
+  }
 
   /**
    * The prompt in parts, to be joined by blank lines. Each piece of data is a part of its own, so
@@ -58,6 +82,7 @@ public final class Prompts {
               parts.add(block("data", "previous answer", feedback.answer()));
               parts.add(block("data", "reason", feedback.reason()));
             });
+    notes(call.notes()).ifPresent(parts::add);
     if (redelivery) {
       parts.add(
           "An earlier delivery of this request was interrupted. Part of the work may already be done: look before you repeat anything.");

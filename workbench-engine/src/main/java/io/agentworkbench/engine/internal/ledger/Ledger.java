@@ -27,6 +27,7 @@ public final class Ledger {
   private final CallBook calls = new CallBook();
   private final StepBook steps = new StepBook();
   private final QuestionBook questions = new QuestionBook();
+  private final NoteBook notes = new NoteBook();
   private final TreeBook tree = new TreeBook();
   private final Accounts accounts = new Accounts();
   private final Deliverables deliverables = new Deliverables();
@@ -113,11 +114,12 @@ public final class Ledger {
       case Event.QuestionAsked asked -> questions.asked(asked, sequence);
       case Event.QuestionAnswered answered -> questions.answered(answered, entry.time());
       case Event.QuestionClosed closed -> questions.closed(closed);
+      case Event.NoteAdded note -> notes.added(note, entry.time());
+      case Event.NotesSeen seen -> notes.seen(seen);
       default -> deliverables.apply(entry);
     }
-    // A retirement is written by the session that follows, and says nothing of how long the last
-    // ran.
-    if (!(entry.event() instanceof Event.Retired)) {
+    // These may be written by the session that follows, and say nothing of how long the last ran.
+    if (!(entry.event() instanceof Event.Retired || entry.event() instanceof Event.NoteAdded)) {
       updateTime = entry.time();
     }
   }
@@ -139,6 +141,7 @@ public final class Ledger {
           closed.cause() != Event.QuestionClosed.Cause.EXPIRED
               || questions.awaitsReply(closed.question());
       case Event.Retired retired -> !retired.calls().isEmpty();
+      case Event.NoteAdded note -> !notes.has(note.number());
       default -> deliverables.isNews(event);
     };
   }
@@ -164,11 +167,13 @@ public final class Ledger {
         start.input(),
         output,
         stop.output(),
-        stop.failures(),
+        // A note may arrive between the decision to stop and its record.
+        notes.withUnseen(stop.status(), stop.failures()),
         stop.failures().stream().filter(steps::leftToScript).toList(),
         stop.status() == RunStatus.FAILED ? steps.resumeAt(stop.failures()) : Optional.empty(),
         questions.open(),
         questions.replies(),
+        notes.notes(),
         deliverables.gates(),
         deliverables.artifacts(),
         accounts.agentCalls(),
@@ -266,6 +271,10 @@ public final class Ledger {
 
   public QuestionBook questions() {
     return questions;
+  }
+
+  public NoteBook notes() {
+    return notes;
   }
 
   public TreeBook tree() {

@@ -13,6 +13,7 @@ import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.Message;
+import io.agentworkbench.run.Note;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
@@ -40,6 +41,7 @@ record RunPicture<O>(
     Optional<Instant> resumeAt,
     List<Question> questions,
     List<Replied> replies,
+    List<Note> notes,
     List<GateResult> gates,
     List<Artifact> artifacts,
     List<AgentCall> agentCalls,

@@ -59,11 +59,14 @@ public final class Archive {
     return engine.store().read(id, after);
   }
 
-  /** The run's ledger, with the replies that were posted and are not yet in its journal. */
+  /**
+   * The run's ledger, with the replies and notes that were posted and are not yet in its journal.
+   */
   Ledger ledger(String id) {
     Ledger ledger = Ledger.of(id, engine.store().read(id, 0));
-    if (!ledger.questions().waiting().isEmpty()) {
-      Map<String, String> posts = engine.store().posts(id);
+    Map<String, String> posts = engine.store().posts(id);
+    if (!posts.isEmpty()) {
+      Posts.notes(posts).forEach(note -> ledger.notes().added(note, engine.clock().now()));
       for (QuestionBook.Entry open : ledger.questions().waiting()) {
         Posts.replyTo(open.question(), posts)
             .ifPresent(

@@ -18,11 +18,13 @@ import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.spi.Capability;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
@@ -40,6 +42,9 @@ final class LocalEffects implements Effects, Scene {
   // Keys also mark processes, so they must differ between stores that both have a "run-1".
   private final String session = Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
   private final AtomicLong keys = new AtomicLong();
+
+  /** The agent calls at work that only an interruption can bring a note. */
+  private final Map<Delivery, Effect.Agent> unreachable = new ConcurrentHashMap<>();
 
   LocalEffects(RunLog log, Engine engine, Replies replies) {
     Event.RunStarted run = log.ledger.start();
@@ -104,10 +109,40 @@ final class LocalEffects implements Effects, Scene {
     Delivery delivery = new Delivery(call, key, redelivery, this, services);
     Runnable outer = VirtualScheduler.onCancel(delivery::abort);
     try {
+      watchForNotes(call, delivery);
       return new Delivered(performer.perform(delivery, prompt), delivery.stderr());
     } finally {
+      unreachable.remove(delivery);
       VirtualScheduler.onCancel(outer);
     }
+  }
+
+  private void watchForNotes(Call call, Delivery delivery) {
+    if (call.effect() instanceof Effect.Agent agent
+        && !services.roster().capabilities(agent.route()).contains(Capability.NOTES)) {
+      unreachable.put(delivery, agent);
+      // One may have come since its prompt was written.
+      interruptIfBehind(delivery, agent);
+    }
+  }
+
+  /** Records notes, and interrupts the calls that must be made again to get them. */
+  void take(List<Event.NoteAdded> notes) {
+    if (!notes.isEmpty()) {
+      notes.forEach(log::record);
+      unreachable.forEach(this::interruptIfBehind);
+    }
+  }
+
+  private void interruptIfBehind(Delivery delivery, Effect.Agent agent) {
+    if (ledger().notes().hasMoreThan(agent.notes())) {
+      delivery.abort();
+    }
+  }
+
+  @Override
+  public List<Event.NoteAdded> notes() {
+    return ledger().notes().all();
   }
 
   /** A status that the journal cannot take must not reach a report either. */

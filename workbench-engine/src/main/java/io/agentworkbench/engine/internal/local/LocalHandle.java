@@ -22,4 +22,9 @@ record LocalHandle<O>(Sessions sessions, String runId, Shape<O> output, Session 
   public void cancel() {
     sessions.cancel(runId);
   }
+
+  @Override
+  public int steer(String by, String text) {
+    return sessions.steer(runId, by, text);
+  }
 }

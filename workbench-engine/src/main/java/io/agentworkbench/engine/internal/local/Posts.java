@@ -5,17 +5,42 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.engine.internal.interpreter.ReplyRules;
 import io.agentworkbench.engine.internal.schema.Fingerprint;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Question;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * The messages by which anyone reaches a run without holding it: replies, and a request to cancel.
+ * The messages by which anyone reaches a run without holding it: replies, notes, and a request to
+ * cancel.
  */
 final class Posts {
   static final String CANCEL = "cancel";
 
+  private static final String NOTE = "note-";
+
   private Posts() {}
+
+  /** Stores a note under the first free number from its own on, and gives that. */
+  static int note(Engine engine, String runId, Event.NoteAdded note) {
+    for (int number = note.number(); ; number++) {
+      Event.NoteAdded numbered = new Event.NoteAdded(number, note.by(), note.text());
+      if (engine.store().post(runId, NOTE + number, Json.tree(numbered).toString())) {
+        return number;
+      }
+    }
+  }
+
+  /** The notes that have been posted, in order. */
+  static List<Event.NoteAdded> notes(Map<String, String> posts) {
+    return posts.entrySet().stream()
+        .filter(post -> post.getKey().startsWith(NOTE))
+        .map(post -> Shape.of(Event.NoteAdded.class).fromJson(Json.parse(post.getValue())))
+        .sorted(Comparator.comparingInt(Event.NoteAdded::number))
+        .toList();
+  }
 
   /** Stores a reply, if it fits the question and is the first. */
   static void reply(Engine engine, Question question, Reply reply) {

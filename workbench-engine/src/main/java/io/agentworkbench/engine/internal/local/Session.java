@@ -58,6 +58,7 @@ final class Session {
             readPosts();
             end = driver.drive();
             effects.rest();
+            takeLastNotes();
           } catch (Throwable e) {
             end = fatal(Texts.failure("", Failure.Kind.FATAL, "the engine failed: ", e));
             log.record(end);
@@ -111,12 +112,25 @@ final class Session {
                 : ledger.picture(output, RunStatus.RUNNING));
   }
 
-  /** Takes in replies and a request to cancel. */
+  /**
+   * Whoever steers posts first and then reads the journal. This is the reverse, so either the
+   * result tells of a note that came too late, or its sender learns that.
+   */
+  private void takeLastNotes() {
+    log.flushUnlessClosed();
+    if (log.failure().isEmpty()) {
+      effects.take(Posts.notes(engine.store().posts(log.ledger.runId())));
+    }
+  }
+
+  /** Takes in replies, notes and a request to cancel. */
   void readPosts() {
     Map<String, String> posts = engine.store().posts(log.ledger.runId());
     if (posts.containsKey(Posts.CANCEL)) {
       interrupt(Driver.Reason.CANCEL);
     }
+    // First, so that a note which was given before a reply reaches the agent that the reply starts.
+    effects.take(Posts.notes(posts));
     replies.collect(posts);
   }
 

@@ -10,12 +10,14 @@ import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.internal.interpreter.Driver;
+import io.agentworkbench.engine.internal.interpreter.NoteRules;
 import io.agentworkbench.engine.internal.interpreter.Preflight;
 import io.agentworkbench.engine.internal.interpreter.ReplyRules;
 import io.agentworkbench.engine.internal.interpreter.SessionEvents;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.perform.Services;
 import io.agentworkbench.engine.internal.workspace.TreeLock;
+import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunEvent;
@@ -155,6 +157,7 @@ public final class Sessions {
                 options,
                 retirements,
                 Preview.of(engine, id, journal.history(), retirements, workflow));
+        NoteRules.resuming(ledger, options).ifPresent(note -> Posts.note(engine, id, note));
         engine.store().removePost(id, Posts.CANCEL);
       } else {
         opening = Redeployment.opening(engine, journal, ledger, workflow);
@@ -294,6 +297,20 @@ public final class Sessions {
       LOG.warn("Run {} cannot go on now; resume it later. {}", id, e.getMessage());
     }
     return false;
+  }
+
+  public int steer(String id, String by, String text) {
+    int number = Posts.note(engine, id, NoteRules.steering(archive.ledger(id), by, text));
+    Optional.ofNullable(live.get(id)).ifPresent(Session::readPosts);
+    RunResult<?> run = archive.result(id);
+    if (run.status() == RunStatus.COMPLETED
+        && run.notes().stream()
+            .anyMatch(note -> note.number() == number && note.seenBy().isEmpty())) {
+      throw new ConflictException(
+          "Run '%s' completed before any agent saw the note. It is on record: to have it followed, resume the run from an agent's step."
+              .formatted(id));
+    }
+    return number;
   }
 
   public List<String> recover() {

@@ -68,6 +68,7 @@ record AgentPerformer(Services services) {
               "the runtime returned null");
       JsonNode answer = Answers.raw(result);
       delivery.endText(Optional.of(answer));
+      delivery.answered();
       return new Performed(
           Event.Ending.SETTLED,
           delivery.masked(answer),
@@ -117,16 +118,19 @@ record AgentPerformer(Services services) {
             : new AgentException(AgentException.Kind.CALL, "");
     // Work that an earlier delivery left in a session stays there if this one got nowhere.
     Optional<String> session =
-        known
-            .session()
-            .or(agent::unfinished)
-            .filter(unused -> known.kind() != AgentException.Kind.CALL);
+        delivery.aborted()
+            ? known.session().or(delivery::sessionSoFar).or(agent::unfinished)
+            : known
+                .session()
+                .or(agent::unfinished)
+                .filter(unused -> known.kind() != AgentException.Kind.CALL);
+    Usage usage =
+        delivery.aborted() && known.usage().equals(Usage.unknown())
+            ? delivery.usageSoFar()
+            : known.usage();
     AgentCall facts =
         facts(
-            agent,
-            delivery,
-            request,
-            AgentResult.builder().usage(known.usage()).session(session).build());
+            agent, delivery, request, AgentResult.builder().usage(usage).session(session).build());
     if (delivery.aborted()) {
       return Performed.interrupted(Optional.of(facts));
     }
@@ -155,6 +159,7 @@ record AgentPerformer(Services services) {
         AgentRequest.builder()
             .prompt(String.join("\n\n", prompt))
             .data(brief.data())
+            .notes(Prompts.notes(agent.notes()))
             .step(delivery.step())
             .role(brief.role().map(Role::name))
             .instructions(brief.role().flatMap(Role::instructions))

@@ -8,6 +8,7 @@ import io.agentworkbench.ActionContext;
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
+import io.agentworkbench.agent.Usage;
 import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.engine.internal.ledger.Texts;
@@ -73,6 +74,9 @@ public final class Delivery implements AgentContext, ActionContext {
   private @Nullable Thread worker;
   private @Nullable Thread killer;
   private volatile List<String> worktree;
+  private volatile @Nullable CallNotes notes;
+  private volatile Optional<String> session = Optional.empty();
+  private volatile Usage usage = Usage.unknown();
   private volatile boolean aborted;
   private volatile boolean launched;
   private volatile boolean ended;
@@ -320,6 +324,47 @@ public final class Delivery implements AgentContext, ActionContext {
   @Override
   public String ask(String question) throws InterruptedException {
     return scene.ask(call, question);
+  }
+
+  @Override
+  public Optional<String> nextNote() {
+    return notes().next();
+  }
+
+  @Override
+  public void noteSeen(String text) {
+    notes().arrived(text).forEach(number -> activity("Got note " + number));
+  }
+
+  /** Made on demand, since most calls never meet a note. */
+  private synchronized CallNotes notes() {
+    if (notes == null) {
+      notes = new CallNotes(scene, ((Effect.Agent) call.effect()).notes());
+    }
+    return notes;
+  }
+
+  /** Puts on record which notes the agent had when it answered. */
+  void answered() {
+    List<Integer> seen = notes().seen();
+    if (!seen.isEmpty()) {
+      scene.record(new Event.NotesSeen(call.id(), call.step(), seen));
+    }
+  }
+
+  @Override
+  public void reached(Optional<String> session, Usage usage) {
+    this.session = session;
+    this.usage = usage;
+  }
+
+  /** The session that the runtime last reported. */
+  Optional<String> sessionSoFar() {
+    return session;
+  }
+
+  Usage usageSoFar() {
+    return usage;
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.run.AgentText;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunResult;
+import java.util.List;
 import java.util.Map;
 
 /** The run that an effect belongs to. */
@@ -26,6 +27,9 @@ public interface Scene {
   void record(Event event);
 
   RunResult<?> picture();
+
+  /** The run's notes as of now, where a running call can learn of them. */
+  List<Event.NoteAdded> notes();
 
   /** Asks a person on behalf of a running call, and blocks until the reply. */
   String ask(Call call, String question) throws InterruptedException;

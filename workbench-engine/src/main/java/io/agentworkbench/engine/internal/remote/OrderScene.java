@@ -64,4 +64,10 @@ record OrderScene(
         "the agent stopped to ask a person, which a running agent cannot do on a cluster: "
             + question);
   }
+
+  /** Nothing reaches a call on a worker but its cancellation, so a note interrupts it. */
+  @Override
+  public List<Event.NoteAdded> notes() {
+    return List.of();
+  }
 }

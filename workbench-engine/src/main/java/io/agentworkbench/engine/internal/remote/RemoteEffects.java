@@ -138,10 +138,14 @@ final class RemoteEffects implements Effects {
   public Delivered deliver(Call call, String key, boolean redelivery, List<String> prompt) {
     Optional<String> runtime =
         call.effect() instanceof Effect.Agent agent ? agent.route().runtime() : Optional.empty();
+    BooleanSupplier cancelled = scheduler.cancellation();
     Optional<JsonNode> receipt =
         run.backend.deliver(
             request(Messages.DELIVER, runtime, order(call, key, redelivery, prompt)),
-            scheduler.cancellation());
+            () ->
+                cancelled.getAsBoolean()
+                    || (call.effect() instanceof Effect.Agent agent
+                        && ledger().notes().hasMoreThan(agent.notes())));
     if (run.backend.historyIsLong()) {
       run.driver().drain();
     }

@@ -8,6 +8,7 @@ import io.agentworkbench.Reply;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.internal.interpreter.Driver;
+import io.agentworkbench.engine.internal.interpreter.NoteRules;
 import io.agentworkbench.engine.internal.interpreter.Preflight;
 import io.agentworkbench.engine.internal.interpreter.Roster;
 import io.agentworkbench.engine.internal.interpreter.SessionEvents;
@@ -173,6 +174,13 @@ final class RemoteExecution extends RunRecord implements Backend.Execution {
     requireTakes(questionId, reply, backend.now());
     record(new Event.QuestionAnswered(questionId, reply));
     driver().wake();
+  }
+
+  @Override
+  public int steer(String by, String text) {
+    Event.NoteAdded note = NoteRules.steering(ledger, by, text);
+    record(note);
+    return note.number();
   }
 
   @Override

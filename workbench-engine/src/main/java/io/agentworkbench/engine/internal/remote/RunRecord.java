@@ -7,6 +7,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.RunOptions;
+import io.agentworkbench.engine.internal.interpreter.NoteRules;
 import io.agentworkbench.engine.internal.interpreter.ReplyRules;
 import io.agentworkbench.engine.internal.interpreter.SessionEvents;
 import io.agentworkbench.engine.internal.ledger.Ledger;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A run's events in memory. The cluster is what makes them durable. */
 public class RunRecord implements Backend.Run {
@@ -56,6 +58,11 @@ public class RunRecord implements Backend.Run {
   }
 
   @Override
+  public void requireTakesNote(String text) {
+    NoteRules.steering(ledger, "", text);
+  }
+
+  @Override
   public <I> Backend.Opening start(Workflow<I, ?> workflow, I input, RunOptions options) {
     if (options.dryRun() || options.workspace().isPresent()) {
       throw new WorkbenchException(
@@ -87,6 +94,9 @@ public class RunRecord implements Backend.Run {
           "Run '%s' began under another definition of '%s', and on a cluster a run cannot change its definition. Resume it with the original, or start a new run."
               .formatted(begun.runId(), workflow.name()));
     }
-    return new Backend.Opening(digest, opening, true);
+    return new Backend.Opening(
+        digest,
+        Stream.concat(NoteRules.resuming(begun, options).stream(), opening.stream()).toList(),
+        true);
   }
 }
