@@ -14,7 +14,10 @@ import java.util.Optional;
  * <p>Only Workbench implements this interface. It is not thread-safe.
  */
 public interface CleanCopy extends AutoCloseable {
-  /** The folder that stands for the workspace. */
+  /**
+   * The folder that stands for the workspace. In the sandbox, only its programs see what a large
+   * dependency folder holds.
+   */
   Path root();
 
   /** Runs the host's setup command in it, if there is one. */

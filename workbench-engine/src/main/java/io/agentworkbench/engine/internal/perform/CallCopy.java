@@ -49,6 +49,6 @@ record CallCopy(TreeCopy tree, Delivery delivery) implements CleanCopy {
 
   @Override
   public void close() throws IOException {
-    tree.remove();
+    delivery.close(tree);
   }
 }

@@ -35,8 +35,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
@@ -67,6 +69,7 @@ public final class Delivery implements AgentContext, ActionContext {
   private final AtomicReference<String> stderr = new AtomicReference<>("");
   private final ReentrantLock lock = new ReentrantLock();
   private final AtomicInteger copies = new AtomicInteger();
+  private final Queue<TreeCopy> openCopies = new ConcurrentLinkedQueue<>();
 
   /** The clean copy in which a program of this call is being run, if any. */
   private volatile @Nullable TreeCopy copy;
@@ -173,8 +176,32 @@ public final class Delivery implements AgentContext, ActionContext {
 
   @Override
   public CleanCopy cleanCopy() throws IOException {
-    return new CallCopy(
-        scene.places().workspace(worktree).copy(key + "/" + copies.incrementAndGet()), this);
+    TreeCopy made =
+        scene
+            .places()
+            .copies()
+            .make(
+                scene.places().workspace(worktree),
+                key + "/" + copies.incrementAndGet(),
+                services.sandboxing().confinement(this) == Confinement.BUBBLEWRAP
+                    && scene.places().isolation(worktree).isPresent());
+    openCopies.add(made);
+    return new CallCopy(made, this);
+  }
+
+  void close(TreeCopy tree) throws IOException {
+    openCopies.remove(tree);
+    scene.places().copies().close(tree);
+  }
+
+  /** The clean copy in which it is running a program, if any. */
+  Optional<TreeCopy> currentCopy() {
+    return Optional.ofNullable(copy);
+  }
+
+  /** Its clean copy that holds this folder, if any. */
+  Optional<TreeCopy> copyAround(Path folder) {
+    return openCopies.stream().filter(tree -> folder.startsWith(tree.top())).findFirst();
   }
 
   CommandResult checkIn(TreeCopy tree, List<String> arguments)

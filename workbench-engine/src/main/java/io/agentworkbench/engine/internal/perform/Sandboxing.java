@@ -4,6 +4,7 @@ import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.engine.internal.process.Bubblewrap;
 import io.agentworkbench.engine.internal.workspace.Isolation;
 import io.agentworkbench.engine.internal.workspace.Overlays;
+import io.agentworkbench.engine.internal.workspace.TreeCopy;
 import io.agentworkbench.run.Confinement;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.SandboxSettings;
@@ -13,6 +14,7 @@ import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.spi.Bounds;
 import io.agentworkbench.spi.Bounds.Access;
 import io.agentworkbench.spi.Launcher;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -32,10 +34,13 @@ public record Sandboxing(SandboxSettings settings, Optional<Launcher> host) {
     if (by != Confinement.NONE || delivery.isolation().isPresent()) {
       delivery.scene.record(new Event.Confined(by));
     }
-    Overlays overlays = new Overlays(delivery.runFolder());
+    Optional<TreeCopy> copy = delivery.currentCopy();
+    Overlays overlays =
+        copy.map(TreeCopy::overlays).orElseGet(() -> new Overlays(delivery.runFolder()));
     // Two processes that write to one overlay would each find the other's files stale.
     boolean shared =
-        delivery.call.forked()
+        copy.isEmpty()
+            && delivery.call.forked()
             && !readOnly(delivery)
             && !(delivery.call.effect() instanceof Effect.Isolate);
     if (by != Confinement.BUBBLEWRAP
@@ -55,7 +60,11 @@ public record Sandboxing(SandboxSettings settings, Optional<Launcher> host) {
 
   /** An action is the host's own code, and may need its credentials and the run's folder. */
   Process startForAction(Delivery delivery, ProcessBuilder process) throws IOException {
-    if (process.directory() != null && process.directory().toPath().startsWith(delivery.root())) {
+    Optional<Path> folder = Optional.ofNullable(process.directory()).map(File::toPath);
+    Optional<TreeCopy> copy = folder.flatMap(delivery::copyAround);
+    if (copy.isPresent()) {
+      copy.get().overlays().fill();
+    } else if (folder.isPresent() && folder.get().startsWith(delivery.root())) {
       new Overlays(delivery.runFolder()).fill();
     }
     if (host.isEmpty()) {

@@ -10,6 +10,7 @@ import io.agentworkbench.engine.internal.workspace.Isolation;
 import io.agentworkbench.engine.internal.workspace.Overlays;
 import io.agentworkbench.engine.internal.workspace.PrivateCheckout;
 import io.agentworkbench.engine.internal.workspace.Relocation;
+import io.agentworkbench.engine.internal.workspace.TreeCopies;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,9 +44,11 @@ public final class Workplaces {
   private final List<String> setup;
   private final boolean dryRun;
   private final Supplier<PrivateCheckout> checkout;
+  private final TreeCopies copies;
   private final ReentrantLock lock = new ReentrantLock();
   private volatile @Nullable GitWorkspace main;
   private volatile @Nullable Path scratch;
+  private volatile boolean copied;
 
   public Workplaces(
       String runId,
@@ -61,6 +64,8 @@ public final class Workplaces {
     this.outputPaths = outputPaths;
     this.setup = setup;
     dryRun = mode == Mode.DRY_RUN;
+    // A worker is not told when its run rests, and so could not clear them away.
+    copies = new TreeCopies(mode != Mode.AS_FOUND);
     checkout =
         Suppliers.memoize(
             () -> new PrivateCheckout(configured.orElseThrow(), runFolder.get(), outputPaths));
@@ -86,6 +91,11 @@ public final class Workplaces {
   boolean removeCheckoutIfDelivered() {
     main = null;
     return checkout().removeIfDelivered();
+  }
+
+  TreeCopies copies() {
+    copied = true;
+    return copies;
   }
 
   List<String> setup() {
@@ -132,6 +142,13 @@ public final class Workplaces {
 
   /** Notes how the run leaves the user's folder. Failing at that must not change how it ends. */
   public void rest() {
+    try {
+      if (copied && mode != Mode.AS_FOUND) {
+        copies.clear(runFolder());
+      }
+    } catch (IOException e) {
+      LOG.warn("The run's clean copies could not be removed: {}", e.toString());
+    }
     try {
       if (mode == Mode.ISOLATED && main != null && !JvmExit.begun()) {
         // The user may try the change in the checkout.

@@ -18,6 +18,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Copies many files side by side, with their times and permissions, from a tree that is in use. */
 final class Copier implements AutoCloseable {
@@ -38,8 +39,22 @@ final class Copier implements AutoCloseable {
   private final Set<Path> folders = new HashSet<>();
   private List<Job> batch = new ArrayList<>();
 
+  private final @Nullable KeptFiles kept;
+
+  Copier() {
+    this(null);
+  }
+
+  /** One that leaves out what is there from an earlier copy, and notes the rest for a later one. */
+  Copier(@Nullable KeptFiles kept) {
+    this.kept = kept;
+  }
+
   /** Copies a file or a link. */
   void file(Path original, Path copy, Finish finish) throws IOException {
+    if (kept != null && kept.has(original, copy)) {
+      return;
+    }
     folder(requireNonNull(copy.getParent()));
     batch.add(new Job(original, copy, finish));
     if (batch.size() == BATCH) {
@@ -56,7 +71,10 @@ final class Copier implements AutoCloseable {
   /** Copies a file, a link, or a folder with all that is wanted in it. */
   void all(Path original, Path copy, Predicate<Path> wanted, Finish finish) throws IOException {
     Disk.checkInterrupt();
-    Stat stat = wanted.test(original) ? Stat.of(original) : null;
+    if (!wanted.test(original) || (kept != null && kept.has(original, copy))) {
+      return;
+    }
+    Stat stat = Stat.of(original);
     if (stat != null && stat.isFolder()) {
       folder(copy);
       for (Path entry : Disk.list(original)) {
@@ -84,7 +102,8 @@ final class Copier implements AutoCloseable {
     batches.add(threads.submit(() -> copy(jobs)));
   }
 
-  private static boolean copy(List<Job> jobs) throws IOException {
+  private boolean copy(List<Job> jobs) throws IOException {
+    long start = System.currentTimeMillis();
     boolean complete = true;
     for (Job job : jobs) {
       Disk.checkInterrupt();
@@ -93,6 +112,9 @@ final class Copier implements AutoCloseable {
         Files.copy(
             job.original, job.copy, LinkOption.NOFOLLOW_LINKS, StandardCopyOption.COPY_ATTRIBUTES);
         job.finish.accept(job.original, job.copy);
+        if (kept != null) {
+          kept.add(job.original, job.copy, start);
+        }
       } catch (NoSuchFileException gone) {
         complete = false;
       } catch (FileAlreadyExistsException | AccessDeniedException e) {

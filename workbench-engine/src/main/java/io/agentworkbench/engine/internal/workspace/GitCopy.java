@@ -1,11 +1,13 @@
 package io.agentworkbench.engine.internal.workspace;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -35,11 +37,23 @@ final class GitCopy {
       auto = false
       """;
 
+  private static final Pattern NO_OBJECTS = Pattern.compile("info|tmp_.*|multi-pack-index.*");
+
   private GitCopy() {}
 
-  static void make(Repository original, Path top, Copier copier) throws IOException {
+  /** Copies all the repositories of a tree into its copy. */
+  static void makeAll(Survey survey, Path from, Path to, Copier copier) throws IOException {
+    for (Map.Entry<Repository, Map<String, String>> repository : survey.repositories().entrySet()) {
+      Path place = to.resolve(from.relativize(repository.getKey().top()));
+      if (Swap.obstacle(to, Names.of(to.relativize(place.resolve(".git")))).isEmpty()) {
+        make(repository.getKey(), repository.getValue(), place, copier);
+      }
+    }
+  }
+
+  static void make(Repository original, Map<String, String> settings, Path top, Copier copier)
+      throws IOException {
     Path folder = top.resolve(".git");
-    Disk.delete(folder);
     for (String name : List.of("refs/heads", "refs/tags", "hooks", "objects/info")) {
       Files.createDirectories(folder.resolve(name));
     }
@@ -60,7 +74,7 @@ final class GitCopy {
                 "refs/heads",
                 "refs/tags",
                 "refs/remotes"));
-    write(folder.resolve("config"), CONFIG + settings(original));
+    write(folder.resolve("config"), CONFIG + kept(settings));
     for (Path file : Disk.list(original.gitFolder())) {
       if (file.getFileName().toString().matches("index|sharedindex\\..*")) {
         Disk.copy(file.toRealPath(), folder.resolve(file.getFileName()));
@@ -93,7 +107,7 @@ final class GitCopy {
     copier.all(
         from.toRealPath(),
         to,
-        path -> !String.valueOf(path.getFileName()).matches("info|tmp_.*|multi-pack-index.*"),
+        path -> !NO_OBJECTS.matcher(String.valueOf(path.getFileName())).matches(),
         (original, copy) -> {});
     Path borrowed = from.resolve("info/alternates");
     for (String line : Files.exists(borrowed) ? Files.readAllLines(borrowed) : List.<String>of()) {
@@ -101,23 +115,23 @@ final class GitCopy {
     }
   }
 
-  private static String settings(Repository original) throws IOException {
+  private static String kept(Map<String, String> settings) {
     StringBuilder text = new StringBuilder();
-    for (String entry : original.git().fields("config", "--list", "-z")) {
-      List<String> parts = Splitter.on('\n').limit(2).splitToList(entry);
-      String name = parts.getFirst();
-      if (KEPT.matcher(name).matches()) {
-        int first = name.indexOf('.');
-        int last = name.lastIndexOf('.');
-        text.append(
-            "[%s%s]\n%s = %s\n"
-                .formatted(
-                    name.substring(0, first),
-                    first == last ? "" : " " + quoted(name.substring(first + 1, last)),
-                    name.substring(last + 1),
-                    parts.size() == 1 ? "true" : quoted(parts.getLast())));
-      }
-    }
+    Maps.filterKeys(settings, name -> KEPT.matcher(name).matches())
+        .forEach(
+            (name, values) -> {
+              int first = name.indexOf('.');
+              int last = name.lastIndexOf('.');
+              for (String value : Splitter.on('\0').split(values)) {
+                text.append(
+                    "[%s%s]\n%s = %s\n"
+                        .formatted(
+                            name.substring(0, first),
+                            first == last ? "" : " " + quoted(name.substring(first + 1, last)),
+                            name.substring(last + 1),
+                            quoted(value)));
+              }
+            });
     return text.toString();
   }
 

@@ -253,9 +253,18 @@ public final class GitWorkspace implements Workspace {
     return shown(store.changes(updated(earlier), later));
   }
 
-  /** Makes a copy of the tree as it is now. A later one of the same name replaces it. */
-  public TreeCopy copy(String name) throws IOException {
-    return new TreeCopy(this, origin, run, name);
+  Origin origin() {
+    return origin;
+  }
+
+  RunFolder run() {
+    return run;
+  }
+
+  /** Whether this is the run's own workspace, and the digest that of its start. */
+  public boolean isFirst(String digest) {
+    return !origin.folder().startsWith(run.worktrees())
+        && digest.equals(origin.baseline().digest());
   }
 
   List<FileChange> shown(List<FileChange> changes) {
@@ -350,6 +359,7 @@ public final class GitWorkspace implements Workspace {
     Path scratch = Files.createTempDirectory(run.path(), "originals");
     try {
       store.extract(tree, found, scratch);
+      found.removeIf(path -> !Disk.exists(Names.resolve(scratch, path)));
       for (String path : found) {
         Path file = Names.resolve(scratch, path);
         origin.resetPermissions(path, file);

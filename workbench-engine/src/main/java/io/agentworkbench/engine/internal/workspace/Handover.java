@@ -37,7 +37,7 @@ final class Handover {
     this.checkout = checkout;
     store = run.store();
     project = origin.project().orElseThrow();
-    theirs = origin.tracker(project, store);
+    theirs = origin.tracker(project, store, origin.baseline().digest());
   }
 
   /**
@@ -190,6 +190,7 @@ final class Handover {
   /** Carries the step between two trees over to the checkout, and gives the conflicts. */
   List<String> intoCheckout(String from, String to) throws IOException {
     Path top = origin.folder();
+    store.large().keep(paths(from, to)::contains);
     List<ObjectStore.Difference> conflicts =
         new Merge(store, from, to, top, run.updates()).applyFilesLeavingConflicts();
     Relocation relocation = new Relocation(project, top);
@@ -204,7 +205,7 @@ final class Handover {
         Optional<Repository> nested = Repository.at(Names.resolve(project, difference.shown()));
         if (nested.isPresent()) {
           try (Copier copier = new Copier()) {
-            GitCopy.make(nested.get(), entry, copier);
+            GitCopy.make(nested.get(), nested.get().settings(), entry, copier);
           }
         }
       }

@@ -32,6 +32,11 @@ final class Listings implements AutoCloseable {
     return new Listing(readers.submit(() -> read(folder)));
   }
 
+  /** Other reading that can be done side by side. */
+  <T> Future<T> submit(Disk.Work<T> work) {
+    return readers.submit(work::run);
+  }
+
   private static List<Entry> read(Path folder) throws IOException {
     List<Entry> entries = new ArrayList<>();
     for (Path path : Disk.list(folder)) {

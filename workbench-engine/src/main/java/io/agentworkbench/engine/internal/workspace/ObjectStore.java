@@ -3,6 +3,8 @@ package io.agentworkbench.engine.internal.workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,12 +12,15 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /**
@@ -30,6 +35,9 @@ final class ObjectStore {
    * would leave no room for that repository's files.
    */
   static final String SUBMODULE = ".workbench-submodule-commit";
+
+  /** The index of about 700 files. Fewer are stored sooner than git has packed them. */
+  private static final long SMALL_INDEX = 64 << 10;
 
   /** Changes to a tree. */
   interface Editor {
@@ -50,6 +58,15 @@ final class ObjectStore {
 
   private final Path folder;
   private final Git git;
+
+  // A tree never changes, so what git has once said of it holds.
+  private final Set<String> held = ConcurrentHashMap.newKeySet();
+  private final Cache<String, Map<String, Blob>> listings =
+      CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(2).softValues().build();
+  private final Cache<String, List<Difference>> differences =
+      CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(16).softValues().build();
+  private final Cache<String, List<FileChange>> changes =
+      CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(4).softValues().build();
 
   ObjectStore(Path folder) {
     this.folder = folder;
@@ -86,6 +103,50 @@ final class ObjectStore {
     Disk.write(folder.resolve("HEAD"), "ref: refs/heads/none\n".getBytes(UTF_8));
   }
 
+  LargeFiles large() {
+    return new LargeFiles(folder.resolve("large"));
+  }
+
+  /**
+   * Makes the store, and gives a tree in it that is close to what a folder of this repository
+   * holds. That of its HEAD is copied as git has packed it, which is far quicker than compressing
+   * each file.
+   */
+  String createFor(Optional<Repository> repository, String prefix) throws IOException {
+    create();
+    if (repository.isEmpty()
+        || repository.get().gitFolder().resolve("index").toFile().length() < SMALL_INDEX
+        || Files.exists(repository.get().gitFolder().resolve("info/sparse-checkout"))) {
+      return EMPTY;
+    }
+    Git borrowing =
+        git.variable(
+            "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+            Names.quote(Names.of(repository.get().commonFolder().resolve("objects"))));
+    try {
+      String tree =
+          borrowing.text(
+              "rev-parse",
+              "--verify",
+              repository.get().head().commit().orElse("HEAD") + ":" + prefix);
+      Files.createDirectories(folder.resolve("objects/pack"));
+      borrowing.run(
+          out -> out.write((tree + "\n").getBytes(UTF_8)),
+          Files::size,
+          "pack-objects",
+          "--quiet",
+          "--revs",
+          "--window=0",
+          "--delta-base-offset",
+          "objects/pack/pack");
+      listing(tree);
+      return tree;
+    } catch (Git.Refusal e) {
+      // It has no commit, is a partial clone, or names its objects by SHA-256.
+      return EMPTY;
+    }
+  }
+
   static String submoduleText(Optional<Repository> repository) throws IOException {
     Optional<String> commit =
         repository.isEmpty() ? Optional.empty() : repository.get().head().commit();
@@ -107,23 +168,67 @@ final class ObjectStore {
         };
     String listed =
         git.run(input, Files::readString, "fast-import", "--quiet", "--done", "--depth=0");
-    return listed.startsWith("missing") ? EMPTY : listed.substring(12, 12 + EMPTY.length());
+    String edited =
+        listed.startsWith("missing") ? EMPTY : listed.substring(12, 12 + EMPTY.length());
+    held.add(edited);
+    return edited;
   }
 
   boolean holds(String tree) throws IOException {
-    return tree.matches("[0-9a-f]{40}") && git.ask("cat-file", "-e", tree + "^{tree}").isPresent();
+    if (!held.contains(tree)
+        && tree.matches("[0-9a-f]{40}")
+        && git.ask("cat-file", "-e", tree + "^{tree}").isPresent()) {
+      held.add(tree);
+    }
+    return held.contains(tree);
   }
 
-  List<String> paths(String tree) throws IOException {
-    return git.fields("ls-tree", "-r", "-z", "--name-only", tree);
+  Set<String> paths(String tree) throws IOException {
+    return listing(tree).keySet();
+  }
+
+  /** A tree's files by their paths. */
+  Map<String, Blob> listing(String tree) throws IOException {
+    return tree.equals(EMPTY)
+        ? Map.of()
+        : remembered(
+            listings,
+            tree,
+            () -> {
+              Map<String, Blob> listing = new LinkedHashMap<>();
+              // Each entry is "mode type id<TAB>path".
+              for (String entry : git.fields("ls-tree", "-r", "-z", tree)) {
+                int tab = entry.indexOf('\t');
+                listing.put(
+                    entry.substring(tab + 1),
+                    new Blob(
+                        entry.startsWith(Blob.PLAIN) ? Blob.PLAIN : entry.substring(0, 6),
+                        entry.substring(tab - EMPTY.length(), tab)));
+              }
+              held.add(tree);
+              return Collections.unmodifiableMap(listing);
+            });
+  }
+
+  private static <T> T remembered(Cache<String, T> cache, String key, Disk.Work<T> work)
+      throws IOException {
+    T value = cache.getIfPresent(key);
+    if (value == null) {
+      value = work.run();
+      cache.put(key, value);
+    }
+    return value;
   }
 
   List<Difference> differences(String from, String to) throws IOException {
-    List<Difference> differences = new ArrayList<>();
-    List<String> fields =
-        from.equals(to)
-            ? List.of()
-            : git.fields("diff-tree", "-r", "-z", "--name-status", from, to);
+    return from.equals(to)
+        ? List.of()
+        : remembered(differences, from + to, () -> compare(from, to));
+  }
+
+  private List<Difference> compare(String from, String to) throws IOException {
+    List<Difference> found = new ArrayList<>();
+    List<String> fields = git.fields("diff-tree", "-r", "-z", "--name-status", from, to);
     for (int i = 0; i < fields.size(); i += 2) {
       FileChange.Kind kind =
           switch (fields.get(i)) {
@@ -131,9 +236,9 @@ final class ObjectStore {
             case "D" -> FileChange.Kind.DELETED;
             default -> FileChange.Kind.MODIFIED;
           };
-      differences.add(new Difference(fields.get(i + 1), kind));
+      found.add(new Difference(fields.get(i + 1), kind));
     }
-    return differences;
+    return List.copyOf(found);
   }
 
   /** A tree with the step between two others made in it, in the files that it has as the first. */
@@ -164,17 +269,21 @@ final class ObjectStore {
 
   /** The differences with their patches, in the order of {@link #differences}. */
   List<FileChange> changes(String from, String to) throws IOException {
-    List<Difference> differences = differences(from, to);
-    return differences.isEmpty()
+    List<Difference> found = differences(from, to);
+    return found.isEmpty()
         ? List.of()
-        : git.run(
-            out -> {},
-            patch -> Patches.split(patch, differences),
-            "diff-tree",
-            "-r",
-            "-p",
-            from,
-            to);
+        : remembered(
+            changes,
+            from + to,
+            () ->
+                git.run(
+                    out -> {},
+                    patch -> List.copyOf(Patches.split(patch, found)),
+                    "diff-tree",
+                    "-r",
+                    "-p",
+                    from,
+                    to));
   }
 
   /** Writes these files of a tree below a folder of the engine's own. */
@@ -191,6 +300,7 @@ final class ObjectStore {
     } finally {
       Files.deleteIfExists(index);
     }
+    large().fillIn(into, paths);
   }
 
   /** Merges the step from {@code base} to {@code theirs} into {@code ours}; false on a conflict. */
@@ -221,7 +331,6 @@ final class ObjectStore {
   /** The stream that {@code git fast-import} reads. */
   static final class Edits {
     private final OutputStream out;
-    private final byte[] buffer = new byte[64 << 10];
 
     private Edits(OutputStream out) {
       this.out = out;
@@ -231,25 +340,21 @@ final class ObjectStore {
       line("D " + Names.quote(path));
     }
 
-    void put(String path, String mode, byte[] content) throws IOException {
+    Blob put(String path, String mode, byte[] content) throws IOException {
       header(path, mode, content.length);
       out.write(content);
       line("");
+      return Blob.of(mode, content);
     }
 
     /** Writes nothing if the file cannot be opened. */
-    void put(String path, Path file, Stat stat) throws IOException {
+    Blob put(String path, Path file, Stat stat) throws IOException {
       Disk.checkInterrupt();
-
       try (InputStream in = Files.newInputStream(file)) {
-        header(path, stat.isExecutable() ? "100755" : "100644", stat.size());
-        for (long left = stat.size(); left > 0; left -= buffer.length) {
-          int length = (int) Math.min(left, buffer.length);
-          // A short read means that someone is rewriting the file. The next scan reads it again.
-          Arrays.fill(buffer, in.readNBytes(buffer, 0, length), length, (byte) 0);
-          out.write(buffer, 0, length);
-        }
+        header(path, Blob.modeOf(stat), stat.size());
+        Blob blob = Blob.read(in, stat, out);
         line("");
+        return blob;
       }
     }
 

@@ -1,7 +1,5 @@
 package io.agentworkbench.engine.internal.workspace;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Sets;
 import io.agentworkbench.workspace.Baseline;
 import java.io.IOException;
@@ -63,30 +61,62 @@ record Origin(
             .besides(
                 path -> path.startsWith(prefix) && !outputs.holds(path.substring(prefix.length())));
     work.copy(repository, survey.files());
-    return record(folder, "", repository, survey.rules(), outputPaths, work, Optional.empty(), run);
+    Tracker tracker =
+        new Tracker(
+            folder,
+            prefix,
+            survey.rules(),
+            outputs,
+            Optional.empty(),
+            run.store(),
+            run.store().createFor(repository, prefix));
+    return new Fresh(
+        record(
+            folder,
+            "",
+            repository,
+            survey.rules(),
+            outputPaths,
+            work,
+            Optional.empty(),
+            tracker.scan()),
+        tracker);
   }
 
-  /** Records a private checkout that has just been copied. Its first tree serves as the backup. */
+  /**
+   * Records a private checkout that has just been copied. Its first tree serves as the backup.
+   *
+   * @param start a stored tree that is close to it
+   */
   static Fresh ofCheckout(
       Path top,
       String inside,
       Path project,
       IgnoreRules rules,
       List<String> outputPaths,
+      String start,
       RunFolder run)
       throws IOException {
     Optional<Repository> repository = Repository.at(top);
     Disk.delete(run.backup());
     Uncommitted work = new Uncommitted(top, run.backup(), path -> false);
-    work.copy(repository, List.of());
     Outputs outputs = new Outputs(inside, outputPaths);
+    Tracker tracker =
+        new Tracker(top, "", rules, outputs, Optional.of(project), run.store(), start);
+    Tracker.Scan scan;
+    try (Background<Tracker.Scan> scanning = new Background<>(() -> tracker.scanCopyOf(project))) {
+      work.copy(repository, List.of());
+      scan = scanning.await();
+    }
     for (String path : Sets.union(work.modified, work.untracked)) {
       Stat stat = Stat.of(Names.resolve(top, path));
       if (stat != null && !stat.isFolder() && !outputs.holds(path)) {
         work.copied.add(path);
       }
     }
-    return record(top, inside, repository, rules, outputPaths, work, Optional.of(project), run);
+    return new Fresh(
+        record(top, inside, repository, rules, outputPaths, work, Optional.of(project), scan),
+        tracker);
   }
 
   /** Records a worktree that has just been checked out, under the rules of its parent. */
@@ -99,10 +129,29 @@ record Origin(
             .rules()
             .under(parent.rules);
     Uncommitted none = new Uncommitted(top, run.backup(), path -> false);
-    return record(top, inside, repository, rules, parent.outputPaths, none, Optional.empty(), run);
+    Tracker tracker =
+        new Tracker(
+            top,
+            "",
+            rules,
+            new Outputs(inside, parent.outputPaths),
+            Optional.empty(),
+            run.store(),
+            parent.prefix().isEmpty() ? parent.baseline.digest() : ObjectStore.EMPTY);
+    return new Fresh(
+        record(
+            top,
+            inside,
+            repository,
+            rules,
+            parent.outputPaths,
+            none,
+            Optional.empty(),
+            tracker.scan()),
+        tracker);
   }
 
-  private static Fresh record(
+  private static Origin record(
       Path folder,
       String inside,
       Optional<Repository> repository,
@@ -110,13 +159,11 @@ record Origin(
       List<String> outputPaths,
       Uncommitted work,
       Optional<Path> project,
-      RunFolder run)
+      Tracker.Scan scan)
       throws IOException {
     String prefix = repository.map(found -> found.prefixOf(folder)).orElse("");
     Outputs outputs = new Outputs(inside, outputPaths);
-    run.store().create();
-    Tracker tracker = new Tracker(folder, prefix, rules, outputs, project, run.store());
-    Tracker.Scan scan = tracker.scan();
+
     Function<Set<String>, List<String>> counted =
         paths ->
             paths.stream()
@@ -140,19 +187,17 @@ record Origin(
             counted.apply(work.untracked),
             scan.tree());
     Backup backup = new Backup(List.copyOf(work.copied), List.copyOf(work.deleted));
-    return new Fresh(
-        new Origin(
-            folder,
-            inside,
-            repository,
-            hooks,
-            rules,
-            List.copyOf(outputPaths),
-            baseline,
-            scan.permissions(),
-            backup,
-            project),
-        tracker);
+    return new Origin(
+        folder,
+        inside,
+        repository,
+        hooks,
+        rules,
+        List.copyOf(outputPaths),
+        baseline,
+        scan.permissions(),
+        backup,
+        project);
   }
 
   /** Hooks that are ordinary files of the workspace go by their own paths. */
@@ -167,12 +212,13 @@ record Origin(
   }
 
   Tracker tracker(ObjectStore store) {
-    return tracker(folder, store);
+    return tracker(folder, store, baseline.digest());
   }
 
   /** One for another folder that is to be read in the same way. */
-  Tracker tracker(Path other, ObjectStore store) {
-    return new Tracker(other, prefix(), rules, new Outputs(inside, outputPaths), project, store);
+  Tracker tracker(Path other, ObjectStore store, String start) {
+    return new Tracker(
+        other, prefix(), rules, new Outputs(inside, outputPaths), project, store, start);
   }
 
   /** The workspace. */
@@ -210,8 +256,8 @@ record Origin(
    * is.
    */
   void resetPermissions(String path, Path file) throws IOException {
-    Stat stat = requireNonNull(Stat.of(file));
-    if (stat.isFile()) {
+    Stat stat = Stat.of(file);
+    if (stat != null && stat.isFile()) {
       int bits = permissions.getOrDefault(path, 0644);
       if (stat.isExecutable() != ((bits & 0100) != 0)) {
         bits = stat.isExecutable() ? bits | ((bits & 0444) >> 2) : bits & ~0111;

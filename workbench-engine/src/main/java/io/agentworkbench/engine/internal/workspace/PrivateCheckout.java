@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,20 +64,27 @@ public final class PrivateCheckout {
     Optional<Repository> repository = Origin.repositoryAround(folder, run);
     Path project = repository.map(Repository::top).orElse(folder);
     String inside = repository.map(found -> found.prefixOf(folder)).orElse("");
-    Survey survey =
-        new Survey(
-            project,
-            repository,
-            new Outputs(inside, repository.isPresent() ? List.of() : outputPaths));
     CheckoutNote note = CheckoutNote.read(run);
-    discard(note);
+    boolean first = note.last.isEmpty();
     // Under its own name, since tools name things after it.
     Path top = run.checkout().resolve(project.getFileName());
-    copy(survey, project, top, withOverlays);
+    Survey survey;
+    String start;
+    try (Background<String> storing =
+        new Background<>(() -> first ? run.store().createFor(repository, "") : note.last)) {
+      survey =
+          new Survey(
+              project,
+              repository,
+              new Outputs(inside, repository.isPresent() ? List.of() : outputPaths));
+      discard(note);
+      copy(survey, project, top, withOverlays);
+      start = storing.await();
+    }
     Files.createDirectories(Names.resolve(top, inside));
-    if (note.last.isEmpty()) {
+    if (first) {
       Origin.Fresh fresh =
-          Origin.ofCheckout(top, inside, project, survey.rules(), outputPaths, run);
+          Origin.ofCheckout(top, inside, project, survey.rules(), outputPaths, start, run);
       Disk.writeJson(run.origin(), fresh.origin());
       opened = opened(fresh.origin(), fresh.tracker());
       note.last = fresh.origin().baseline().digest();
@@ -95,25 +101,24 @@ public final class PrivateCheckout {
       throws IOException {
     Relocation relocation = new Relocation(project, top);
     try (Copier copier = new Copier()) {
-      for (String path : survey.folders()) {
-        copier.folder(Names.resolve(top, path));
-      }
+      copier.folder(top);
       for (String path : survey.files()) {
         copier.file(
             Names.resolve(project, path),
             Names.resolve(top, path),
-            (original, copy) -> relocation.mendLink(copy));
+            survey.isLink(path)
+                ? (original, copy) -> relocation.mendLink(copy)
+                : (original, copy) -> {});
       }
-      Supplies supplies = new Supplies(project, top, copier);
-      for (String path : survey.ignored()) {
-        if (!withOverlays || !new Overlays(run.path()).add(project, top, path)) {
-          supplies.copy(List.of(path));
-        }
+      for (String path : survey.folders()) {
+        copier.folder(Names.resolve(top, path));
       }
+
+      new Supplies(project, top, copier)
+          .copy(
+              survey.ignored(), Optional.of(new Overlays(run.path())).filter(any -> withOverlays));
+      GitCopy.makeAll(survey, project, top, copier);
       copier.await();
-      for (Repository repository : survey.repositories()) {
-        GitCopy.make(repository, top.resolve(project.relativize(repository.top())), copier);
-      }
     }
   }
 
@@ -198,7 +203,7 @@ public final class PrivateCheckout {
   private void deliverIgnored(List<String> artifacts) throws IOException {
     Origin origin = opened().origin;
     Path project = origin.project().orElseThrow();
-    Set<String> counted = new HashSet<>(run.store().paths(CheckoutNote.read(run).shared));
+    Set<String> counted = run.store().paths(CheckoutNote.read(run).shared);
     Swap swap = new Swap(project, Backup.unusedFolder(run.delivery().resolve("replaced")));
     for (String path : Lists.transform(artifacts, artifact -> origin.inside() + artifact)) {
       Path file = Names.resolve(origin.folder(), path);
@@ -262,6 +267,9 @@ public final class PrivateCheckout {
     note.save(run);
     opened = null;
     new Overlays(run.path()).discard();
+    if (!note.last.isEmpty()) {
+      run.store().large().takeFromCheckout();
+    }
     Disk.delete(run.checkout());
     Disk.delete(run.updates());
     Disk.delete(run.documents());

@@ -1,4 +1,5 @@
 package io.agentworkbench.engine.internal.workspace;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
@@ -155,6 +156,12 @@ final class Recovery {
     if (relative.isEmpty() || !files.isEmpty()) {
       unpack(origin.backup().copied());
       Map<String, Path> copies = copies();
+      for (String path : origin.backup().copied()) {
+        if (!Disk.exists(requireNonNull(copies.get(path))) && run.store().large().has(path)) {
+          // The user has replaced it, and so has the run in its checkout.
+          copies.remove(path);
+        }
+      }
       // One that has merely gone on, as a database does, comes back only if it is asked for.
       Set<String> lost = ignored.missing().keySet();
       copies.putAll(
@@ -222,15 +229,17 @@ final class Recovery {
     if (packed.isEmpty()) {
       return;
     }
-    packed.retainAll(new HashSet<>(run.store().paths(origin.baseline().digest())));
+    packed.retainAll(run.store().paths(origin.baseline().digest()));
     // By way of another folder, so that a crash leaves no half of a file to be taken for a copy.
     Path scratch = run.backup().resolve("unpacking");
     run.store().extract(origin.baseline().digest(), packed, scratch);
     for (String path : packed) {
       Path file = Names.resolve(scratch, path);
-      origin.resetPermissions(path, file);
-      MoreFiles.createParentDirectories(Names.resolve(files, path));
-      Files.move(file, Names.resolve(files, path));
+      if (Disk.exists(file)) {
+        origin.resetPermissions(path, file);
+        MoreFiles.createParentDirectories(Names.resolve(files, path));
+        Files.move(file, Names.resolve(files, path));
+      }
     }
     Disk.delete(scratch);
   }

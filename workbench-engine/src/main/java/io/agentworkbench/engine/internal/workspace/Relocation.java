@@ -91,7 +91,8 @@ public final class Relocation {
           !target.isAbsolute() && !copy.resolveSibling(target).normalize().startsWith(to);
       relink(copy, leaves ? target(meant).or(() -> Optional.of(meant)) : target(target));
     } else if ((HOLDS_PATHS.matcher(copy.getFileName().toString()).matches()
-            || String.valueOf(copy.getParent()).matches("(?s).*/\\.?bin"))
+            || copy.resolveSibling("").endsWith("bin")
+            || copy.resolveSibling("").endsWith(".bin"))
         && Files.size(copy) <= LARGEST_SCRIPT) {
       String text = Names.decode(Files.readAllBytes(copy));
       String mended = text.contains("\0") ? text : rewrite(text, moved -> true);

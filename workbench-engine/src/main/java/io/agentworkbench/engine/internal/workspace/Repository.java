@@ -1,11 +1,19 @@
 package io.agentworkbench.engine.internal.workspace;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.base.Splitter;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * One working tree of a user's git repository.
@@ -16,6 +24,13 @@ import java.util.Optional;
 record Repository(Path top, Path gitFolder, Path commonFolder) {
   /** Where HEAD points. Both are empty if git cannot read the repository any more. */
   record Head(Optional<String> branch, Optional<String> commit) {}
+
+  /** The folders whose own {@code .git} git has accepted, each with its configuration file then. */
+  private static final Cache<Path, Stat> ACCEPTED =
+      CacheBuilder.newBuilder().maximumSize(256).build();
+
+  private static final Pattern COMMIT = Pattern.compile("[0-9a-f]{40}|[0-9a-f]{64}");
+  private static final long LARGEST_REFS = 1 << 20;
 
   /** The repository whose working tree holds this folder, unless it ignores the folder. */
   static Optional<Repository> around(Path folder) throws IOException {
@@ -45,6 +60,29 @@ record Repository(Path top, Path gitFolder, Path commonFolder) {
   }
 
   private static Repository discover(Path folder) throws IOException {
+    Path own = folder.resolve(".git");
+    Repository plain = new Repository(folder, own, own);
+    long now = System.currentTimeMillis();
+    Stat config =
+        Disk.isFolder(own)
+                && Disk.isFolder(own.resolve("objects"))
+                && Disk.isFolder(own.resolve("refs"))
+                && !Disk.exists(own.resolve("commondir"))
+                && !Disk.exists(own.resolve("config.worktree"))
+                && plain.readHead().isPresent()
+            ? Stat.of(own.resolve("config"))
+            : null;
+    if (config != null && config.equals(ACCEPTED.getIfPresent(folder))) {
+      return plain;
+    }
+    Repository found = ask(folder);
+    if (config != null && config.isFile() && config.settledAt(now) && found.equals(plain)) {
+      ACCEPTED.put(folder, config);
+    }
+    return found;
+  }
+
+  private static Repository ask(Path folder) throws IOException {
     Git git = Git.in(folder);
     String[] questions = {"--show-toplevel", "--git-dir", "--git-common-dir"};
     List<String> answers =
@@ -88,6 +126,46 @@ record Repository(Path top, Path gitFolder, Path commonFolder) {
   }
 
   Head head() throws IOException {
+    Optional<Head> read = readHead();
+    return read.isPresent() ? read.get() : askHead();
+  }
+
+  /** Every snapshot needs it, so the usual case goes without a process. Git judges all others. */
+  private Optional<Head> readHead() throws IOException {
+    String head = text(gitFolder.resolve("HEAD")).strip();
+    if (COMMIT.matcher(head).matches()) {
+      return Optional.of(new Head(Optional.empty(), Optional.of(head)));
+    }
+    if (!head.matches("ref: refs/heads(/\\w[\\w-]*+(\\.(?!lock)[\\w-]++)*+)++")) {
+      return Optional.empty();
+    }
+    String ref = head.substring("ref: ".length());
+    Optional<String> commit =
+        Disk.exists(commonFolder.resolve(ref))
+            ? Optional.of(text(commonFolder.resolve(ref)).strip())
+            : text(commonFolder.resolve("packed-refs"))
+                .lines()
+                .filter(line -> line.endsWith(" " + ref))
+                .findFirst()
+                .map(line -> line.substring(0, line.indexOf(' ')));
+    return commit
+        .filter(COMMIT.asMatchPredicate())
+        .map(id -> new Head(Optional.of(ref.substring("refs/heads/".length())), Optional.of(id)));
+  }
+
+  /** Empty unless it is a small, plain file. */
+  private static String text(Path file) throws IOException {
+    Stat stat = Stat.of(file);
+    try {
+      return stat != null && stat.isFile() && stat.size() <= LARGEST_REFS
+          ? Files.readString(file, ISO_8859_1)
+          : "";
+    } catch (NoSuchFileException | AccessDeniedException e) {
+      return "";
+    }
+  }
+
+  private Head askHead() throws IOException {
     Optional<String> both = git().ask("rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--");
     List<String> lines = both.orElse("").lines().toList();
     Optional<String> ref =
@@ -103,13 +181,29 @@ record Repository(Path top, Path gitFolder, Path commonFolder) {
     return named.isEmpty() ? Optional.empty() : Optional.of(locate(top, named.get()));
   }
 
+  /** The value that counts of each setting. Sections and keys are in lower case. */
+  Map<String, String> settings() throws IOException {
+    Map<String, String> settings = new LinkedHashMap<>();
+    for (String entry : git().fields("config", "--list", "-z")) {
+      List<String> parts = Splitter.on('\n').limit(2).splitToList(entry);
+      // This one alone of those that are read has several values, of which each counts.
+      settings.merge(
+          parts.getFirst(),
+          parts.size() == 1 ? "true" : parts.getLast(),
+          (earlier, later) ->
+              parts.getFirst().equals("submodule.active") ? earlier + '\0' + later : later);
+    }
+    return settings;
+  }
+
   /** The ignore rules that are not in the tree, weakest first. */
-  List<Path> excludeFiles() throws IOException {
+  List<Path> excludeFiles(Map<String, String> known) throws IOException {
     String home = System.getenv().getOrDefault("HOME", "");
     String settings = System.getenv().getOrDefault("XDG_CONFIG_HOME", "");
     String global =
-        git()
-            .ask("config", "--path", "core.excludesFile")
+        (known.containsKey("core.excludesfile")
+                ? git().ask("config", "--path", "core.excludesFile")
+                : Optional.<String>empty())
             .orElse((settings.isEmpty() ? home + "/.config" : settings) + "/git/ignore");
     return List.of(locate(top, global), commonFolder.resolve("info/exclude"));
   }

@@ -4,7 +4,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /** Where the workspace keeps its files in the folder of a run. */
-record RunFolder(Path path) {
+record RunFolder(Path path, ObjectStore store) {
+  RunFolder(Path path) {
+    this(path, new ObjectStore(path.resolve("workspace/objects.git")));
+  }
+
   static RunFolder of(Path folder) throws IOException {
     return new RunFolder(Disk.real(folder));
   }
@@ -29,13 +33,14 @@ record RunFolder(Path path) {
     return path.resolve("worktrees");
   }
 
-  ObjectStore store() {
-    return new ObjectStore(path.resolve("workspace/objects.git"));
-  }
-
   /** Holds the private checkout, and nothing else. */
   Path checkout() {
     return path.resolve("checkout");
+  }
+
+  /** Holds the clean copies. */
+  Path copies() {
+    return path.resolve("copies");
   }
 
   Path checkoutNote() {

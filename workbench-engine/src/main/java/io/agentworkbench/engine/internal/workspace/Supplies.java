@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The ignored files that a build or an agent needs, which a checkout gets copies of. */
@@ -51,6 +52,24 @@ final class Supplies {
     return !Tracker.isGitFolder(entry) || Disk.isFolder(entry);
   }
 
+  /** The same, but large folders become overlays where they can. */
+  void copy(List<String> ignored, Optional<Overlays> overlays) throws IOException {
+    for (String path : ignored) {
+      if (overlays.isEmpty() || isBlocked(path) || !overlays.get().add(from, to, path)) {
+        copy(List.of(path));
+      }
+    }
+  }
+
+  /** A link of the tree's own would lead the copies elsewhere. */
+  private boolean isBlocked(String path) {
+    Path copy = Names.resolve(to, path);
+    return Swap.obstacle(to, path).isPresent()
+        || (Disk.exists(copy)
+            && !Disk.isFolder(copy)
+            && Files.isDirectory(Names.resolve(from, path)));
+  }
+
   /** Copies what is needed of these ignored files and folders. */
   void copy(List<String> ignored) throws IOException {
     for (String path : ignored) {
@@ -58,7 +77,7 @@ final class Supplies {
       if (isNeeded(from, path) || isIncluded(path, Files.isDirectory(entry))) {
         // Through a link to a shared folder or file, the original could be written.
         boolean shared = Files.exists(entry) && !ConfinedPaths.contains(from, entry);
-        if (Swap.obstacle(to, path).isEmpty()) {
+        if (!isBlocked(path)) {
           copier.all(
               shared ? entry.toRealPath() : entry,
               Names.resolve(to, path),

@@ -10,8 +10,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The first walk through a tree, which reads its ignore rules as they are now. */
 final class Survey {
@@ -28,7 +31,8 @@ final class Survey {
   private final List<String> files = new ArrayList<>();
   private final List<String> folders = new ArrayList<>();
   private final List<String> ignored = new ArrayList<>();
-  private final List<Repository> repositories = new ArrayList<>();
+  private final Set<String> links = new HashSet<>();
+  private final Map<Repository, Map<String, String>> repositories = new LinkedHashMap<>();
   private long bytes;
 
   /**
@@ -39,16 +43,12 @@ final class Survey {
     this.outputs = outputs;
     prefix = repository.map(found -> found.prefixOf(root)).orElse("");
     limited = repository.isEmpty();
+    Map<String, String> settings = limited ? Map.of() : repository.get().settings();
     boolean ignoreCase =
-        !limited
-            && repository
-                .get()
-                .git()
-                .ask("config", "--bool", "core.ignoreCase")
-                .equals(Optional.of("true"));
+        settings.getOrDefault("core.ignorecase", "").matches("(?i)true|yes|on|0*[1-9]\\d*");
     rules = new IgnoreRules(new HashMap<>(), new HashMap<>(), new HashSet<>(), ignoreCase);
     if (repository.isPresent()) {
-      read(repository.get(), "");
+      read(repository.get(), settings, "");
       for (String folder = prefix; !folder.isEmpty(); ) {
         folder = Names.parent(folder.substring(0, folder.length() - 1));
         readIgnoreFile(Names.resolve(repository.get().top(), folder), folder);
@@ -73,8 +73,13 @@ final class Survey {
     return ignored;
   }
 
-  /** The repository, and those nested in it. */
-  List<Repository> repositories() {
+  /** Whether one of its {@link #files} is a link. */
+  boolean isLink(String path) {
+    return links.contains(path);
+  }
+
+  /** The repository, and those nested in it, each with its settings. */
+  Map<Repository, Map<String, String>> repositories() {
     return repositories;
   }
 
@@ -89,7 +94,7 @@ final class Survey {
     folders.add(name);
     Optional<Repository> nested = folder.equals(root) ? Optional.empty() : Repository.at(folder);
     if (nested.isPresent()) {
-      read(nested.get(), name);
+      read(nested.get(), nested.get().settings(), name);
     }
     List<IgnoreRule> current = rules.inside(name, outer);
     for (Path entry : Disk.list(folder)) {
@@ -117,6 +122,9 @@ final class Survey {
 
   private void count(String path, Stat stat) {
     files.add(path);
+    if (stat.isLink()) {
+      links.add(path);
+    }
     bytes += stat.size();
     if (limited && (files.size() > MOST_FILES_WITHOUT_GIT || bytes > MOST_BYTES_WITHOUT_GIT)) {
       throw new WorkbenchException(
@@ -128,10 +136,11 @@ final class Survey {
     }
   }
 
-  private void read(Repository repository, String name) throws IOException {
-    repositories.add(repository);
+  private void read(Repository repository, Map<String, String> settings, String name)
+      throws IOException {
+    repositories.put(repository, settings);
     StringBuilder excludes = new StringBuilder(ALWAYS);
-    for (Path file : repository.excludeFiles()) {
+    for (Path file : repository.excludeFiles(settings)) {
       if (Files.isRegularFile(file) && Files.isReadable(file)) {
         excludes.append(Names.decode(Files.readAllBytes(file)).replaceFirst("^\uFEFF", ""));
         excludes.append('\n');

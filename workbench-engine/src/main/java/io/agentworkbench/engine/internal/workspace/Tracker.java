@@ -3,7 +3,7 @@ package io.agentworkbench.engine.internal.workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -12,10 +12,15 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.function.UnaryOperator;
 
 /**
@@ -67,13 +72,21 @@ final class Tracker {
   private final Map<String, List<IgnoreRule>> rulesByFolder = new HashMap<>();
   private Map<Path, Seen> known = Map.of();
   private Map<String, String> knownHeads = Map.of();
-  private String tree = ObjectStore.EMPTY;
+  private String tree;
+
+  /** What the tree lists, once the first scan has asked. */
+  private Map<String, Blob> stored = new HashMap<>();
+
+  private boolean scanned;
+  private Optional<Path> copyOf = Optional.empty();
 
   /**
    * Reads nothing yet.
    *
    * @param prefix leads from the top of the repository, where the rules start, to the root
    * @param project the tree that absolute links into the root are stored as leading to
+   * @param start a stored tree. The more files it shares with the folder, the fewer are stored
+   *     again
    */
   Tracker(
       Path root,
@@ -81,7 +94,9 @@ final class Tracker {
       IgnoreRules rules,
       Outputs outputs,
       Optional<Path> project,
-      ObjectStore store) {
+      ObjectStore store,
+      String start) {
+    tree = start;
     Optional<Relocation> back = project.map(top -> new Relocation(root, top));
     storedTarget = target -> back.flatMap(way -> way.target(target)).orElse(target);
     this.root = root;
@@ -103,9 +118,24 @@ final class Tracker {
         .toList();
   }
 
+  /**
+   * The first scan of a new private checkout, which leaves its {@link LargeFiles} where they are.
+   */
+  Scan scanCopyOf(Path project) throws IOException {
+    copyOf = Optional.of(project);
+    try {
+      return scan();
+    } finally {
+      copyOf = Optional.empty();
+    }
+  }
+
   Scan scan() throws IOException {
     if (!Files.isDirectory(root) || !Files.isReadable(root)) {
       throw new IOException("the folder is gone or cannot be read.");
+    }
+    if (!scanned) {
+      stored = new HashMap<>(store.listing(tree));
     }
     return new Pass().run();
   }
@@ -115,7 +145,10 @@ final class Tracker {
     final long now = System.currentTimeMillis();
     final Map<Path, Seen> seen = HashMap.newHashMap(known.size() + 64);
     final Queue<Folder> folders = new ArrayDeque<>();
+    final List<Future<List<Path>>> compared = new ArrayList<>();
     final List<Path> changed = new ArrayList<>();
+    final Map<Path, byte[]> standIns = new ConcurrentHashMap<>();
+    final Map<String, Blob> written = new HashMap<>();
     final List<String> removed = new ArrayList<>();
     final Map<String, String> heads = new HashMap<>();
     final Map<String, String> guarded = new HashMap<>();
@@ -127,8 +160,16 @@ final class Tracker {
         while (!folders.isEmpty()) {
           visit(folders.remove(), listings);
         }
+        for (Future<List<Path>> batch : compared) {
+          changed.addAll(Disk.await(batch));
+        }
       }
-      if (stillThere < known.size()) {
+      if (!scanned) {
+        Set<String> gone = new HashSet<>(stored.keySet());
+        seen.values().stream().filter(Seen::stored).forEach(entry -> gone.remove(entry.path));
+        gone.removeAll(heads.keySet());
+        removed.addAll(gone);
+      } else if (stillThere < known.size()) {
         known.forEach(
             (file, before) -> {
               if (before.stored() && !seen.containsKey(file)) {
@@ -136,9 +177,19 @@ final class Tracker {
               }
             });
       }
-      if (!changed.isEmpty() || !removed.isEmpty() || !heads.equals(knownHeads)) {
+      removed.addAll(Sets.difference(knownHeads.keySet(), heads.keySet()));
+      if (!changed.isEmpty()
+          || !removed.isEmpty()
+          || heads.entrySet().stream()
+              .anyMatch(
+                  head ->
+                      !Blob.of(Blob.PLAIN, head.getValue().getBytes(UTF_8))
+                          .equals(stored.get(head.getKey())))) {
         tree = store.edit(tree, this::write);
+        removed.forEach(stored::remove);
+        stored.putAll(written);
       }
+      scanned = true;
       known = seen;
       knownHeads = heads;
       return summary();
@@ -148,6 +199,7 @@ final class Tracker {
       String name = folder.name;
       List<IgnoreRule> current =
           rulesByFolder.computeIfAbsent(name, unused -> rules.inside(prefix + name, folder.outer));
+      Map<Path, Seen> touched = new LinkedHashMap<>();
       for (Listings.Entry listed : folder.listing.await()) {
         Path entry = listed.path();
         Stat stat = listed.stat();
@@ -163,7 +215,9 @@ final class Tracker {
         if (before == null || !before.settled || !before.stat.equals(stat)) {
           String path = before == null ? name + Names.of(entry.getFileName()) : before.path;
           entryNow = look(entry, path, stat, classify(path, stat, current, folder.onlyTracked));
-          if (before != null && before.stored() && !entryNow.stored()) {
+          if (entryNow.stored()) {
+            touched.put(entry, entryNow);
+          } else if (before != null && before.stored()) {
             removed.add(path);
           }
         }
@@ -175,6 +229,51 @@ final class Tracker {
               new Folder(entry, entryNow.path + "/", current, onlyTracked, listings.start(entry)));
         }
       }
+      if (!touched.isEmpty()) {
+        compared.add(listings.submit(() -> differing(touched)));
+      }
+    }
+
+    /** Runs beside the walk. A file that was touched has often kept its content. */
+    List<Path> differing(Map<Path, Seen> touched) throws IOException {
+      List<Path> differing = new ArrayList<>();
+      for (Map.Entry<Path, Seen> file : touched.entrySet()) {
+        Disk.checkInterrupt();
+        try {
+          if (!isStored(file.getKey(), file.getValue())) {
+            differing.add(file.getKey());
+          }
+        } catch (NoSuchFileException | AccessDeniedException e) {
+          differing.add(file.getKey());
+        }
+      }
+      return differing;
+    }
+
+    boolean isStored(Path file, Seen entry) throws IOException {
+      Blob before = stored.get(entry.path);
+      boolean large = LargeFiles.mayBe(entry.stat);
+      if (before == null && !(large && (copyOf.isPresent() || store.large().has(entry.path)))) {
+        return false;
+      }
+      Blob blob =
+          entry.stat.isLink() ? Blob.of(Blob.LINK, target(file)) : Blob.of(file, entry.stat);
+      if (!large || blob.equals(before)) {
+        return blob.equals(before);
+      }
+      if (copyOf.isPresent()) {
+        // One at a time, as they share a note.
+        synchronized (standIns) {
+          store.large().add(root, copyOf.get(), entry.path, entry.stat, blob.id());
+        }
+      }
+      Optional<byte[]> standIn = store.large().standIn(entry.path, blob.id());
+      standIn.ifPresent(bytes -> standIns.put(file, bytes));
+      return standIn.isPresent() && Blob.of(blob.mode(), standIn.get()).equals(before);
+    }
+
+    byte[] target(Path link) throws IOException {
+      return Names.encode(Names.of(storedTarget.apply(Files.readSymbolicLink(link))));
     }
 
     Kind classify(String path, Stat stat, List<IgnoreRule> current, boolean onlyTracked) {
@@ -195,11 +294,7 @@ final class Tracker {
 
     Seen look(Path entry, String path, Stat stat, Kind kind) throws IOException {
       String fingerprint = kind == Kind.IGNORED ? stat.fingerprint(entry) : "";
-      Seen result = new Seen(path, kind, stat, stat.settledAt(now), fingerprint);
-      if (result.stored()) {
-        changed.add(entry);
-      }
-      return result;
+      return new Seen(path, kind, stat, stat.settledAt(now), fingerprint);
     }
 
     void nestedRepository(Path folder, String name) throws IOException {
@@ -211,30 +306,33 @@ final class Tracker {
     }
 
     void write(ObjectStore.Edits edits) throws IOException {
-      for (String path : Iterables.concat(removed, knownHeads.keySet())) {
+      for (String path : removed) {
         edits.remove(path);
       }
       for (Path file : changed) {
         Seen entry = requireNonNull(seen.get(file));
         try {
-          if (entry.stat.isLink()) {
-            edits.put(
-                entry.path,
-                "120000",
-                Names.encode(Names.of(storedTarget.apply(Files.readSymbolicLink(file)))));
-          } else {
-            edits.put(entry.path, file, entry.stat);
-          }
+          byte[] standIn = standIns.get(file);
+          written.put(
+              entry.path,
+              entry.stat.isLink()
+                  ? edits.put(entry.path, Blob.LINK, target(file))
+                  : standIn != null
+                      ? edits.put(entry.path, Blob.modeOf(entry.stat), standIn)
+                      : edits.put(entry.path, file, entry.stat));
         } catch (NoSuchFileException e) {
           edits.remove(entry.path);
+          removed.add(entry.path);
           seen.remove(file);
         } catch (AccessDeniedException e) {
           edits.remove(entry.path);
+          removed.add(entry.path);
           seen.put(file, new Seen(entry.path, entry.kind, entry.stat, true, entry.stat.toString()));
         }
       }
       for (Map.Entry<String, String> head : heads.entrySet()) {
-        edits.put(head.getKey(), "100644", head.getValue().getBytes(UTF_8));
+        written.put(
+            head.getKey(), edits.put(head.getKey(), Blob.PLAIN, head.getValue().getBytes(UTF_8)));
       }
     }
 

@@ -1,10 +1,12 @@
 package io.agentworkbench.engine.internal.workspace;
 
+import com.google.common.collect.Maps;
 import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -19,15 +21,21 @@ public final class TreeCopy {
   private final Path top;
   private final Path folder;
   private final Tracker tracker;
+  private final TreeCopies.Place place;
+  private final boolean unchanged;
+  private boolean closed;
 
-  TreeCopy(GitWorkspace original, Origin origin, RunFolder run, String name) throws IOException {
+  TreeCopy(GitWorkspace original, TreeCopies.Place place, boolean withOverlays) throws IOException {
     this.original = original;
-    this.origin = origin;
-    store = run.store();
-    home = run.path().resolve("copies").resolve(Disk.hash(Names.encode(name)));
+    this.place = place;
+    origin = original.origin();
+    store = original.run().store();
+    home = place.home();
     // Under its own name, since tools name things after it.
     top = home.resolve("tree").resolve(origin.usersTop().getFileName());
     folder = Names.resolve(top, origin.prefix());
+    String tree = original.digest();
+    unchanged = original.isFirst(tree);
     tracker =
         new Tracker(
             folder,
@@ -35,12 +43,13 @@ public final class TreeCopy {
             origin.rules(),
             new Outputs(origin.inside(), origin.outputPaths()),
             Optional.of(origin.usersTop()),
-            store);
-    remove();
-    fill(original.digest());
+            store,
+            tree);
+    empty(true);
+    fill(tree, withOverlays);
   }
 
-  private void fill(String tree) throws IOException {
+  private void fill(String tree, boolean withOverlays) throws IOException {
     Path users = origin.usersTop();
     Survey survey =
         new Survey(
@@ -49,15 +58,15 @@ public final class TreeCopy {
             new Outputs(
                 origin.rootPrefix(),
                 origin.repository().isPresent() ? List.of() : origin.outputPaths()));
-    List<String> paths =
-        store.paths(tree).stream().filter(path -> !path.endsWith(ObjectStore.SUBMODULE)).toList();
-    store.extract(tree, paths, folder);
+    Map<String, Blob> files =
+        Maps.filterKeys(store.listing(tree), path -> !path.endsWith(ObjectStore.SUBMODULE));
+    store.extract(tree, files.keySet(), folder);
     Files.createDirectories(root());
     Relocation relocation = relocation();
-    for (String path : paths) {
+    for (String path : Maps.filterValues(files, blob -> blob.mode().equals(Blob.LINK)).keySet()) {
       relocation.mendLink(Names.resolve(folder, path));
     }
-    try (Copier copier = new Copier()) {
+    try (Copier copier = new Copier(place.kept())) {
       // A workspace below its repository's top builds with the files around it.
       for (String path : survey.files()) {
         if (!path.startsWith(origin.prefix())) {
@@ -67,15 +76,31 @@ public final class TreeCopy {
               (from, copy) -> relocation.mendLink(copy));
         }
       }
-      new Supplies(users, top, copier).copy(survey.ignored());
+      new Supplies(users, top, copier)
+          .copy(survey.ignored(), Optional.of(overlays()).filter(any -> withOverlays));
       copier.await();
-      for (Repository repository : survey.repositories()) {
-        Path place = top.resolve(users.relativize(repository.top()));
-        if (Swap.obstacle(top, Names.of(top.relativize(place.resolve(".git")))).isEmpty()) {
-          GitCopy.make(repository, place, copier);
-        }
-      }
+      GitCopy.makeAll(survey, users, top, copier);
     }
+    place.kept().handOver();
+  }
+
+  /** Its large dependency folders, of which it has no copy. */
+  public Overlays overlays() {
+    return new Overlays(home);
+  }
+
+  /** A folder for what is to go with this copy. */
+  public Path home() {
+    return home;
+  }
+
+  /** Whether it began with no change of the run's in it. */
+  public boolean isUnchanged() {
+    return unchanged;
+  }
+
+  TreeCopies.Place place() {
+    return place;
   }
 
   public Path top() {
@@ -122,7 +147,22 @@ public final class TreeCopy {
     }
   }
 
-  public void remove() throws IOException {
-    Disk.delete(home);
+  /** Gives whether it was still open. */
+  boolean close() {
+    boolean open = !closed;
+    closed = true;
+    return open;
+  }
+
+  /** Removes all but the {@link KeptFiles}. */
+  void empty(boolean verified) throws IOException {
+    for (Path entry : Disk.list(home)) {
+      if (!top.startsWith(entry)) {
+        Disk.delete(entry);
+      }
+    }
+    // Made by the engine, so that it has the mode of a folder that nobody has changed.
+    Files.createDirectories(home);
+    place.kept().sweep(home.resolve("tree"), verified);
   }
 }

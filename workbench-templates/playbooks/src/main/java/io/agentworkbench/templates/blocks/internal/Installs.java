@@ -34,18 +34,21 @@ public final class Installs {
     }
     // Never into a Python outside the project, which is the user's. "uv run" syncs by itself.
     for (String environment : List.of(".venv", "venv")) {
-      if (Files.exists(root.resolve(environment + "/bin/pip"))) {
+      // A large one is an overlay, whose files only the copy's programs see.
+      if (Files.isDirectory(root.resolve(environment))) {
+        String install =
+            "[ ! -e %1$s/bin/pip ] || %1$s/bin/python -m pip install -q ".formatted(environment);
         change.paths().stream()
             .filter(
                 path ->
                     path.matches("requirements[\\w.-]*\\.txt") && Files.exists(root.resolve(path)))
-            .forEach(path -> lines.add(environment + "/bin/python -m pip install -q -r " + path));
+            .forEach(path -> lines.add(install + "-r " + path));
         if (change.files().stream()
             .anyMatch(
                 file ->
                     file.path().equals("pyproject.toml")
                         && file.patch().contains("dependencies"))) {
-          lines.add(environment + "/bin/python -m pip install -q -e .");
+          lines.add(install + "-e .");
         }
       }
     }
