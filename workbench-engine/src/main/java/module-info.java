@@ -19,6 +19,8 @@ module io.agentworkbench.engine {
       com.fasterxml.jackson.databind;
   opens io.agentworkbench.engine.internal.remote to
       com.fasterxml.jackson.databind;
+  opens io.agentworkbench.engine.internal.schema to
+      com.fasterxml.jackson.databind;
   opens io.agentworkbench.engine.internal.workspace to
       com.fasterxml.jackson.databind;
   opens io.agentworkbench.testing to

@@ -1,6 +1,7 @@
 package io.agentworkbench;
 
 import io.agentworkbench.internal.dsl.CodeAction;
+import java.time.Duration;
 
 /**
  * Named Java code with side effects, for a task step or as a host's tool. Its recorded result is
@@ -15,7 +16,7 @@ public interface Action<I, O> {
 
   /** The same for types that a class cannot name. */
   static <I, O> Action<I, O> of(String name, Shape<I> input, Shape<O> output, Code<I, O> code) {
-    return new CodeAction<>(name, "", input, output, false, code);
+    return new CodeAction<>(name, input, output, code);
   }
 
   /** An action without a result. */
@@ -54,17 +55,73 @@ public interface Action<I, O> {
     return false;
   }
 
-  /** Does the work. An exception fails the step, and is kept as its cause. */
+  /** What it does and when to use it, for an agent. One that is given to agents needs it. */
+  default String description() {
+    return "";
+  }
+
+  /** Whether it only looks things up. A read-only step can have no other tool. */
+  default boolean readOnly() {
+    return false;
+  }
+
+  /** Whether a second run does no harm, so that nobody need be asked before one. */
+  default boolean repeatable() {
+    return readOnly();
+  }
+
+  /** Whether a person must approve each use, with its input shown. */
+  default boolean needsApproval() {
+    return false;
+  }
+
+  /** The longest that it may take as an agent's tool; five minutes by default. */
+  default Duration timeout() {
+    return Duration.ofMinutes(5);
+  }
+
+  /**
+   * Does the work. An exception fails the step, and is kept as its cause; an agent is told its
+   * message.
+   */
   O run(I input, ActionContext context) throws Exception;
 
   /** A copy with this {@link #version}. */
   default Action<I, O> withVersion(String version) {
-    return new CodeAction<>(name(), version, input(), output(), privileged(), this::run);
+    return CodeAction.copy(this, copy -> copy.version = version);
   }
 
   /** A copy that is {@link #privileged}. */
   default Action<I, O> asPrivileged() {
-    return new CodeAction<>(name(), version(), input(), output(), true, this::run);
+    return CodeAction.copy(this, copy -> copy.privileged = true);
+  }
+
+  /** A copy with this {@link #description}. */
+  default Action<I, O> withDescription(String description) {
+    return CodeAction.copy(this, copy -> copy.description = description);
+  }
+
+  /** A copy that is {@link #readOnly}, and so {@link #repeatable}. */
+  default Action<I, O> asReadOnly() {
+    return CodeAction.copy(asRepeatable(), copy -> copy.readOnly = true);
+  }
+
+  /** A copy that is {@link #repeatable}. */
+  default Action<I, O> asRepeatable() {
+    return CodeAction.copy(this, copy -> copy.repeatable = true);
+  }
+
+  /** A copy that {@link #needsApproval}. */
+  default Action<I, O> withApproval() {
+    return CodeAction.copy(this, copy -> copy.needsApproval = true);
+  }
+
+  /** A copy with this {@link #timeout}. */
+  default Action<I, O> withTimeout(Duration timeout) {
+    if (!timeout.isPositive()) {
+      throw new IllegalArgumentException("A timeout must be positive, not " + timeout + ".");
+    }
+    return CodeAction.copy(this, copy -> copy.timeout = timeout);
   }
 
   /** The body of an action, as a lambda. */

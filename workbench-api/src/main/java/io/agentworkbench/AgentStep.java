@@ -96,6 +96,24 @@ public interface AgentStep<T> extends Ref<T> {
   AgentStep<T> mayRun(Ref<List<String>> commands);
 
   /**
+   * Java code that the agent may call, besides its role's {@linkplain Role#hostTools host tools}.
+   * Each needs a {@linkplain Action#description description}. Every call is validated, put to the
+   * host's policy and recorded, and one with effects is not repeated unasked.
+   */
+  default AgentStep<T> tools(Action<?, ?>... tools) {
+    return tools(List.of(tools));
+  }
+
+  /** The same from a list. */
+  AgentStep<T> tools(List<? extends Action<?, ?>> tools);
+
+  /** The same for tools that the host has registered under these names. */
+  AgentStep<T> tools(String first, String... others);
+
+  /** How often one attempt may turn to its tools before the step fails; 50 by default. */
+  AgentStep<T> maxTurns(int turns);
+
+  /**
    * Files that the agent must write. They are indexed as artifacts; a missing one fails the step.
    */
   default AgentStep<T> produces(String... paths) {

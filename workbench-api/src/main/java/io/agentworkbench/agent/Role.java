@@ -1,8 +1,10 @@
 package io.agentworkbench.agent;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.agentworkbench.internal.json.ValueStyle;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.immutables.value.Value;
@@ -53,6 +55,16 @@ public interface Role {
   List<String> deniedTools();
 
   /**
+   * The tools, registered with the host, that it may call. {@link #onlyTools} does not bound them.
+   */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  List<String> hostTools();
+
+  /** MCP servers whose tools it may use unasked, by name. Their calls are not recorded. */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  Map<String, ToolServer> mcpServers();
+
+  /**
    * Why no agent may play it, as when its file cannot be read. A step in this role stops the run.
    */
   Optional<String> problem();
@@ -95,6 +107,8 @@ public interface Role {
         .onlyTools(base.onlyTools().map(only -> ToolEntries.only(this, only)).or(this::onlyTools))
         .deniedTools(
             Stream.concat(deniedTools().stream(), base.deniedTools().stream()).distinct().toList())
+        .hostTools(hostTools().isEmpty() ? base.hostTools() : hostTools())
+        .mcpServers(mcpServers().isEmpty() ? base.mcpServers() : mcpServers())
         .problem(problem().or(base::problem))
         .readOnly(readOnly() || base.readOnly())
         .build();

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Reply;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.workspace.Worktree;
 import java.time.Duration;
 import java.time.Instant;
@@ -194,6 +195,12 @@ public interface Event {
    */
   record AttemptRejected(String call, String step, boolean byCritic, String reason, boolean retried)
       implements Event {}
+
+  /** A Java tool is about to run for an agent. */
+  record ToolStarted(ToolCall call) implements Event {}
+
+  /** An agent's call of a Java tool has its result, whether or not the tool ran. */
+  record ToolFinished(ToolCall call) implements Event {}
 
   /** A gate has judged its rules. */
   record GateChecked(GateResult gate) implements Event {}

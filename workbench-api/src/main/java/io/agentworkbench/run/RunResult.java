@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Reply;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.workspace.Worktree;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -79,6 +80,9 @@ public interface RunResult<O> {
 
   /** Every agent call that ended, discarded and failed ones included. */
   List<AgentCall> agentCalls();
+
+  /** Every call of a Java tool that its agents made, in order. */
+  List<ToolCall> toolCalls();
 
   /** What each task gave, in order, also those whose records a resume has since given up. */
   List<TaskValue> taskValues();

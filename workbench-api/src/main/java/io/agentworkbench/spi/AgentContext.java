@@ -1,6 +1,7 @@
 package io.agentworkbench.spi;
 
 import io.agentworkbench.agent.Usage;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /**
@@ -35,4 +36,14 @@ public interface AgentContext extends CallContext {
    * @param usage all that this call has used so far
    */
   void reached(Optional<String> session, Usage usage);
+
+  /**
+   * Calls one of the request's {@linkplain AgentRequest#hostTools Java tools}, and blocks until it
+   * ends. If it has to wait, as for a person, the result tells the agent to end its turn, and the
+   * runtime is called again with the outcome among the {@linkplain AgentRequest#turns turns}.
+   */
+  ToolResult callTool(ToolRequest request) throws InterruptedException;
+
+  /** Lets the processes that this call launches from now on read a folder, even in the sandbox. */
+  void expose(Path folder);
 }

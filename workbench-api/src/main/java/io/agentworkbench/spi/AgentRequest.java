@@ -2,6 +2,7 @@ package io.agentworkbench.spi;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.agent.Skill;
+import io.agentworkbench.agent.ToolServer;
 import io.agentworkbench.internal.json.ValueStyle;
 import java.nio.file.Path;
 import java.util.List;
@@ -75,6 +76,19 @@ public interface AgentRequest {
 
   /** The tools, or parts of tools, that it must not have. */
   List<String> deniedTools();
+
+  /**
+   * The Java tools that it may call. A runtime that asks a model turn by turn returns the model's
+   * {@linkplain AgentResult#toolRequests requests}, and is called again. One whose agent runs on by
+   * itself passes each to {@link AgentContext#callTool}.
+   */
+  List<ToolSpec> hostTools();
+
+  /** The turns that followed the prompt so far. The model must be shown their results. */
+  List<ToolTurn> turns();
+
+  /** The MCP servers of its role. */
+  Map<String, ToolServer> mcpServers();
 
   /** The session to continue, as an earlier result of this runtime gave it. */
   Optional<String> session();

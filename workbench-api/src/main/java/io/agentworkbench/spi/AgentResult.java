@@ -49,6 +49,14 @@ public interface AgentResult {
   /** Whatever the runtime needs to continue this session, in any form that holds no secret. */
   Optional<String> session();
 
+  /**
+   * The Java tools that the model wants called. With any, this is a turn and not yet the answer.
+   */
+  List<ToolRequest> toolRequests();
+
+  /** Whatever the runtime needs to repeat such a turn to its model, such as signed reasoning. */
+  Optional<String> turnState();
+
   /** Uses of its own tools that were refused, a line each. */
   List<String> refusedTools();
 

@@ -18,5 +18,12 @@ public enum Capability {
    * It hands {@linkplain AgentContext#nextNote notes} to its agent at work. Otherwise the engine
    * interrupts the call, and makes it again with the note.
    */
-  NOTES
+  NOTES,
+  /**
+   * Its agent can call Java tools; see {@link AgentRequest#hostTools}. Needed by steps that have
+   * any.
+   */
+  TOOLS,
+  /** It can give its agent further MCP servers. Needed by roles that name any. */
+  MCP_SERVERS
 }

@@ -5,6 +5,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.engine.internal.interpreter.Roster;
+import io.agentworkbench.engine.internal.interpreter.ToolFacts;
 import io.agentworkbench.engine.internal.local.Engine;
 import io.agentworkbench.engine.internal.local.GuardedCarrier;
 import io.agentworkbench.engine.internal.local.MdcCarrier;
@@ -217,7 +218,10 @@ public final class WorkbenchBuilder {
     return putOnce(tools, "tool", tool.name(), tool);
   }
 
-  /** Has the last word on each use of a registered tool. By default it refuses none. */
+  /**
+   * Has the last word on each use of a registered tool, and on each tool call of an agent. By
+   * default it refuses none.
+   */
   public WorkbenchBuilder toolPolicy(ToolPolicy policy) {
     toolPolicy = policy;
     return this;
@@ -279,7 +283,8 @@ public final class WorkbenchBuilder {
             Map.copyOf(facts),
             Map.copyOf(roles),
             tools.values().stream()
-                .collect(Collectors.toUnmodifiableMap(Action::name, Action::version)));
+                .collect(Collectors.toUnmodifiableMap(Action::name, Action::version)),
+            ToolFacts.of(tools.values()));
     RunStore runs = store.orElseGet(() -> RunStores.journal(RunStores.defaultFolder()));
     Services services =
         new Services(

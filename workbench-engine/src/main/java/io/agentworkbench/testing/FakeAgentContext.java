@@ -5,6 +5,8 @@ import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentRuntime;
+import io.agentworkbench.spi.ToolRequest;
+import io.agentworkbench.spi.ToolResult;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,6 +17,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 
 /**
  * Stands in for the engine in a test of one {@link AgentRuntime}. It records what the runtime
@@ -34,6 +37,9 @@ public final class FakeAgentContext implements AgentContext, AutoCloseable {
   private volatile boolean wantsText;
   private volatile Optional<String> session = Optional.empty();
   private volatile Usage usage = Usage.unknown();
+
+  private volatile Function<ToolRequest, ToolResult> tools =
+      request -> new ToolResult(request, "There is no such tool.", true);
 
   /**
    * Creates the context of one call.
@@ -70,6 +76,12 @@ public final class FakeAgentContext implements AgentContext, AutoCloseable {
   /** The pieces of text so far. */
   public List<String> reportedText() {
     return List.copyOf(text);
+  }
+
+  /** Has this function answer the calls of Java tools that the runtime passes on. */
+  public FakeAgentContext servingTools(Function<ToolRequest, ToolResult> tools) {
+    this.tools = tools;
+    return this;
   }
 
   /** The lines of progress so far. */
@@ -177,6 +189,15 @@ public final class FakeAgentContext implements AgentContext, AutoCloseable {
     }
     return reply;
   }
+
+  @Override
+  public ToolResult callTool(ToolRequest request) {
+    return tools.apply(request);
+  }
+
+  /** Does nothing, as its processes are not confined. */
+  @Override
+  public void expose(Path folder) {}
 
   @Override
   public void close() {

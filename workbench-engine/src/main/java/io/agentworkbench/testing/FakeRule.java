@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Shape;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.engine.internal.ledger.Texts;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
+import io.agentworkbench.spi.ToolRequest;
 import io.agentworkbench.testing.internal.ScriptedCalls;
 import io.agentworkbench.testing.internal.Wording;
 import java.io.IOException;
@@ -21,7 +23,10 @@ import java.util.function.Predicate;
 
 /** The answers of a scripted agent, in a {@link Scenario} or a {@link FakeAgentRuntime}. */
 public final class FakeRule extends FakePart<FakeRule> {
-  /** Computes an answer: a string, a value to send as JSON, or a whole {@link AgentResult}. */
+  /**
+   * Computes an answer: a string, a value to send as JSON, a {@link ToolRequest} or a whole {@link
+   * AgentResult}.
+   */
   @FunctionalInterface
   public interface Responder {
     /** Computes the answer to one request. */
@@ -52,6 +57,19 @@ public final class FakeRule extends FakePart<FakeRule> {
   /** Adds an answer that is computed from the request. */
   public FakeRule answerWith(Responder responder) {
     return add("gives its computed answer", responder);
+  }
+
+  /**
+   * Adds a turn in which the agent calls one of its Java tools. What is scripted next follows, and
+   * finds the result in {@link AgentRequest#turns}.
+   *
+   * @param input the tool's input, or any other value to send as its arguments
+   */
+  public FakeRule callTool(String tool, Object input) {
+    JsonNode json = Shape.toJson(input);
+    ToolRequest call =
+        new ToolRequest("", tool, json.isObject() ? json : Json.object().set("value", json));
+    return add("calls " + tool + " with " + Wording.value(input), request -> call);
   }
 
   /** Adds an agent critic's acceptance. */
@@ -115,6 +133,7 @@ public final class FakeRule extends FakePart<FakeRule> {
             .session(request.session().orElse("session of " + request.step()));
     return switch (answer) {
       case AgentResult whole -> whole;
+      case ToolRequest call -> result.addToolRequests(call).build();
       case String text -> result.text(text).build();
       case Object value -> result.output(Shape.toJson(value)).build();
     };

@@ -113,13 +113,34 @@ public final class Scenario<I, O> {
   public FakeTask task(String step) {
     Predicate<String> named = named(step, StepKind.TASK, StepKind.TOOL);
     FakeTask task = new FakeTask();
-    setup.tasks.add("task", step, call -> named.test(call.step()), task.turns());
+    setup.tasks.add(
+        "task", step, call -> call.tool().isEmpty() && named.test(call.step()), task.turns());
     return task;
   }
 
-  /** Scripts whoever replies to an ask or approval step. */
+  /** Scripts a tool that agents call, whose own code then does not run. */
+  public FakeTask tool(String name) {
+    FakeTask tool = new FakeTask();
+    setup.tasks.add(
+        "tool",
+        name,
+        call ->
+            call.tool()
+                .filter(called -> name.equals(called) || name.equals(FakeRules.ANY))
+                .isPresent(),
+        tool.turns());
+    return tool;
+  }
+
+  /**
+   * Scripts whoever replies to an ask or approval step, or approves the tool calls or the action of
+   * a step.
+   */
   public FakePerson person(String step) {
-    Predicate<String> named = named(step, StepKind.ASK, StepKind.APPROVAL);
+    Predicate<String> named =
+        setup.outline.mayNeedApproval(step)
+            ? named(step, StepKind.AGENT, StepKind.TASK, StepKind.TOOL)
+            : named(step, StepKind.ASK, StepKind.APPROVAL);
     FakePerson person = new FakePerson();
     setup.people.add("person", step, question -> named.test(question.step()), person.turns());
     return person;

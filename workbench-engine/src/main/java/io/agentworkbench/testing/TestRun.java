@@ -9,7 +9,9 @@ import io.agentworkbench.CommandResult;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.StepKind;
+import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.engine.internal.ledger.Texts;
+import io.agentworkbench.engine.internal.schema.Fingerprint;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Failure;
@@ -36,6 +38,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One finished run of a {@link Scenario}. Its assertions chain, and throw an {@link AssertionError}
@@ -99,6 +102,40 @@ public final class TestRun<O> {
   public <T> List<T> inputs(String step, Class<T> type) {
     known(step, StepKind.TASK, StepKind.TOOL);
     return Calls.inputs(played, step, type);
+  }
+
+  /** The calls that agents made of a tool, in order, also those that were refused or failed. */
+  public List<ToolCall> toolCalls(String tool) {
+    return result().toolCalls().stream().filter(call -> call.tool().equals(tool)).toList();
+  }
+
+  /**
+   * Asserts that agents had a tool run to its end once for each of these inputs, in this order, and
+   * no more.
+   */
+  public TestRun<O> assertToolCalls(String tool, Object... inputs) {
+    check(
+        played.requests().stream()
+            .flatMap(request -> request.hostTools().stream())
+            .anyMatch(spec -> spec.name().equals(tool)),
+        "No agent was given a tool '%s'.",
+        tool);
+    List<JsonNode> wanted =
+        Stream.of(inputs)
+            .map(Shape::toJson)
+            .<JsonNode>map(json -> json.isObject() ? json : Json.object().set("value", json))
+            .toList();
+    List<JsonNode> actual =
+        toolCalls(tool).stream()
+            .filter(call -> call.status() == ToolCall.Status.DONE)
+            .map(ToolCall::input)
+            .toList();
+    return check(
+        Fingerprint.of(wanted).equals(Fingerprint.of(actual)),
+        "Expected '%s' to run with %s, but it ran with %s.",
+        tool,
+        wanted,
+        actual);
   }
 
   /** The text of an artifact. It asserts that there is one. */

@@ -18,6 +18,7 @@ import io.agentworkbench.engine.behaviour.QuestionTest;
 import io.agentworkbench.engine.behaviour.RoleTest;
 import io.agentworkbench.engine.behaviour.RoutingTest;
 import io.agentworkbench.engine.behaviour.TaskTest;
+import io.agentworkbench.engine.behaviour.ToolTest;
 import org.junit.jupiter.api.Nested;
 
 /** The engine's own behaviour tests, unchanged, on Temporal. */
@@ -112,6 +113,14 @@ class BehaviourTest {
 
   @Nested
   class Outages extends OutageTest {
+    @Override
+    protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
+      return TestCluster.backend(configured, workflow);
+    }
+  }
+
+  @Nested
+  class Tools extends ToolTest {
     @Override
     protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
       return TestCluster.backend(configured, workflow);

@@ -1,5 +1,6 @@
 package io.agentworkbench.internal.dsl;
 
+import io.agentworkbench.Action;
 import io.agentworkbench.AgentStep;
 import io.agentworkbench.Answered;
 import io.agentworkbench.Critic;
@@ -12,11 +13,13 @@ import io.agentworkbench.agent.Skill;
 import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Op;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of an agent step. */
@@ -35,6 +38,9 @@ final class AgentDraft<T> extends StepDraft<T> implements AgentStep<T> {
   private boolean keepAfterEdits;
   private @Nullable Expr mayWrite;
   private Expr mayRun = NOTHING;
+  private final List<Action<?, ?>> tools = new ArrayList<>();
+  private final List<String> hostTools = new ArrayList<>();
+  private int maxTurns = Op.Tools.NONE.maxTurns();
   private Expr produces = NOTHING;
   private @Nullable Predicate<Object> producesIf;
   private Expr images = NOTHING;
@@ -137,6 +143,37 @@ final class AgentDraft<T> extends StepDraft<T> implements AgentStep<T> {
   }
 
   @Override
+  public AgentStep<T> tools(List<? extends Action<?, ?>> actions) {
+    for (Action<?, ?> action : actions) {
+      once("the tool '" + action.name() + "'");
+      requireJson(action.input());
+      tools.add(action);
+    }
+    return this;
+  }
+
+  @Override
+  public AgentStep<T> tools(String first, String... others) {
+    Stream.concat(Stream.of(first), Stream.of(others))
+        .forEach(
+            name -> {
+              once("the tool '" + name + "'");
+              hostTools.add(name);
+            });
+    return this;
+  }
+
+  @Override
+  public AgentStep<T> maxTurns(int turns) {
+    once("maxTurns()");
+    if (turns < 1) {
+      problem("maxTurns() must be at least 1, not " + turns + ".");
+    }
+    maxTurns = turns;
+    return this;
+  }
+
+  @Override
   public AgentStep<T> produces(Ref<List<String>> value) {
     produces = once("produces()", value);
     return this;
@@ -225,6 +262,7 @@ final class AgentDraft<T> extends StepDraft<T> implements AgentStep<T> {
         keepAfterEdits,
         mayWrite,
         mayRun,
+        new Op.Tools(List.copyOf(tools), List.copyOf(hostTools), maxTurns),
         produces,
         producesIf,
         images,

@@ -25,6 +25,7 @@ final class TaskDraft<T> extends WorkDraft<T> implements TaskStep<T> {
     this.action = action;
     this.input = input(input);
     this.output = output;
+    repeatable = action != null && action.repeatable();
   }
 
   @Override

@@ -65,6 +65,7 @@ public sealed interface Op {
       boolean keepAfterEdits,
       @Nullable Expr mayWrite,
       Expr mayRun,
+      Tools tools,
       Expr produces,
       @Nullable Predicate<Object> producesIf,
       Expr images,
@@ -76,6 +77,11 @@ public sealed interface Op {
       Expr.Slot callSlot,
       Expr.@Nullable Slot attemptsSlot)
       implements Op {}
+
+  /** The Java code that an agent step may call: its own actions, and the host's by name. */
+  record Tools(List<Action<?, ?>> actions, List<String> registered, int maxTurns) {
+    public static final Tools NONE = new Tools(List.of(), List.of(), 50);
+  }
 
   /** What commands and tasks have in common. */
   record Work(

@@ -38,8 +38,10 @@ final class Actions implements ActionRunner {
                     throw requireNonNull(e.getCause());
                   }
                 }));
-    executions.add(
-        new Execution(context.step(), action.name(), context.idempotencyKey(), usedKey.get()));
+    if (!action.repeatable()) {
+      executions.add(
+          new Execution(context.step(), action.name(), context.idempotencyKey(), usedKey.get()));
+    }
     return output;
   }
 

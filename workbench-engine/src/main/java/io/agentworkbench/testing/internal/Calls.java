@@ -3,7 +3,9 @@ package io.agentworkbench.testing.internal;
 import static java.util.stream.Collectors.toSet;
 
 import io.agentworkbench.Shape;
+import io.agentworkbench.engine.internal.interpreter.ToolCalls;
 import io.agentworkbench.engine.internal.schema.Answers;
+import io.agentworkbench.engine.internal.schema.TurnRecord;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import java.util.List;
@@ -16,7 +18,12 @@ public final class Calls {
 
   /** Whether it is the engine's own question, whether to run an interrupted call again. */
   static boolean confirms(String call, String step) {
-    return call.startsWith(step + "@repeat");
+    return call.startsWith(step + "@repeat") || ToolCalls.asksToRepeat(call);
+  }
+
+  /** Whether it is the engine's own question, whether an action or a tool may run. */
+  static boolean approves(Event.CallFinished call) {
+    return call.call().endsWith("approval") && call.call().startsWith(call.step() + "@");
   }
 
   static boolean byCritic(Event.CallFinished call) {
@@ -35,6 +42,10 @@ public final class Calls {
             .filter(call -> StepPaths.matches(call.step(), step))
             .filter(call -> !byCritic(call) && !confirms(call.call(), call.step()))
             .filter(call -> call.ending() == Event.Ending.SETTLED && call.failure().isEmpty())
+            .filter(
+                call ->
+                    !approves(call)
+                        && (call.agent().isEmpty() || TurnRecord.in(call.value()).isEmpty()))
             .toList();
     List<T> values = calls.stream().flatMap(call -> read(call, type).stream()).toList();
     Set<String> invalid =

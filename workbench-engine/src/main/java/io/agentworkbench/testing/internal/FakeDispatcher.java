@@ -2,14 +2,17 @@ package io.agentworkbench.testing.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Question;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Decides what each scripted call of one run does, and keeps count across a crash. */
 final class FakeDispatcher {
@@ -22,6 +25,7 @@ final class FakeDispatcher {
   private final Map<String, Event.CallStarted> started = new HashMap<>();
   private final Map<String, Event.CallStarted> open = new HashMap<>();
   private final Map<String, String> askers = new HashMap<>();
+  private final Set<String> toolKeys = new HashSet<>();
   private final List<Entry> unrecorded = new ArrayList<>();
 
   /** A call takes the choice that the plan has for it, or else its first. */
@@ -49,7 +53,7 @@ final class FakeDispatcher {
             part,
             key);
     lane.add(entry);
-    if (started.containsKey(key)) {
+    if (started.containsKey(key) || toolKeys.contains(key)) {
       unrecorded.add(entry);
     }
     return choice;
@@ -65,6 +69,9 @@ final class FakeDispatcher {
       case Event.CallFinished call ->
           Optional.ofNullable(open.remove(call.call()))
               .ifPresent(start -> unrecorded.removeIf(entry -> entry.key.equals(start.key())));
+      case Event.ToolStarted(ToolCall call) -> toolKeys.add(call.key());
+      case Event.ToolFinished(ToolCall call) ->
+          unrecorded.removeIf(entry -> entry.key.equals(call.key()));
       case Event.QuestionAsked asked -> askers.put(asked.question().id(), asked.call());
       default -> {}
     }
@@ -89,6 +96,11 @@ final class FakeDispatcher {
   /** The record of the call with this idempotency key. A script's own programs have none. */
   synchronized Optional<Event.CallStarted> start(String key) {
     return Optional.ofNullable(started.get(key));
+  }
+
+  /** Whether this is the idempotency key of an agent's tool call. */
+  synchronized boolean isTool(String key) {
+    return toolKeys.contains(key);
   }
 
   /** The call on whose behalf a question is asked. */

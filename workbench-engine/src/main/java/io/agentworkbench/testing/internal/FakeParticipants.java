@@ -185,7 +185,11 @@ final class FakeParticipants implements AgentRuntime, CommandRunner, ActionRunne
   public <I, O> O run(Action<I, O> action, I input, ActionContext context) throws Exception {
     TaskCall call =
         new TaskCall(
-            context.step(), input, action.output(), () -> actions.run(action, input, context));
+            context.step(),
+            Optional.of(action.name()).filter(name -> director.isTool(context.idempotencyKey())),
+            input,
+            action.output(),
+            () -> actions.run(action, input, context));
     Optional<ScriptedCalls<TaskCall, Callable<Object>>> part = setup.tasks.find(call);
     if (part.isEmpty()) {
       return actions.run(action, input, context);

@@ -7,6 +7,8 @@ import io.agentworkbench.StepKind;
 import io.agentworkbench.StepView;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.ledger.Texts;
+import io.agentworkbench.internal.graph.Node;
+import io.agentworkbench.internal.graph.Op;
 import io.agentworkbench.internal.text.StepPaths;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -98,5 +100,21 @@ public final class Outline {
   private static boolean makesSteps(StepView step) {
     return step.kind() == StepKind.SCRIPT
         || (step.kind() == StepKind.CALL && step.scopes().isEmpty());
+  }
+
+  /** Whether the name means a step whose action or tools a person may be asked about. */
+  public boolean mayNeedApproval(String name) {
+    return steps.entrySet().stream()
+        .filter(step -> StepPaths.matches(StepPaths.plain(step.getKey()), StepPaths.plain(name)))
+        .anyMatch(
+            step ->
+                switch (((Node) step.getValue()).op()) {
+                  case Op.Agent agent ->
+                      !agent.tools().equals(Op.Tools.NONE)
+                          || !agent.roles().isEmpty()
+                          || agent.roleName() != null;
+                  case Op.Task task -> task.action() == null || task.action().needsApproval();
+                  default -> false;
+                });
   }
 }

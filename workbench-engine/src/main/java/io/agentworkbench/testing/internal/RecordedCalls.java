@@ -96,7 +96,9 @@ public final class RecordedCalls {
                   new Call(call.start, call.began, since(call.began, time), Optional.of(end)));
       case Event.AttemptRejected rejected when rejected.byCritic() ->
           rejections.put(rejected.call(), rejected.reason());
-      case Event.QuestionAsked asked when asked.call().equals(asked.question().step()) -> {
+      case Event.QuestionAsked asked
+          when asked.call().equals(asked.question().step())
+              || asked.call().endsWith("approval") -> {
         askers.put(asked.question().id(), asked.call());
         questions.put(
             asked.call(),

@@ -8,6 +8,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.engine.internal.interpreter.Performed;
+import io.agentworkbench.engine.internal.schema.TurnRecord;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
@@ -75,6 +76,7 @@ public final class Replay {
           return AgentResult.builder()
               .text(end.value().path("text").asText())
               .output(Optional.ofNullable(end.value().get("output")))
+              .toolRequests(TurnRecord.in(end.value()).map(TurnRecord::requests).orElse(List.of()))
               .usage(facts.usage())
               .model(facts.model())
               .family(facts.family())

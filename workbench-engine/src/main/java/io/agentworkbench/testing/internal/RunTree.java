@@ -4,8 +4,10 @@ import io.agentworkbench.CommandResult;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.StepKind;
+import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Answers;
+import io.agentworkbench.engine.internal.schema.TurnRecord;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
@@ -127,6 +129,12 @@ public final class RunTree {
       case Event.StepFinished step -> node(step.step()).status = step.status();
       case Event.CallStarted call -> calls.put(call.call(), call);
       case Event.CallFinished call -> finished(call);
+      case Event.ToolFinished(ToolCall call) ->
+          note(
+              call.step(),
+              "called %s %s: %s %s"
+                  .formatted(
+                      call.tool(), Wording.value(call.input()), call.status(), call.result()));
       case Event.AttemptRejected rejected ->
           remark(
               rejected.step(),
@@ -161,7 +169,7 @@ public final class RunTree {
 
   private void finished(Event.CallFinished call) {
     StepKind kind =
-        Calls.confirms(call.call(), call.step())
+        Calls.confirms(call.call(), call.step()) || Calls.approves(call)
             ? StepKind.APPROVAL
             : Optional.ofNullable(calls.get(call.call()))
                 .map(Event.CallStarted::kind)
@@ -175,6 +183,10 @@ public final class RunTree {
           && call.ending() == Event.Ending.FAULTED) {
         remark(call.step(), who + "fault: " + call.failure().get().message());
       }
+    } else if (kind == StepKind.AGENT && TurnRecord.in(call.value()).isPresent()) {
+      Optional.of(Answers.text(call.value()))
+          .filter(text -> !text.isBlank())
+          .ifPresent(text -> note(call.step(), who + "said " + text));
     } else if (kind == StepKind.AGENT) {
       note(
           call.step(),

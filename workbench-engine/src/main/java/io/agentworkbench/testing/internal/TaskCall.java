@@ -8,14 +8,17 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.engine.internal.schema.Schemas;
 import io.agentworkbench.internal.json.Json;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 
 /**
  * A request to run a task or tool.
  *
+ * @param tool its name, if an agent calls it
  * @param real runs its own code
  */
-public record TaskCall(String step, Object input, Shape<?> output, Callable<Object> real) {
+public record TaskCall(
+    String step, Optional<String> tool, Object input, Shape<?> output, Callable<Object> real) {
   public <I> I inputAs(Class<I> type) {
     return type.isInstance(input) ? type.cast(input) : Shape.of(type).fromJson(Json.tree(input));
   }

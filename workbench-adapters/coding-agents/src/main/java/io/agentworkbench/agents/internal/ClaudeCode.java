@@ -2,6 +2,7 @@ package io.agentworkbench.agents.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import io.agentworkbench.internal.json.ObjectSchema;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

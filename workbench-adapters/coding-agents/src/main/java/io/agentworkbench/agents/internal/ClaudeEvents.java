@@ -2,6 +2,7 @@ package io.agentworkbench.agents.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import io.agentworkbench.internal.json.ObjectSchema;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.internal.files.PathPatterns;

@@ -2,6 +2,7 @@ package io.agentworkbench.agents.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import io.agentworkbench.internal.json.ObjectSchema;
 import io.agentworkbench.Shape;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;

@@ -1,5 +1,6 @@
 package io.agentworkbench.agents.internal;
 
+import io.agentworkbench.internal.json.ObjectSchema;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.spi.AgentException;

@@ -2,7 +2,10 @@ package io.agentworkbench.agents.internal;
 
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.spi.AgentContext;
+import io.agentworkbench.spi.ToolRequest;
+import io.agentworkbench.spi.ToolResult;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -46,6 +49,16 @@ final class MaskedContext implements AgentContext {
   @Override
   public Process launch(ProcessBuilder process) throws IOException {
     return context.launch(process);
+  }
+
+  @Override
+  public ToolResult callTool(ToolRequest request) throws InterruptedException {
+    return context.callTool(request);
+  }
+
+  @Override
+  public void expose(Path folder) {
+    context.expose(folder);
   }
 
   @Override

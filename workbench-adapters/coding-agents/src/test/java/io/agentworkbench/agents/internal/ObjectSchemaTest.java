@@ -2,6 +2,7 @@ package io.agentworkbench.agents.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.agentworkbench.internal.json.ObjectSchema;
 import com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.Test;
 

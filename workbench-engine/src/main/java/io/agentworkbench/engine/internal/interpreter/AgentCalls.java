@@ -112,6 +112,9 @@ record AgentCalls(
     for (Skill skill : brief.skills()) {
       request.withObjectProperty("skills").put(skill.name(), skill.instructions());
     }
+    if (!brief.tools().specs().isEmpty()) {
+      request.set("tools", Json.tree(brief.tools().identity()));
+    }
     return Fingerprint.of(request);
   }
 
@@ -136,13 +139,17 @@ record AgentCalls(
     if (obstacle.isPresent()) {
       throw site.stop(Failure.Kind.FATAL, obstacle.get());
     }
-    if (earlier == null && others.isEmpty()) {
+    List<ToolTerms.Turn> turns = brief.tools().turns();
+    if (earlier == null && others.isEmpty() && turns.isEmpty()) {
       return casting.able();
     }
     List<Route> routes = new ArrayList<>(casting.able());
     // The agent that did the earlier work goes on with it, even if it was a fallback.
     if (earlier != null && routes.remove(earlier.route())) {
       routes.addFirst(earlier.route());
+    }
+    if (!turns.isEmpty() && routes.remove(turns.getLast().route())) {
+      routes.addFirst(turns.getLast().route());
     }
     routes.removeIf(route -> !mayDiffer(route.family()));
     return routes;
@@ -216,7 +223,8 @@ record AgentCalls(
     return site.call(
         id,
         fingerprint,
-        new Effect.Agent(brief, route, session, exchange, unfinished, notes),
+        new Effect.Agent(
+            Conversation.withEffects(site, brief), route, session, exchange, unfinished, notes),
         terms(brief));
   }
 

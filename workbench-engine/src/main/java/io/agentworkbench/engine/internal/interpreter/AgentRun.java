@@ -29,10 +29,11 @@ final class AgentRun {
     Criticism criticism =
         new Criticism(
             site, op.critics(), first.prompt(), first.data(), !op.keepAfterEdits(), op.timeout());
+    Toolbox toolbox = Toolbox.of(site, op.tools(), first.role(), first.readOnly());
     Brief brief = first;
     for (int attempt = 1; ; attempt++) {
       String id = site.path + "@" + attempt;
-      Attempts.Answer answer = new Attempts(site).ask(calls, id, brief, op.output(), null);
+      Attempts.Answer answer = new Attempts(site).ask(calls, toolbox, id, brief, op.output(), null);
       if (answer.call().failure().isPresent()) {
         throw site.pass.stop(answer.call().failure().get());
       }
@@ -128,7 +129,8 @@ final class AgentRun {
         site.list(op.images()),
         site.list(op.skills()),
         false,
-        Optional.empty());
+        Optional.empty(),
+        ToolTerms.NONE);
   }
 
   private void requireFiles(Brief brief, Attempts.Answer answer) {

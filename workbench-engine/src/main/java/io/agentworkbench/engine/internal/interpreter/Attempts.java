@@ -12,6 +12,7 @@ import io.agentworkbench.run.Failure;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Gets valid answers for a step, and records whether it goes on after one is turned down. */
@@ -31,21 +32,28 @@ record Attempts(Site site) {
    *
    * @param judged for a critic, the call whose answer it judges
    */
-  Answer ask(AgentCalls calls, String id, Brief first, Shape<?> shape, @Nullable String judged) {
+  Answer ask(
+      AgentCalls calls,
+      Toolbox toolbox,
+      String id,
+      Brief first,
+      Shape<?> shape,
+      @Nullable String judged) {
     Brief brief = first;
     for (int repairs = 0; ; repairs++) {
       String attempt = repairs == 0 ? id : id + "." + repairs;
+      Predicate<CallBook.Entry> fits =
+          earlier ->
+              rejection(earlier.started() == null ? attempt : earlier.started().call()) != null
+                  || RecordMatching.readable(earlier, raw -> Answers.read(shape, raw));
       Event.CallFinished call =
-          calls.obtain(
-              attempt,
-              brief,
-              earlier ->
-                  rejection(attempt) != null
-                      || RecordMatching.readable(earlier, raw -> Answers.read(shape, raw)));
+          toolbox.tools().isEmpty()
+              ? calls.obtain(attempt, brief, fits)
+              : new Conversation(site, toolbox).obtain(calls, attempt, brief, fits);
       if (call.failure().isPresent()) {
         return new Answer(Interpreter.NOTHING, call);
       }
-      Event.AttemptRejected decided = rejection(attempt);
+      Event.AttemptRejected decided = rejection(call.call());
       String errors;
       try {
         if (decided == null || decided.byCritic() || !decided.retried()) {

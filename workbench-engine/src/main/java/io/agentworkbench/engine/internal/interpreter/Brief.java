@@ -6,6 +6,7 @@ import io.agentworkbench.agent.Skill;
 import io.agentworkbench.spi.Capability;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,13 @@ public record Brief(
     List<String> images,
     List<Skill> skills,
     boolean judges,
-    Optional<Feedback> feedback) {
+    Optional<Feedback> feedback,
+    ToolTerms tools) {
+  /** Orders that a cluster has kept from before there were tools have none. */
+  public Brief {
+    tools = Objects.requireNonNullElse(tools, ToolTerms.NONE);
+  }
+
   /** A discarded answer and the reason. */
   public record Feedback(boolean byCritic, String answer, String reason) {}
 
@@ -49,10 +56,22 @@ public record Brief(
         images,
         skills,
         judges,
-        Optional.of(rejection));
+        Optional.of(rejection),
+        tools);
+  }
+
+  Brief with(ToolTerms terms) {
+    return new Brief(
+        role, prompt, data, schema, readOnly, mayWrite, commands, produces, mayOmit, images, skills,
+        judges, feedback, terms);
   }
 
   Set<Capability> needs() {
-    return Roster.needs(readOnly, mayWrite != null || !produces.isEmpty(), !images.isEmpty());
+    return Roster.needs(
+        readOnly,
+        mayWrite != null || !produces.isEmpty(),
+        !images.isEmpty(),
+        !tools.specs().isEmpty(),
+        role);
   }
 }

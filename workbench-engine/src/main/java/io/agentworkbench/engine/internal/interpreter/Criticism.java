@@ -147,9 +147,18 @@ record Criticism(
             List.of(),
             List.of(),
             true,
-            Optional.empty());
+            Optional.empty(),
+            ToolTerms.NONE);
     AgentCalls calls = new AgentCalls(site, Route.any(), null, List.of(), bound, timeout);
-    Attempts.Answer answer = new Attempts(site).ask(calls, id, brief, VERDICT, judged.call());
+    Attempts.Answer answer =
+        new Attempts(site)
+            .ask(
+                calls,
+                Toolbox.of(site, Op.Tools.NONE, brief.role(), true),
+                id,
+                brief,
+                VERDICT,
+                judged.call());
     if (!(answer.value() instanceof JsonNode verdict)) {
       return failed(answer.call());
     }

@@ -79,6 +79,15 @@ public sealed interface Effect {
     }
   }
 
+  /** Runs an action or, without one, the host's tool of that name, for an agent. It gives text. */
+  record Tool(String name, @Nullable Action<?, ?> action, JsonNode input, boolean fromScript)
+      implements Effect {
+    @Override
+    public StepKind kind() {
+      return StepKind.TOOL;
+    }
+  }
+
   /** Writes an artifact: binary content as it is, and any other as text. */
   record Save(String path, JsonNode content, boolean inWorkspace) implements Effect {
     @Override

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Question;
+import io.agentworkbench.spi.ToolRequest;
+import io.agentworkbench.spi.ToolResult;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -44,6 +46,16 @@ public interface Effects {
 
   /** Carries out a call. Cancelling the fiber cuts it short, and it then ends as interrupted. */
   Delivered deliver(Call call, String key, boolean redelivery, List<String> prompt);
+
+  /**
+   * Has {@code server} answer the tool calls that an agent makes while its call runs, one at a time
+   * and on a fiber. What it leaves unanswered, or cannot be asked, comes back in the call's result.
+   *
+   * @return what ends that
+   */
+  default Runnable serveTools(String call, Function<ToolRequest, Optional<ToolResult>> server) {
+    return () -> {};
+  }
 
   /** Writes and indexes a report. */
   void save(String step, Effect.Save report) throws IOException;

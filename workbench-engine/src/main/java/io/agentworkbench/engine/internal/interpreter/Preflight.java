@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** Holds a graph against the host's runtimes, tools and limits, before anything is spent. */
@@ -136,12 +135,7 @@ public final class Preflight {
         writes |= task.work().namesWrites();
         Schemas.problem(task.output()).ifPresent(problem);
         if (task.action() == null && !roster.tools().containsKey(task.name())) {
-          problem.accept(
-              "there is no tool '"
-                  + task.name()
-                  + "'. Register it with the host, or use one of: "
-                  + new TreeSet<>(roster.tools().keySet())
-                  + ".");
+          problem.accept(roster.noSuchTool(task.name()));
         }
       }
       case Op.Ask ask when ask.shape() != null ->
@@ -163,6 +157,7 @@ public final class Preflight {
     } else {
       // Its role is checked at the call.
       writes |= !agent.readOnly();
+      Toolbox.of(roster, agent.tools(), Optional.empty(), agent.readOnly(), problem);
     }
   }
 
@@ -171,11 +166,14 @@ public final class Preflight {
     writes |= !readOnly;
     roleProblem(agent, role).or(() -> unplayable(role)).ifPresent(problem);
 
+    Toolbox toolbox = Toolbox.of(roster, agent.tools(), role, readOnly, problem);
     Set<Capability> needs =
         Roster.needs(
             readOnly,
             agent.mayWrite() != null || knownToHaveAny(agent.produces()),
-            knownToHaveAny(agent.images()));
+            knownToHaveAny(agent.images()),
+            !toolbox.tools().isEmpty(),
+            role);
     castings
         .computeIfAbsent(
             new Roster.Part(role.map(Role::routes).orElse(List.of()), agent.route(), needs),
@@ -188,12 +186,14 @@ public final class Preflight {
     retriesProblem(critics, limits).ifPresent(problem);
     for (CriticOp critic : critics.all()) {
       if (critic instanceof CriticOp.Agent judge) {
+        Consumer<String> obstacle = why -> problem.accept("its critic cannot run: " + why);
+        Optional<Role> role = Optional.of(roster.role(judge.role()));
+        boolean tools = !Toolbox.of(roster, Op.Tools.NONE, role, true, obstacle).tools().isEmpty();
         roster
             .obstacle(
-                roster.routes(Optional.of(roster.role(judge.role())), Route.any()),
-                Set.of(Capability.READ_ONLY))
-            .or(() -> unplayable(Optional.of(roster.role(judge.role()))))
-            .ifPresent(obstacle -> problem.accept("its critic cannot run: " + obstacle));
+                roster.routes(role, Route.any()), Roster.needs(true, false, false, tools, role))
+            .or(() -> unplayable(role))
+            .ifPresent(obstacle);
       }
     }
   }

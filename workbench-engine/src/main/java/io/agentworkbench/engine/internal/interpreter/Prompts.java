@@ -3,6 +3,8 @@ package io.agentworkbench.engine.internal.interpreter;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
+import io.agentworkbench.agent.ToolCall;
+import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
 import java.util.ArrayList;
@@ -15,6 +17,7 @@ public final class Prompts {
   /** A tree with thousands of untracked files has a pattern for each. */
   private static final int SHOWN_PATTERNS = 200;
 
+  private static final int SHOWN_OF_CALL = 2_000;
   private static final String NOTES =
       "The person who runs this work has added the notes below. They overrule any earlier instruction that they contradict,"
           + " but change neither what you may write nor the form of your answer. If you review or check work, hold it to them.";
@@ -82,6 +85,7 @@ public final class Prompts {
               parts.add(block("data", "previous answer", feedback.answer()));
               parts.add(block("data", "reason", feedback.reason()));
             });
+    addEffects(brief.tools().made(), parts);
     notes(call.notes()).ifPresent(parts::add);
     if (redelivery) {
       parts.add(
@@ -97,6 +101,24 @@ public final class Prompts {
                           + schema));
     }
     return parts;
+  }
+
+  private static void addEffects(List<ToolCall> made, List<String> parts) {
+    if (!made.isEmpty()) {
+      parts.add(
+          "The tool calls below have already been made in this run, and their effects stand. Do not make them again, in these or other words.");
+    }
+    for (ToolCall call : made) {
+      String outcome =
+          call.succeeded()
+              ? "result: " + Texts.clip(call.result(), SHOWN_OF_CALL)
+              : "It was cut short, and may or may not have taken effect.";
+      parts.add(
+          block(
+              "data",
+              "call of " + call.tool(),
+              "arguments: " + Texts.clip(call.input().toString(), SHOWN_OF_CALL) + "\n" + outcome));
+    }
   }
 
   private static void addTerms(Brief brief, List<String> parts) {

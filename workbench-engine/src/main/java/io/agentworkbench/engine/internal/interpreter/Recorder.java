@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +62,9 @@ final class Recorder {
    */
   Optional<Failure> prepare(boolean working) {
     List<Event.CallStarted> inFlight = ledger.calls().inFlight();
-    effects.prepare(inFlight.stream().map(Event.CallStarted::key).toList());
+    effects.prepare(
+        Stream.concat(inFlight.stream().map(Event.CallStarted::key), ledger.tools().unfinished())
+            .toList());
     Optional<Failure> failure = working ? checkout(false) : Optional.empty();
     inFlight.forEach(call -> finish(call, 0, interrupted(call)));
     return failure;
@@ -133,9 +136,9 @@ final class Recorder {
     Effects.Delivered delivered;
     try {
       delivered = effects.deliver(call, begun.started.key(), begun.redelivery, begun.prompt);
-    } catch (Stop fromScript) {
+    } catch (Stop fromWithin) {
       finish(begun.started, begun.order, interrupted(begun.started));
-      throw fromScript;
+      throw fromWithin;
     }
     Event.CallFinished finished = finish(begun.started, begun.order, delivered);
     effects.sync();
@@ -297,6 +300,8 @@ final class Recorder {
       case Effect.Save save -> request.put("path", save.path());
       case Effect.Isolate isolate -> request.put("worktree", isolate.name());
       case Effect.Integrate integrate -> request.put("worktree", integrate.worktree().name());
+      case Effect.Tool tool ->
+          throw new IllegalStateException("An agent's tool calls have records of their own.");
       case Effect.Deliver deliver -> {}
       case Effect.Run run -> {}
     }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -21,7 +22,13 @@ public record Roster(
     Optional<String> defaultRuntime,
     Map<String, RuntimeFacts> runtimes,
     Map<String, Role> roles,
-    Map<String, String> tools) {
+    Map<String, String> tools,
+    Map<String, ToolFacts> toolFacts) {
+  /** A worker that knows no tools for agents tells of none. */
+  public Roster {
+    toolFacts = Objects.requireNonNullElse(toolFacts, Map.of());
+  }
+
   /** What a runtime says of itself. */
   public record RuntimeFacts(Set<Capability> capabilities, Optional<String> family) {}
 
@@ -120,8 +127,18 @@ public record Roster(
             + "' cannot do. Route it to one that can.");
   }
 
-  static Set<Capability> needs(boolean readOnly, boolean files, boolean images) {
-    if (!readOnly && !files && !images) {
+  String noSuchTool(String name) {
+    return "there is no tool '"
+        + name
+        + "'. Register it with the host, or use one of: "
+        + new TreeSet<>(tools.keySet())
+        + ".";
+  }
+
+  static Set<Capability> needs(
+      boolean readOnly, boolean files, boolean images, boolean tools, Optional<Role> role) {
+    boolean servers = role.isPresent() && !role.get().mcpServers().isEmpty();
+    if (!readOnly && !files && !images && !tools && !servers) {
       return Set.of();
     }
     Set<Capability> needs = EnumSet.noneOf(Capability.class);
@@ -133,6 +150,12 @@ public record Roster(
     }
     if (images) {
       needs.add(Capability.IMAGES);
+    }
+    if (tools) {
+      needs.add(Capability.TOOLS);
+    }
+    if (servers) {
+      needs.add(Capability.MCP_SERVERS);
     }
     return needs;
   }

@@ -35,6 +35,10 @@ public final class Stop extends RuntimeException {
     return new Stop(Kind.CANCELLED, List.of(), List.of());
   }
 
+  public static boolean isCancellation(RuntimeException thrown) {
+    return thrown instanceof Stop stop && stop.kind == Kind.CANCELLED;
+  }
+
   static Stop parked(List<String> waits) {
     return new Stop(Kind.PARKED, List.of(), waits);
   }

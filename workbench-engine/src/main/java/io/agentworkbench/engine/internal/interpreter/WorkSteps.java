@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Action;
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.Isolated;
+import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Answers;
@@ -105,6 +106,7 @@ final class WorkSteps {
     if (!task.work().repeatable()) {
       Repeats.confirm(site, call, "The action '" + task.name() + "'");
     }
+    requireApproval(site, call, task, input);
     try {
       return accepted(
           site,
@@ -129,6 +131,37 @@ final class WorkSteps {
   private static boolean runsInDryRun(Site site, Op.Work work) {
     return work.check()
         || (work.repeatable() && (!site.strand.madeUp || site.env.label().isPresent()));
+  }
+
+  /** An action that needs a person's approval needs it whoever calls it. */
+  private static void requireApproval(Site site, Call call, Op.Task task, JsonNode input) {
+    Action<?, ?> action = task.action();
+    ToolFacts registered = site.pass.roster.toolFacts().get(task.name());
+    if (action != null
+        ? !action.needsApproval()
+        : registered == null || !registered.needsApproval()) {
+      return;
+    }
+    String id = site.path + "@approval";
+    site.pass.reused(id);
+    if (site.pass.keeping() == null
+        && site.pass.ledger.calls().reusable(call.id(), call.fingerprint(), call.after()) == null) {
+      Reply reply =
+          QuestionSteps.confirm(
+              site,
+              id,
+              "The action '" + task.name() + "' is about to run. Allow it?",
+              Map.of("input", input));
+      if (!reply.approved()) {
+        throw site.stop(
+            Failure.Kind.NOT_APPROVED,
+            reply.by()
+                + " did not let the action '"
+                + task.name()
+                + "' run. Resume the run to be asked again.",
+            reply.text());
+      }
+    }
   }
 
   /** Makes the call until the step's critics, if it has any, accept its result. */

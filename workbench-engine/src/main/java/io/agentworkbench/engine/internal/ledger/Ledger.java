@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.Limits;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger {
   private final String runId;
   private final CallBook calls = new CallBook();
+  private final ToolBook tools = new ToolBook();
   private final StepBook steps = new StepBook();
   private final QuestionBook questions = new QuestionBook();
   private final NoteBook notes = new NoteBook();
@@ -106,6 +108,8 @@ public final class Ledger {
         questions.retired(retired);
         deliverables.retired(retired);
       }
+      case Event.ToolStarted(ToolCall call) -> tools.add(call, false, sequence);
+      case Event.ToolFinished(ToolCall call) -> tools.add(call, true, sequence);
       case Event.CallKept kept -> calls.kept(kept, sequence);
       case Event.AttemptRejected rejected -> {
         calls.rejected(rejected, sequence);
@@ -177,6 +181,7 @@ public final class Ledger {
         deliverables.gates(),
         deliverables.artifacts(),
         accounts.agentCalls(),
+        tools.all(),
         calls.taskValues(),
         accounts.rejections(),
         deliverables.messages(),
@@ -263,6 +268,10 @@ public final class Ledger {
 
   public CallBook calls() {
     return calls;
+  }
+
+  public ToolBook tools() {
+    return tools;
   }
 
   public StepBook steps() {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.run.Artifact;
 import io.agentworkbench.run.Confinement;
 import io.agentworkbench.run.Event;
@@ -45,6 +46,7 @@ record RunPicture<O>(
     List<GateResult> gates,
     List<Artifact> artifacts,
     List<AgentCall> agentCalls,
+    List<ToolCall> toolCalls,
     List<TaskValue> taskValues,
     List<Event.AttemptRejected> rejections,
     List<Message> messages,

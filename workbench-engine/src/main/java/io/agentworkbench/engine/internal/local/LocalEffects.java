@@ -1,11 +1,14 @@
 package io.agentworkbench.engine.internal.local;
 
+import static java.util.Objects.requireNonNull;
+
 import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.engine.internal.interpreter.Driver;
 import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.engine.internal.interpreter.Effects;
+import io.agentworkbench.engine.internal.interpreter.Performed;
 import io.agentworkbench.engine.internal.interpreter.Scheduler;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.perform.Delivery;
@@ -19,6 +22,8 @@ import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.Capability;
+import io.agentworkbench.spi.ToolRequest;
+import io.agentworkbench.spi.ToolResult;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -38,6 +43,10 @@ final class LocalEffects implements Effects, Scene {
   private final Performer performer;
   private final Workplaces places;
   private final Replies replies;
+  private final Scheduler scheduler;
+  private final Map<String, Function<ToolRequest, Optional<ToolResult>>> toolServers =
+      new ConcurrentHashMap<>();
+  private final Map<String, ToolDesk> desks = new ConcurrentHashMap<>();
 
   // Keys also mark processes, so they must differ between stores that both have a "run-1".
   private final String session = Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
@@ -50,6 +59,7 @@ final class LocalEffects implements Effects, Scene {
     Event.RunStarted run = log.ledger.start();
     this.log = log;
     this.replies = replies;
+    scheduler = engine.scheduler();
     services = engine.services(run.dryRun());
     performer = new Performer(services, run.dryRun());
     places = engine.places(log.ledger);
@@ -110,7 +120,11 @@ final class LocalEffects implements Effects, Scene {
     Runnable outer = VirtualScheduler.onCancel(delivery::abort);
     try {
       watchForNotes(call, delivery);
-      return new Delivered(performer.perform(delivery, prompt), delivery.stderr());
+      return new Delivered(
+          toolServers.containsKey(call.id())
+              ? withTools(call, delivery, prompt)
+              : performer.perform(delivery, prompt),
+          delivery.stderr());
     } finally {
       unreachable.remove(delivery);
       VirtualScheduler.onCancel(outer);
@@ -140,9 +154,31 @@ final class LocalEffects implements Effects, Scene {
     }
   }
 
+  private Performed withTools(Call call, Delivery delivery, List<String> prompt) {
+    ToolDesk desk = new ToolDesk(scheduler, requireNonNull(toolServers.get(call.id())));
+    desks.put(call.id(), desk);
+    try {
+      return desk.during(delivery, () -> performer.perform(delivery, prompt));
+    } finally {
+      desks.remove(call.id());
+    }
+  }
+
   @Override
   public List<Event.NoteAdded> notes() {
     return ledger().notes().all();
+  }
+
+  @Override
+  public Runnable serveTools(String call, Function<ToolRequest, Optional<ToolResult>> server) {
+    toolServers.put(call, server);
+    return () -> toolServers.remove(call);
+  }
+
+  @Override
+  public Optional<ToolResult> callTool(Call call, ToolRequest request) throws InterruptedException {
+    ToolDesk desk = desks.get(call.id());
+    return desk == null ? Optional.empty() : desk.call(request);
   }
 
   /** A status that the journal cannot take must not reach a report either. */

@@ -14,6 +14,7 @@ import io.agentworkbench.engine.internal.interpreter.Performed;
 import io.agentworkbench.engine.internal.interpreter.Prompts;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Answers;
+import io.agentworkbench.engine.internal.schema.TurnRecord;
 import io.agentworkbench.internal.text.ModelFamilies;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
@@ -22,12 +23,14 @@ import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
 import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.spi.Capability;
+import io.agentworkbench.spi.ToolRequest;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Makes one call to a runtime, and notes what is really known about it. */
 record AgentPerformer(Services services) {
@@ -66,7 +69,7 @@ record AgentPerformer(Services services) {
           requireNonNull(
               runtime(agent).call(withOwnSandbox(request, delivery), delivery),
               "the runtime returned null");
-      JsonNode answer = Answers.raw(result);
+      JsonNode answer = recorded(result, delivery);
       delivery.endText(Optional.of(answer));
       delivery.answered();
       return new Performed(
@@ -78,6 +81,27 @@ record AgentPerformer(Services services) {
       delivery.endText(Optional.empty());
       return failed(agent, delivery, request, e);
     }
+  }
+
+  /** What an agent answers after it was told to wait for a tool is no answer. */
+  private static JsonNode recorded(AgentResult result, Delivery delivery) {
+    List<ToolRequest> deferred = delivery.tools == null ? List.of() : delivery.tools.deferred();
+    if (deferred.isEmpty() && result.toolRequests().isEmpty()) {
+      return Answers.raw(result);
+    }
+    if (delivery.tools == null) {
+      throw new AgentException(
+          AgentException.Kind.CALL,
+          "its agent called the tool '"
+              + result.toolRequests().getFirst().tool()
+              + "', but the step has no tools. Give it some with tools(...).",
+          result.usage());
+    }
+    return new TurnRecord(
+            Stream.concat(deferred.stream(), result.toolRequests().stream()).toList(),
+            result.turnState().or(result::session),
+            !deferred.isEmpty())
+        .raw(result.text());
   }
 
   private AgentRequest withOwnSandbox(AgentRequest request, Delivery delivery) throws IOException {
@@ -134,6 +158,16 @@ record AgentPerformer(Services services) {
     if (delivery.aborted()) {
       return Performed.interrupted(Optional.of(facts));
     }
+    if (known.kind() == AgentException.Kind.CALL
+        && delivery.tools != null
+        && !delivery.tools.deferred().isEmpty()) {
+      // It was told to stop, and may have done so without the answer that its program insists on.
+      return new Performed(
+          Event.Ending.SETTLED,
+          recorded(AgentResult.ofText(""), delivery),
+          Optional.empty(),
+          Optional.of(facts));
+    }
     Failure.Kind kind =
         switch (known.kind()) {
           case CALL -> Failure.Kind.AGENT;
@@ -178,6 +212,9 @@ record AgentPerformer(Services services) {
         .ifPresentOrElse(
             role -> Grants.give(role, brief.commands(), runtime(agent), request),
             () -> request.addAllCommands(brief.commands()));
+    if (delivery.tools != null) {
+      request.hostTools(brief.tools().specs()).turns(brief.tools().turnsFor(agent.route()));
+    }
     brief.images().forEach(image -> request.addImages(root.resolve(image)));
     return request.build();
   }

@@ -118,10 +118,10 @@ final class BoundsPlan {
     return settings.hidden().stream().anyMatch(path -> resolve(path).startsWith(top));
   }
 
-  void addImage(String path) {
-    Path image = root.resolve(path);
-    if (!image.startsWith(top)) {
-      put(image, Access.READ);
+  void addReadable(String name) {
+    Path path = root.resolve(name);
+    if (!path.startsWith(top)) {
+      put(path, Access.READ);
     }
   }
 

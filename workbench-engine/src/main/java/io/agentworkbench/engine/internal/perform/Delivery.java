@@ -26,6 +26,8 @@ import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.spi.CallContext;
 import io.agentworkbench.spi.Capability;
+import io.agentworkbench.spi.ToolRequest;
+import io.agentworkbench.spi.ToolResult;
 import io.agentworkbench.workspace.CleanCopy;
 import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
@@ -61,6 +63,11 @@ public final class Delivery implements AgentContext, ActionContext {
   final Scene scene;
   final boolean redelivery;
 
+  /** Null unless it is the call of an agent that has Java tools. */
+  final @Nullable RunningToolCalls tools;
+
+  volatile List<Path> exposed = List.of();
+
   private final Services services;
   private final String key;
   private final ProcessGroup processes;
@@ -91,6 +98,10 @@ public final class Delivery implements AgentContext, ActionContext {
     this.redelivery = redelivery;
     this.scene = scene;
     this.services = services;
+    tools =
+        call.effect() instanceof Effect.Agent agent && !agent.brief().tools().specs().isEmpty()
+            ? new RunningToolCalls(this, agent)
+            : null;
     processes = new ProcessGroup(key, scene.places()::runFolder);
     secrets = new CallSecrets(() -> scene.places().roots(call.worktree()));
     stream = scene.wantsText() ? new TextStream(scene, call, secrets) : null;
@@ -147,6 +158,10 @@ public final class Delivery implements AgentContext, ActionContext {
     }
     Thread.interrupted();
     processes.close();
+  }
+
+  boolean over() {
+    return aborted || ended;
   }
 
   boolean aborted() {
@@ -392,6 +407,18 @@ public final class Delivery implements AgentContext, ActionContext {
 
   Usage usageSoFar() {
     return usage;
+  }
+
+  @Override
+  public ToolResult callTool(ToolRequest request) throws InterruptedException {
+    return tools == null
+        ? new ToolResult(request, "This step has no tools.", true)
+        : tools.call(request);
+  }
+
+  @Override
+  public void expose(Path folder) {
+    exposed = Stream.concat(exposed.stream(), Stream.of(folder)).toList();
   }
 
   @Override

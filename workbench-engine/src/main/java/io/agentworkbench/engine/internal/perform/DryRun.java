@@ -62,7 +62,8 @@ public final class DryRun {
             roster.defaultRuntime().or(() -> Optional.of(RUNTIME)),
             facts,
             roster.roles(),
-            roster.tools()));
+            roster.tools(),
+            roster.toolFacts()));
   }
 
   /** Stands in for people, so that a dry run reaches its end. */

@@ -31,7 +31,8 @@ final class Grants {
         .addAllCommands(role.commands())
         .addAllTools(role.tools())
         .onlyTools(role.onlyTools())
-        .deniedTools(role.deniedTools());
+        .deniedTools(role.deniedTools())
+        .mcpServers(role.mcpServers());
     role.optionalTools().stream()
         .filter(
             tool ->

@@ -6,11 +6,13 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Action;
 import io.agentworkbench.CommandResult;
+import io.agentworkbench.Done;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.engine.internal.interpreter.Performed;
 import io.agentworkbench.engine.internal.interpreter.Stop;
+import io.agentworkbench.engine.internal.interpreter.ToolCalls;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Schemas;
 import io.agentworkbench.engine.internal.workspace.GitWorkspace;
@@ -29,6 +31,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out one call within its terms, and turns whatever goes wrong into its result. */
 public final class Performer {
@@ -132,6 +135,8 @@ public final class Performer {
       case Effect.Task task ->
           Texts.failure(
               call.step(), Failure.Kind.TASK, "the action '" + task.name() + "' threw ", cause);
+      case Effect.Tool tool ->
+          Texts.failure(call.step(), Failure.Kind.TASK, "The tool threw ", cause);
       default -> Texts.failure(call.step(), Failure.Kind.TASK, "", cause);
     };
   }
@@ -145,6 +150,14 @@ public final class Performer {
       case Effect.Agent agent -> () -> agents.call(agent, delivery, prompt);
       case Effect.Command command -> () -> Performed.value(delivery.execute(command.arguments()));
       case Effect.Task task -> () -> Performed.value(act(action(task, delivery), task, delivery));
+      case Effect.Tool tool ->
+          () ->
+              Performed.value(
+                  serve(
+                      permitted(
+                          tool.action(), tool.name(), tool.input(), tool.fromScript(), delivery),
+                      tool.input(),
+                      delivery));
       case Effect.Save save ->
           () ->
               Performed.value(
@@ -167,16 +180,24 @@ public final class Performer {
     };
   }
 
-  /** The task's own action, or the host's tool: this is the one way to a tool. */
   private Action<?, ?> action(Effect.Task task, Delivery delivery) {
-    if (task.action() != null) {
-      return task.action();
-    }
-    Action<?, ?> tool = services.tools().get(task.name());
+    return task.action() != null
+        ? task.action()
+        : permitted(null, task.name(), task.input(), task.fromScript(), delivery);
+  }
+
+  /** An agent step's own tool, or else the host's: this is the one way to a tool. */
+  private Action<?, ?> permitted(
+      @Nullable Action<?, ?> own,
+      String name,
+      JsonNode input,
+      boolean fromScript,
+      Delivery delivery) {
+    Action<?, ?> tool = own != null ? own : services.tools().get(name);
     Optional<String> refusal;
     if (tool == null) {
       refusal = Optional.of("the host has no such tool");
-    } else if (task.fromScript() && tool.privileged()) {
+    } else if (fromScript && tool.privileged()) {
       refusal = Optional.of("a script cannot call a tool that runs code or hands out work");
     } else {
       refusal =
@@ -184,22 +205,34 @@ public final class Performer {
               .toolPolicy()
               .refusal(
                   new ToolPolicy.Call(
-                      delivery.runId(),
-                      delivery.step(),
-                      task.name(),
-                      task.input().deepCopy(),
-                      task.fromScript()));
+                      delivery.runId(), delivery.step(), name, input.deepCopy(), fromScript));
     }
     if (refusal.isPresent()) {
-      throw new WorkbenchException("the tool '" + task.name() + "' was refused: " + refusal.get());
+      throw new WorkbenchException("the tool '" + name + "' was refused: " + refusal.get());
     }
     // A tool's input has no Java type at the step, so nothing has checked it yet.
-    List<String> errors = Schemas.of(requireNonNull(tool).input()).errors(task.input());
+    List<String> errors = Schemas.of(requireNonNull(tool).input()).errors(input);
     if (!errors.isEmpty()) {
       throw new WorkbenchException(
-          "the input does not fit the tool '" + task.name() + "': " + String.join("; ", errors));
+          "the input does not fit the tool '" + name + "': " + String.join("; ", errors));
     }
     return tool;
+  }
+
+  /**
+   * Once a tool has returned, its effect stands: nothing about its result may make it look failed.
+   */
+  private <I> String serve(Action<I, ?> tool, JsonNode input, Delivery delivery) throws Exception {
+    Object output = services.actions().run(tool, tool.input().fromJson(input), delivery);
+    if (output == null || output instanceof Done) {
+      return "Done.";
+    }
+    try {
+      JsonNode json = Json.tree(output);
+      return ToolCalls.clip(json.isTextual() ? json.textValue() : json.toString());
+    } catch (IllegalArgumentException | StackOverflowError e) {
+      return "Done, but its result cannot be written as JSON.";
+    }
   }
 
   private <I> JsonNode act(Action<I, ?> action, Effect.Task task, Delivery delivery)

@@ -153,7 +153,8 @@ public record Sandboxing(SandboxSettings settings, Optional<Launcher> host) {
       if (confinement(delivery) != Confinement.AGENT_PROGRAM) {
         plan.addNeeds(delivery.runtime().orElseThrow().sandboxNeeds());
       }
-      agent.brief().images().forEach(plan::addImage);
+      agent.brief().images().forEach(plan::addReadable);
+      delivery.exposed.forEach(folder -> plan.addReadable(folder.toString()));
     }
     plan.addWorkplace(delivery.runFolder(), readOnly(delivery));
     plan.addSettings(settings);

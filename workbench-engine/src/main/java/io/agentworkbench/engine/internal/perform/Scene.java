@@ -4,8 +4,11 @@ import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.run.AgentText;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.spi.ToolRequest;
+import io.agentworkbench.spi.ToolResult;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The run that an effect belongs to. */
 public interface Scene {
@@ -33,4 +36,10 @@ public interface Scene {
 
   /** Asks a person on behalf of a running call, and blocks until the reply. */
   String ask(Call call, String question) throws InterruptedException;
+
+  /** Serves a running agent's tool call. Empty if that must wait until its call has ended. */
+  default Optional<ToolResult> callTool(Call call, ToolRequest request)
+      throws InterruptedException {
+    return Optional.empty();
+  }
 }

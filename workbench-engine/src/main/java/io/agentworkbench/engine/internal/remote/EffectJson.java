@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.BinaryNode;
 import io.agentworkbench.Action;
 import io.agentworkbench.Shape;
+import io.agentworkbench.StepKind;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.internal.dsl.InlineAction;
@@ -27,6 +28,11 @@ final class EffectJson {
                   task.output().schema(),
                   task.runsInDryRun(),
                   task.check());
+          case Effect.Tool tool ->
+              new Messages.Tool(
+                  tool.name(),
+                  tool.action() == null ? -1 : workflow.numberOf(tool.action()),
+                  tool.input());
           case Effect.Save save ->
               new Messages.File(
                   save.path(), save.content(), save.content().isBinary(), save.inWorkspace());
@@ -36,6 +42,14 @@ final class EffectJson {
   }
 
   static Effect read(Messages.Order order, Registry registry) {
+    if (order.kind() == StepKind.TOOL && order.effect().has("tool")) {
+      Messages.Tool tool = MAPPER.convertValue(order.effect(), Messages.Tool.class);
+      return new Effect.Tool(
+          tool.tool(),
+          tool.action() < 0 ? null : registry.get(order.workflow()).actions().get(tool.action()),
+          tool.input(),
+          false);
+    }
     return switch (order.kind()) {
       case AGENT -> MAPPER.convertValue(order.effect(), Effect.Agent.class);
       case COMMAND -> MAPPER.convertValue(order.effect(), Effect.Command.class);

@@ -52,6 +52,8 @@ final class Registry {
           (path, node) -> {
             if (node.op() instanceof Op.Task task && task.action() != null) {
               actions.add(task.action());
+            } else if (node.op() instanceof Op.Agent agent) {
+              actions.addAll(agent.tools().actions());
             }
           });
       entries.put(

@@ -122,7 +122,7 @@ final class RemoteExecution extends RunRecord implements Backend.Execution {
         (name, facts) ->
             new Roster.RuntimeFacts(
                 Sets.difference(facts.capabilities(), Set.of(Capability.SKILLS)), facts.family()));
-    return new Roster(own.defaultRuntime(), runtimes, own.roles(), own.tools());
+    return new Roster(own.defaultRuntime(), runtimes, own.roles(), own.tools(), own.toolFacts());
   }
 
   private Registry.Entry definition(String key, String digest, Messages.WorkerFacts worker) {

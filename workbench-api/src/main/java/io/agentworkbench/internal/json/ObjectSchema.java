@@ -1,8 +1,7 @@
-package io.agentworkbench.agents.internal;
+package io.agentworkbench.internal.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.agentworkbench.internal.json.Json;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -11,7 +10,7 @@ import java.util.stream.Stream;
  * An answer's schema in the form that providers take: an object at the root, and no dialect. Any
  * other root becomes the property "value", and its answer is taken out again.
  */
-record ObjectSchema(ObjectNode schema, boolean wrapped) {
+public record ObjectSchema(ObjectNode schema, boolean wrapped) {
   private static final List<String> DEFINITIONS = List.of("$defs", "definitions");
   private static final Set<String> STRICT_KEYWORDS =
       Set.of(
@@ -27,7 +26,7 @@ record ObjectSchema(ObjectNode schema, boolean wrapped) {
           "$defs",
           "$ref");
 
-  static ObjectSchema of(JsonNode original) {
+  public static ObjectSchema of(JsonNode original) {
     ObjectNode schema = original instanceof ObjectNode object ? object.deepCopy() : Json.object();
     schema.remove(List.of("$schema", "$id"));
     if (schema.path("type").asText().equals("object")
@@ -43,12 +42,12 @@ record ObjectSchema(ObjectNode schema, boolean wrapped) {
   }
 
   /** The answer in what the model sent. A missing wrapper is for the engine's check to judge. */
-  JsonNode unwrap(JsonNode sent) {
+  public JsonNode unwrap(JsonNode sent) {
     return wrapped && sent.has("value") ? sent.path("value") : sent;
   }
 
   /** Whether OpenAI's strict mode takes it. It refuses the whole request otherwise. */
-  boolean strict() {
+  public boolean strict() {
     return strict(schema);
   }
 

@@ -1,0 +1,97 @@
+package io.agentworkbench.engine.internal.perform;
+
+import io.agentworkbench.engine.internal.interpreter.Effect;
+import io.agentworkbench.engine.internal.interpreter.ToolCalls;
+import io.agentworkbench.engine.internal.schema.Fingerprint;
+import io.agentworkbench.spi.ToolRequest;
+import io.agentworkbench.spi.ToolResult;
+import io.agentworkbench.spi.ToolSpec;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** The calls of Java tools that an agent makes while it runs. They are served one at a time. */
+final class RunningToolCalls {
+  private static final String WAIT =
+      "This call has not been made yet: it has to wait, perhaps for a person's approval. Do not repeat it or work around it."
+          + " End your turn now, with any answer. You will then be told its result, and can go on.";
+
+  private final Delivery delivery;
+  private final ReentrantLock lock = new ReentrantLock();
+  private final List<ToolRequest> deferred = new CopyOnWriteArrayList<>();
+
+  /**
+   * The results of earlier turns that it has not asked for again, as one does that starts afresh.
+   */
+  private final List<ToolResult> earlier = new ArrayList<>();
+
+  private final Set<String> readOnly = new HashSet<>();
+
+  RunningToolCalls(Delivery delivery, Effect.Agent agent) {
+    this.delivery = delivery;
+    agent.brief().tools().turns().forEach(turn -> earlier.addAll(turn.content().results()));
+    agent.brief().tools().specs().stream()
+        .filter(ToolSpec::readOnly)
+        .forEach(spec -> readOnly.add(spec.name()));
+  }
+
+  /** The requests that are left for the run to serve once the call has ended. */
+  List<ToolRequest> deferred() {
+    return List.copyOf(deferred);
+  }
+
+  ToolResult call(ToolRequest request) throws InterruptedException {
+    lock.lockInterruptibly();
+    try {
+      if (delivery.over()) {
+        return new ToolResult(request, "The call that had this tool has ended.", true);
+      }
+      Optional<ToolResult> known = recall(request);
+      if (known.isPresent()) {
+        return known.get();
+      }
+      // What it does next may rest on the call that waits, which may yet be refused.
+      if (!deferred.isEmpty() && !readOnly.contains(request.tool())) {
+        return new ToolResult(
+            request,
+            "This call was not made, as an earlier one is still waiting. End your turn now.",
+            true);
+      }
+      return delivery
+          .scene
+          .callTool(delivery.call, request)
+          .orElseGet(
+              () -> {
+                deferred.add(request);
+                return new ToolResult(request, WAIT, true);
+              });
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private Optional<ToolResult> recall(ToolRequest request) {
+    String wanted = Fingerprint.of(request.tool(), request.arguments());
+    Optional<ToolResult> found =
+        earlier.stream()
+            .filter(
+                result ->
+                    Fingerprint.of(result.request().tool(), result.request().arguments())
+                        .equals(wanted))
+            .findFirst();
+    found.ifPresent(earlier::remove);
+    return found.map(
+        result -> {
+          boolean plain =
+              result.error()
+                  || readOnly.contains(request.tool())
+                  || result.text().startsWith(ToolCalls.ALREADY_DONE);
+          return new ToolResult(
+              request, (plain ? "" : ToolCalls.ALREADY_DONE) + result.text(), result.error());
+        });
+  }
+}
