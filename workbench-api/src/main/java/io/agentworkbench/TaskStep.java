@@ -36,6 +36,9 @@ public interface TaskStep<T> extends Ref<T> {
   /** The longest that it may take. Then its thread is interrupted and the step fails. */
   TaskStep<T> timeout(Duration timeout);
 
+  /** Tries again, after a pause, when it fails in one of the ways that {@code retry} names. */
+  TaskStep<T> retry(Retry retry);
+
   /** Judges each result; a rejection runs the task again. It must be repeatable or a check. */
   TaskStep<T> critic(Critic<? super T> critic);
 

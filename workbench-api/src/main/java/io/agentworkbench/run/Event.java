@@ -117,7 +117,8 @@ public interface Event {
    * @param order its place in the run's order, if that is not this event's own sequence number;
    *     else 0
    * @param value its result, or JSON null; for an agent, an object with the answer's {@code text}
-   *     and any {@code output}, or after a fault with any {@code retryAfter}
+   *     and any {@code output}, or after a fault with any {@code retryAfter}; for a task that
+   *     failed, the classes {@code thrown}, or after a fault its {@code retryAt}
    * @param tree the workspace's digest afterwards
    */
   record CallFinished(
@@ -135,7 +136,7 @@ public interface Event {
       implements Event {}
 
   /**
-   * An agent's service is down or limited, so a call is put off.
+   * A call is put off: an agent's service is down or limited, or a task is to be tried again.
    *
    * @param waits whether the run waits for that time; otherwise it stops
    */

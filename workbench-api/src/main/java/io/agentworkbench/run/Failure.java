@@ -13,7 +13,7 @@ public record Failure(String step, Kind kind, String message, String detail, boo
     /** The agent's call failed. */
     AGENT,
     /**
-     * A passing fault of the agent's service, in one try of a call. One that lasts is an outage.
+     * A passing fault in one try of a call: of an agent's service, or one that a task retries on.
      */
     TRANSIENT,
     /** No answer fitted the schema, or a person's reply did not fit its type. */

@@ -43,7 +43,10 @@ public interface AgentResult {
   /** The model that really answered. Leave it empty if only the requested one is known. */
   Optional<String> model();
 
-  /** That model's family, where its name does not tell. */
+  /** The model that the runtime asked for, where the route may not tell. It serves for a price. */
+  Optional<String> requestedModel();
+
+  /** The answering model's family, where its name does not tell. */
   Optional<String> family();
 
   /** Whatever the runtime needs to continue this session, in any form that holds no secret. */

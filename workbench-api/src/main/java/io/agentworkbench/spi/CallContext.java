@@ -15,7 +15,7 @@ public interface CallContext {
   /** The run that the call belongs to. */
   String runId();
 
-  /** The run's labels, such as its tenant. */
+  /** The labels that the run was given, such as its tenant. */
   Map<String, String> labels();
 
   /** The step's path. */

@@ -56,7 +56,10 @@ public final class RunOptions {
     return new RunOptions(id, limits, Optional.of(workspace), labels, dryRun, isolated);
   }
 
-  /** Attaches text to the run. It is journalled, so it must hold no secret. */
+  /**
+   * Attaches text to the run, such as its tenant, which runtimes and actions see. It is journalled
+   * and traced, so it must hold no secret. A change of labels repeats no work.
+   */
   public RunOptions withLabel(String name, String value) {
     return new RunOptions(id, limits, workspace, with(labels, name, value), dryRun, isolated);
   }

@@ -181,4 +181,13 @@ public final class Workbench implements WorkbenchClient {
   public void close() {
     sessions.close();
   }
+
+  /**
+   * Closes, but first gives the calls in flight this long to finish. No further call or run starts.
+   * The runs are suspended, and {@link #recover} or a resume takes them up without repeating what
+   * finished. Interrupting the caller ends the grace period.
+   */
+  public void close(Duration grace) {
+    sessions.close(grace);
+  }
 }

@@ -3,6 +3,7 @@ package io.agentworkbench.engine;
 import io.agentworkbench.Action;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.agent.Price;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.engine.internal.interpreter.Roster;
 import io.agentworkbench.engine.internal.interpreter.ToolFacts;
@@ -12,6 +13,7 @@ import io.agentworkbench.engine.internal.local.MdcCarrier;
 import io.agentworkbench.engine.internal.local.SystemClock;
 import io.agentworkbench.engine.internal.local.VirtualScheduler;
 import io.agentworkbench.engine.internal.perform.FolderArtifacts;
+import io.agentworkbench.engine.internal.perform.Prices;
 import io.agentworkbench.engine.internal.perform.Sandboxing;
 import io.agentworkbench.engine.internal.perform.Services;
 import io.agentworkbench.engine.internal.process.ProcessCommands;
@@ -51,6 +53,7 @@ public final class WorkbenchBuilder {
   private final Map<String, Role> roles = new HashMap<>();
   private final Map<String, Action<?, ?>> tools = new HashMap<>();
   private final Map<String, Integer> runtimeConcurrency = new HashMap<>();
+  private final Map<String, Price> prices = new HashMap<>();
   private final List<RunListener> listeners = new ArrayList<>();
   private final List<ContextCarrier> carriers = new ArrayList<>(List.of(MdcCarrier.INSTANCE));
   private final List<Workflow<?, ?>> workflows = new ArrayList<>();
@@ -233,6 +236,19 @@ public final class WorkbenchBuilder {
     return this;
   }
 
+  /**
+   * Prices the calls whose runtime reports only tokens, in place of the built-in list. The model's
+   * name also covers that name with a date. As {@code RUNTIME/MODEL} it counts for one runtime, and
+   * with {@code *} after the slash for all of that runtime's models.
+   */
+  public WorkbenchBuilder price(String model, Price price) {
+    if (model.isBlank() || model.replaceFirst("/\\*$", "").contains("*")) {
+      throw new WorkbenchException(
+          "'" + model + "' names no model to price. Write MODEL, RUNTIME/MODEL or RUNTIME/*.");
+    }
+    return putOnce(prices, "price of", model, price);
+  }
+
   /** How many agents run at once, over all runs. */
   public WorkbenchBuilder concurrency(int agents) {
     concurrency = positive(agents);
@@ -271,12 +287,16 @@ public final class WorkbenchBuilder {
                       + runtimes.keySet()
                       + ".");
             });
+    Prices priceList = new Prices(Map.copyOf(prices));
     Map<String, Roster.RuntimeFacts> facts = new HashMap<>();
     runtimes.forEach(
         (name, runtime) ->
             facts.put(
                 name,
-                new Roster.RuntimeFacts(Set.copyOf(runtime.capabilities()), runtime.family())));
+                new Roster.RuntimeFacts(
+                    Set.copyOf(runtime.capabilities()),
+                    runtime.family(),
+                    priceList.known(name, runtime))));
     Roster roster =
         new Roster(
             defaultRuntime.or(() -> runtimes.keySet().stream().findFirst()),
@@ -296,6 +316,7 @@ public final class WorkbenchBuilder {
             actions,
             artifacts.orElseGet(() -> new FolderArtifacts(runs::folder)),
             clock,
+            priceList,
             roster);
     return new Engine(
         services,

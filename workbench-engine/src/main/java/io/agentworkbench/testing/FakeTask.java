@@ -41,6 +41,19 @@ public final class FakeTask extends FakePart<FakeTask> {
             });
   }
 
+  /**
+   * Adds a failure by this exception, for a task that {@linkplain io.agentworkbench.Retry retries}
+   * on some.
+   */
+  public FakeTask fail(Exception thrown) {
+    return add(
+        "throws " + Wording.line(thrown.toString()),
+        call ->
+            () -> {
+              throw thrown;
+            });
+  }
+
   /** Adds a run of the task's own code. */
   public FakeTask runForReal() {
     return add("runs for real", TaskCall::real);

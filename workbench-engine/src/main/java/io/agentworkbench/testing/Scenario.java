@@ -161,6 +161,12 @@ public final class Scenario<I, O> {
     return this;
   }
 
+  /** Gives the run a label. */
+  public Scenario<I, O> label(String name, String value) {
+    setup.options = setup.options.withLabel(name, value);
+    return this;
+  }
+
   /**
    * Adds the host's settings: roles, tools, limits, concurrency, listeners. The store, the clock,
    * the commands and the questions stay the scenario's.

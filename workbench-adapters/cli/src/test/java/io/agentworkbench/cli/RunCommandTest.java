@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.agent.Usage;
 import io.agentworkbench.cli.internal.Services;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.spi.AgentException;
@@ -273,5 +274,35 @@ class RunCommandTest {
   private void answerBoth(String last) {
     cli.agents().onStep("plan").answer("plan");
     cli.agents().onStep("build").answer(last);
+  }
+
+  @Test
+  void labelsAndConfiguredPricesReachTheRun() {
+    cli.write(".agents/workbench.yaml", "runtime: fake\nprices: {fake/*: {input: 2, output: 0}}");
+    cli.agents().onAny().using(Usage.tokens(1_000_000, 5)).answer("done");
+
+    JsonNode json =
+        cli.run(
+                "--json",
+                "run",
+                "two",
+                "--goal",
+                "x",
+                "--run-id",
+                "r",
+                "--label",
+                "tenant=a=b",
+                "--max-cost",
+                "9")
+            .exits(0)
+            .json();
+
+    assertThat(json.path("labels")).hasToString("{\"tenant\":\"a=b\"}");
+    assertThat(json.at("/spend/costUsd").asInt()).isEqualTo(4);
+    assertThat(cli.run("show", "r").out()).contains("Labels\n  tenant=a=b");
+    assertThat(cli.run("run", "two", "--goal", "x", "--label", "tenant").err())
+        .contains("NAME=VALUE");
+    assertThat(cli.run("run", "two", "--goal", "x", "--label", "cli.options=[]").err())
+        .contains("for itself");
   }
 }

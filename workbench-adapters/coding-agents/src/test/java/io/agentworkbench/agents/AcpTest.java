@@ -28,7 +28,7 @@ class AcpTest extends RuntimeFixture {
             request -> request.readOnly(true).addCommands("./check.sh"));
 
     assertThat(result.text()).isEqualTo("DONE");
-    assertThat(result.usage()).isEqualTo(Usage.tokens(390, 60));
+    assertThat(result.usage()).isEqualTo(Usage.tokens(390, 60).withCache(90, 0));
     assertThat(result.refusedTools()).containsExactly("edit Writing to a.txt");
     assertThat(sent().findValuesAsText("optionId")).containsExactly("proceed_once", "cancel");
   }
@@ -71,7 +71,7 @@ class AcpTest extends RuntimeFixture {
     AgentResult second =
         call(agent(HELLO, SESSION, update(cost + "0.60}"), end), r -> r.session(first.session()));
 
-    assertThat(second.usage()).isEqualTo(Usage.tokens(130, 20).withCost(new BigDecimal("0.35")));
+    assertThat(second.usage()).isEqualTo(Usage.tokens(130, 20).withCache(30, 0).withCost(new BigDecimal("0.35")));
     assertThat(sent().get(1).at("/params/sessionId").asText()).isEqualTo("S");
   }
 

@@ -27,7 +27,7 @@ class CapturedStreamsTest extends RuntimeFixture {
     assertThat(result.text()).isEqualTo("DONE");
     assertThat(result.model()).hasValue("claude-sonnet-5-6-served");
     assertThat(result.usage())
-        .isEqualTo(Usage.tokens(390, 60).withCost(new BigDecimal("0.001209")));
+        .isEqualTo(Usage.tokens(390, 60).withCache(90, 0).withCost(new BigDecimal("0.001209")));
     assertThat(result.refusedTools()).containsExactly("Bash python3 -c 1");
     assertThat(context.reportedActivity()).contains("Write hello.txt", "DONE");
     assertThat(arguments()).contains("--permission-mode=acceptEdits");
@@ -38,7 +38,7 @@ class CapturedStreamsTest extends RuntimeFixture {
     String stream = stream("claude-resumed");
 
     assertThat(call(claude(stream), request -> request.session("s")).usage())
-        .isEqualTo(Usage.tokens(130, 20).withCost(new BigDecimal("0.000403")));
+        .isEqualTo(Usage.tokens(130, 20).withCache(30, 0).withCost(new BigDecimal("0.000403")));
     assertThat(arguments()).contains("--resume=s", "--permission-mode=acceptEdits");
 
     String older = stream.replace("model_usage_since_last_result", "other");
@@ -89,7 +89,7 @@ class CapturedStreamsTest extends RuntimeFixture {
     assertThat(result.text()).isEqualTo("DONE");
     assertThat(result.model()).hasValue("m1-served");
     assertThat(result.usage())
-        .isEqualTo(Usage.tokens(390, 60).withCost(new BigDecimal("0.001827")));
+        .isEqualTo(Usage.tokens(390, 60).withCache(90, 0).withCost(new BigDecimal("0.001827")));
     assertThat(result.refusedTools()).containsExactly("bash python3 -c 1");
   }
 
@@ -103,7 +103,7 @@ class CapturedStreamsTest extends RuntimeFixture {
     AgentResult result = call(pi(stream));
 
     assertThat(result.model()).isEmpty();
-    assertThat(result.usage()).isEqualTo(Usage.tokens(390, 60));
+    assertThat(result.usage()).isEqualTo(Usage.tokens(390, 60).withCache(90, 0));
   }
 
   @Test
@@ -122,8 +122,8 @@ class CapturedStreamsTest extends RuntimeFixture {
 
     assertThat(first.text()).isEqualTo("DONE");
     assertThat(first.model()).isEmpty();
-    assertThat(first.usage()).isEqualTo(Usage.tokens(260, 40));
-    assertThat(second.usage()).isEqualTo(Usage.tokens(130, 20));
+    assertThat(first.usage()).isEqualTo(Usage.tokens(260, 40).withCache(60, 0));
+    assertThat(second.usage()).isEqualTo(Usage.tokens(130, 20).withCache(30, 0));
   }
 
   @Test

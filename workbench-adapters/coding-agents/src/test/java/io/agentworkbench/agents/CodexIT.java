@@ -34,7 +34,8 @@ class CodexIT extends LiveRuntimeChecks {
     assertThat(sent().path("model").asText()).isEqualTo("m2");
     assertThat(sent().at("/reasoning/effort").asText()).isEqualTo("high");
     assertThat(result.model()).isEmpty();
-    assertThat(result.usage()).isEqualTo(Usage.tokens(260, 40));
+    assertThat(result.requestedModel()).hasValue("m2");
+    assertThat(result.usage()).isEqualTo(Usage.tokens(260, 40).withCache(60, 0));
   }
 
   @Test
@@ -47,7 +48,7 @@ class CodexIT extends LiveRuntimeChecks {
     AgentResult again = call(request -> request.session(reader.session()));
 
     assertThat(workspace.toFile().list()).containsExactly("b.txt");
-    assertThat(again.usage()).isEqualTo(Usage.tokens(260, 40));
+    assertThat(again.usage()).isEqualTo(Usage.tokens(260, 40).withCache(60, 0));
   }
 
   @Test
@@ -102,7 +103,7 @@ class CodexIT extends LiveRuntimeChecks {
             request ->
                 request.unfinishedSession(stop.session()).addTools("Edit(.agents/notes/**)"));
     assertThat(result.refusedTools()).isEmpty();
-    assertThat(result.usage()).isEqualTo(Usage.tokens(390, 60));
+    assertThat(result.usage()).isEqualTo(Usage.tokens(390, 60).withCache(90, 0));
     assertThat(workspace.resolve(".agents/notes").toFile().list())
         .containsExactlyInAnyOrder("a.md", "b.md");
   }

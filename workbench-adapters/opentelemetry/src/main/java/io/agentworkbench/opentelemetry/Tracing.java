@@ -1,5 +1,6 @@
 package io.agentworkbench.opentelemetry;
 
+import io.agentworkbench.internal.text.Labels;
 import io.agentworkbench.opentelemetry.internal.RunTrace;
 import io.agentworkbench.opentelemetry.internal.Spans;
 import io.agentworkbench.run.Event;
@@ -21,9 +22,9 @@ import java.util.concurrent.ConcurrentHashMap;
  * Workbench workbench = Workbench.builder().listener(tracing).context(tracing).build();
  * }</pre>
  *
- * <p>A run's span is a child of the span that was current where the run was started or resumed, and
- * that context is current in every thread of the run. All of a run's spans have ended once it ends
- * or rests, and nothing of it is kept.
+ * <p>A run's span is a child of the span that was current where the run was started (see {@link
+ * ContextCarrier}), and that context is current in every thread of the run. All of a run's spans
+ * have ended once it ends or rests, and nothing of it is kept.
  *
  * <p>It is thread-safe. Use one for each run store, and pass it all of a run's events.
  *
@@ -46,6 +47,8 @@ import java.util.concurrent.ConcurrentHashMap;
  *   <li>{@code exec PROGRAM}: a command or a check; {@code process.executable.name}, {@code
  *       process.exit.code}
  * </ul>
+ *
+ * <p>Every span has the run's labels, each as {@code workbench.label.NAME}.
  *
  * <p>Usage is on attempts alone, so a sum counts nothing twice, and it is left out where the
  * runtime did not report it. The provider is the maker of the model's family, or else the runtime's
@@ -99,7 +102,13 @@ public final class Tracing implements RunListener, ContextCarrier {
       if (trace != null) {
         trace.abandon();
       }
-      trace = new RunTrace(new Spans(tracer, entry.runId(), content), entry);
+      Map<String, String> labels =
+          switch (event) {
+            case Event.RunStarted run -> run.labels();
+            case Event.RunResumed run -> run.labels();
+            default -> Map.of();
+          };
+      trace = new RunTrace(new Spans(tracer, entry.runId(), Labels.given(labels), content), entry);
     }
     if (trace != null) {
       try {

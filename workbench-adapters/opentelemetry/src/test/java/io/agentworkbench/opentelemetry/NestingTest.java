@@ -192,4 +192,24 @@ class NestingTest extends Traced {
           .containsEntry(id + "both[right]/work", id + trace);
     }
   }
+
+  @Test
+  void everySpanHasTheLabelsThatTheRunWasGiven() {
+    agents.onAny().answer("done");
+    RunOptions labelled =
+        RunOptions.defaults().withLabel("tenant", "acme").withLabel("cli.options", "private");
+    try (Workbench workbench = engine().build()) {
+      workbench
+          .start(define((flow, goal) -> flow.agent("plan").prompt("Plan.")), "goal", labelled)
+          .await();
+    }
+
+    assertThat(spans())
+        .hasSize(3)
+        .allSatisfy(
+            span ->
+                assertThat(attributes(span.getAttributes()))
+                    .containsEntry("workbench.label.tenant", "acme")
+                    .doesNotContainValue("private"));
+  }
 }

@@ -65,7 +65,8 @@ public final class TemporalWorker implements AutoCloseable {
 
   /**
    * Starts to serve. All workers of one task queue must register the same workflows. The builder's
-   * run store, artifact store, listeners and question handler are not used.
+   * run store, artifact store, listeners and question handler are not used, except that a text
+   * listener hears the text of this worker's calls.
    */
   public static TemporalWorker start(TemporalSettings settings, WorkbenchBuilder builder) {
     Cluster cluster = settings.connect();
@@ -90,6 +91,8 @@ public final class TemporalWorker implements AutoCloseable {
             WorkerOptions.newBuilder()
                 .setUsingVirtualThreads(true)
                 .setMaxConcurrentActivityExecutionSize(slots)
+                // Otherwise the first heartbeat in a grace period would end its call.
+                .setAllowActivityHeartbeatDuringShutdown(true)
                 // A cancellation reaches an agent only with a heartbeat's response.
                 .setMaxHeartbeatThrottleInterval(Duration.ofMillis(500))
                 // Replaying a long run on its records is one stretch of work without a pause.
@@ -104,7 +107,13 @@ public final class TemporalWorker implements AutoCloseable {
    */
   @Override
   public void close() {
+    close(Duration.ZERO);
+  }
+
+  /** The same, once its calls in flight have had this long to finish. It takes no new ones. */
+  public void close(Duration grace) {
     factory.shutdown();
+    factory.awaitTermination(TimeUnit.MILLISECONDS.convert(grace), TimeUnit.MILLISECONDS);
     engine.abortAll();
     // Until an answer has reached the server, it would be paid for again.
     factory.awaitTermination(GRACE.toMillis(), TimeUnit.MILLISECONDS);

@@ -12,6 +12,7 @@ import io.agentworkbench.engine.behaviour.FailureTest;
 import io.agentworkbench.engine.behaviour.GateTest;
 import io.agentworkbench.engine.behaviour.GuardTest;
 import io.agentworkbench.engine.behaviour.NoteTest;
+import io.agentworkbench.engine.behaviour.OperatingTest;
 import io.agentworkbench.engine.behaviour.OrderTest;
 import io.agentworkbench.engine.behaviour.OutageTest;
 import io.agentworkbench.engine.behaviour.QuestionTest;
@@ -145,6 +146,14 @@ class BehaviourTest {
 
   @Nested
   class Notes extends NoteTest {
+    @Override
+    protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
+      return TestCluster.backend(configured, workflow);
+    }
+  }
+
+  @Nested
+  class Operating extends OperatingTest {
     @Override
     protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
       return TestCluster.backend(configured, workflow);

@@ -3,6 +3,7 @@ package io.agentworkbench.internal.dsl;
 import io.agentworkbench.Action;
 import io.agentworkbench.Critic;
 import io.agentworkbench.Ref;
+import io.agentworkbench.Retry;
 import io.agentworkbench.Shape;
 import io.agentworkbench.TaskStep;
 import io.agentworkbench.internal.graph.Expr;
@@ -57,6 +58,13 @@ final class TaskDraft<T> extends WorkDraft<T> implements TaskStep<T> {
   @Override
   public TaskStep<T> timeout(Duration value) {
     timeout = timeoutOf(value);
+    return this;
+  }
+
+  @Override
+  public TaskStep<T> retry(Retry value) {
+    once("retry()");
+    retry = value;
     return this;
   }
 

@@ -1,5 +1,6 @@
 package io.agentworkbench.internal.dsl;
 
+import io.agentworkbench.Retry;
 import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Op;
 import java.time.Duration;
@@ -13,6 +14,7 @@ abstract class WorkDraft<T> extends StepDraft<T> {
   @Nullable Expr mayWrite;
   Expr produces = NOTHING;
   @Nullable Duration timeout;
+  @Nullable Retry retry;
 
   WorkDraft(Place place) {
     super(place);
@@ -23,6 +25,6 @@ abstract class WorkDraft<T> extends StepDraft<T> {
       problem(
           "a critic would have it run again. Add .repeatable() if that is safe, or judge its result with a gate.");
     }
-    return new Op.Work(repeatable || check, check, mayWrite, produces, timeout);
+    return new Op.Work(repeatable || check, check, mayWrite, produces, timeout, retry);
   }
 }

@@ -1,6 +1,7 @@
 package io.agentworkbench.internal.graph;
 
 import io.agentworkbench.Action;
+import io.agentworkbench.Retry;
 import io.agentworkbench.Script;
 import io.agentworkbench.Shape;
 import io.agentworkbench.agent.Role;
@@ -89,7 +90,8 @@ public sealed interface Op {
       boolean check,
       @Nullable Expr mayWrite,
       Expr produces,
-      @Nullable Duration timeout) {
+      @Nullable Duration timeout,
+      @Nullable Retry retry) {
     public boolean namesWrites() {
       return mayWrite != null || !produces.equals(new Expr.Constant(List.of()));
     }

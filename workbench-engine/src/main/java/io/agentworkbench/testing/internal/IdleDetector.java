@@ -1,8 +1,8 @@
 package io.agentworkbench.testing.internal;
 
 import com.google.common.base.Stopwatch;
+import io.agentworkbench.engine.internal.local.StarterContexts;
 import io.agentworkbench.engine.internal.local.VirtualScheduler;
-import io.agentworkbench.spi.ContextCarrier;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ import java.util.function.Predicate;
  * <p>Being parked is not enough, since a thread that waits for git or for a user's action is parked
  * too. Only the scheduler's waits and the timeline's count.
  */
-final class IdleDetector implements ContextCarrier {
+final class IdleDetector implements StarterContexts.Watcher {
   /** What the run's threads have come to. */
   enum State {
     ENDED,

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.RunHandle;
-import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
@@ -115,7 +114,7 @@ public final class ScenarioRun<I, O> {
       players.steerThrough(note -> workbench.steer(runId, "tester", note));
       RunHandle<O> handle =
           first
-              ? workbench.start(setup.workflow, setup.input, RunOptions.defaults().withId(runId))
+              ? workbench.start(setup.workflow, setup.input, setup.options.withId(runId))
               : workbench.resume(setup.workflow, runId);
       drive(workbench);
       RunResult<O> result = handle.await();

@@ -3,6 +3,7 @@ package io.agentworkbench.testing.internal;
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.WorkbenchBuilder;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.spi.AgentRequest;
@@ -33,6 +34,7 @@ public final class ScenarioSettings<I, O> {
   public final Map<String, Collection<?>> effects = new TreeMap<>();
   public Optional<Path> workspace = Optional.empty();
 
+  public RunOptions options = RunOptions.defaults();
   final I input;
   final Optional<Replay> replay;
 

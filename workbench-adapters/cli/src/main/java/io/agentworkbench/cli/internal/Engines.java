@@ -53,6 +53,7 @@ public final class Engines {
             .sandbox(config.sandbox())
             .outputPaths(config.outputPaths().toArray(String[]::new))
             .limits(setup.limits());
+    config.prices().forEach(engine::price);
     config.setup().ifPresent(line -> engine.setup("sh", "-c", line));
     Map<String, AgentRuntime> runtimes = runtimes(setup);
     runtimes.forEach(engine::runtime);

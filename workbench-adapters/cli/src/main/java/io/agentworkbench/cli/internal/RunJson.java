@@ -3,6 +3,7 @@ package io.agentworkbench.cli.internal;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.Shape;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.internal.text.Labels;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import java.nio.file.Path;
@@ -39,6 +40,7 @@ public final class RunJson {
         .put("started", run.started().toString())
         .put("updated", run.updated().toString())
         .put("resumeAt", run.resumeAt().map(Instant::toString).orElse(null))
+        .<ObjectNode>set("labels", Shape.toJson(Labels.given(run.labels())))
         .set("spend", Shape.toJson(run.spend()));
   }
 

@@ -149,6 +149,7 @@ public final class Runner implements AutoCloseable {
     StartOptions given = setup.options(StartOptions::new);
     RunOptions options = RunOptions.defaults().withLimits(setup.limits());
     Map<String, String> labels = new TreeMap<>(found.launchable().labels());
+    labels.putAll(given.labels());
     labels.putAll(setup.labelsFor(found.reference()));
     for (Map.Entry<String, String> label : labels.entrySet()) {
       options = options.withLabel(label.getKey(), label.getValue());

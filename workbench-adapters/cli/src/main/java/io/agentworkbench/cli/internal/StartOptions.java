@@ -1,5 +1,11 @@
 package io.agentworkbench.cli.internal;
 
+import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.text.Labels;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -18,6 +24,12 @@ public final class StartOptions {
   @Nullable String runId;
 
   @Option(
+      names = "--label",
+      paramLabel = "NAME=VALUE",
+      description = "A label for the run, such as its tenant. Repeatable.")
+  List<String> labels = new ArrayList<>();
+
+  @Option(
       names = "--dry-run",
       description = "Use placeholder answers. Runs no agent or command and writes nothing.")
   boolean dryRun;
@@ -31,4 +43,26 @@ public final class StartOptions {
       names = "--in-place",
       description = "Work in your own tree, also if the workflow would use a private checkout.")
   boolean inPlace;
+
+  Map<String, String> labels() {
+    Map<String, String> named = new TreeMap<>();
+    for (String label : labels) {
+      int sign = label.indexOf('=');
+      String name = label.substring(0, Math.max(0, sign));
+      if (name.isBlank()) {
+        throw new WorkbenchException(
+            "--label takes NAME=VALUE, such as tenant=acme, not '" + label + "'.");
+      }
+      if (Labels.reserved(name)) {
+        throw new WorkbenchException(
+            "Workbench keeps the label '"
+                + name
+                + "' for itself. Choose a name without that prefix.");
+      }
+      if (named.put(name, label.substring(sign + 1)) != null) {
+        throw new WorkbenchException("The label '" + name + "' is given twice. Keep one.");
+      }
+    }
+    return named;
+  }
 }

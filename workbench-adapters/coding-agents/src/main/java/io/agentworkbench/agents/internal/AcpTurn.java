@@ -103,7 +103,7 @@ final class AcpTurn {
     if (!reason.equals("end_turn")) {
       throw faults.failure(Kind.CALL, "stopped before it had answered (" + reason + ").", usage);
     }
-    Session session = new Session(earlier.id(), 0, 0, sessionCost.orElse(earlier.costUsd()));
+    Session session = new Session(earlier.id(), 0, 0, sessionCost.orElse(earlier.costUsd()), 0, 0);
     return AgentResult.builder()
         .text(lastMessage)
         .usage(usage)
@@ -119,7 +119,10 @@ final class AcpTurn {
       long output = UsageTotal.sum(used, "outputTokens", "thoughtTokens");
       long input =
           Math.max(used.path("inputTokens").asLong(), used.path("totalTokens").asLong() - output);
-      tokens = Usage.tokens(input, output);
+      tokens =
+          Usage.tokens(input, output)
+              .withCache(
+                  used.path("cachedReadTokens").asLong(), used.path("cachedWriteTokens").asLong());
     }
     return sessionCost
         .map(total -> total.subtract(earlier.costUsd()))

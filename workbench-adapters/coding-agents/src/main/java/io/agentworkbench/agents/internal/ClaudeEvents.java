@@ -216,7 +216,9 @@ final class ClaudeEvents implements Consumer<JsonNode> {
     }
     for (JsonNode used : byModel) {
       tally.add(
-          UsageTotal.sum(used, "inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"),
+          used.path("inputTokens").asLong(),
+          used.path("cacheReadInputTokens").asLong(),
+          used.path("cacheCreationInputTokens").asLong(),
           used.path("outputTokens").asLong(),
           used.path("costUSD"));
     }

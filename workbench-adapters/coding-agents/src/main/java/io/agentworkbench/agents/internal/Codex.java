@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TimeZone;
@@ -144,6 +145,24 @@ public final class Codex extends ProgramRuntime {
   @Override
   public boolean hasOwnSandbox() {
     return true;
+  }
+
+  @Override
+  public boolean needsPrices() {
+    return true;
+  }
+
+  /** A key below a table's header may be that of a profile which is not in use. */
+  @Override
+  public Optional<String> model() {
+    return super.model()
+        .or(
+            () ->
+                found(
+                        program.variables(),
+                        "(?ms)^\\s*\\[.*|^\\uFEFF?\\s*model\\s*=\\s*[\"']([^\"'\\s]+)")
+                    .filter(Objects::nonNull)
+                    .findFirst());
   }
 
   @Override

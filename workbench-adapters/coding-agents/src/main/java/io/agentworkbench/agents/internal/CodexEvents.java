@@ -68,21 +68,22 @@ final class CodexEvents implements Consumer<JsonNode> {
               .map(reported::withRetryAfter)
               .orElse(reported);
       // With the earlier totals, the call that finishes the work reports what this one used.
-      throw worked
-          ? failure.withSession(
-              new Session(thread, earlier.inputTokens(), earlier.outputTokens(), BigDecimal.ZERO)
-                  .toString())
-          : failure;
+      throw worked ? failure.withSession(earlier.withId(thread).toString()) : failure;
     }
     // The counters cover the whole session, and input includes what was cached.
     long input = ending.at("/usage/input_tokens").asLong();
     long output = ending.at("/usage/output_tokens").asLong();
+    long read = ending.at("/usage/cached_input_tokens").asLong();
+    long written = ending.at("/usage/cache_write_input_tokens").asLong();
     boolean counted = input > earlier.inputTokens() && output >= earlier.outputTokens();
     Usage usage =
         counted
             ? Usage.tokens(input - earlier.inputTokens(), output - earlier.outputTokens())
+                .withCache(
+                    Math.clamp(read - earlier.cacheRead(), 0, input - earlier.inputTokens()),
+                    Math.clamp(written - earlier.cacheWrite(), 0, input - earlier.inputTokens()))
             : Usage.unknown();
-    String session = new Session(thread, input, output, BigDecimal.ZERO).toString();
+    String session = new Session(thread, input, output, BigDecimal.ZERO, read, written).toString();
     refused.addAll(sandbox.refusals(thread, activity));
     try {
       sandbox.paths.requireNoneWanted(
@@ -94,6 +95,7 @@ final class CodexEvents implements Consumer<JsonNode> {
         .text(answer)
         .output(schema.flatMap(sent -> ProgramJson.parse(answer).map(sent::unwrap)))
         .usage(usage)
+        .requestedModel(sandbox.model())
         .session(session)
         .refusedTools(refused)
         .build();

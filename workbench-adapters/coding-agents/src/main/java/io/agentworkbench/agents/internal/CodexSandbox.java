@@ -38,6 +38,7 @@ final class CodexSandbox {
   final ProtectedPaths paths;
   private final Path workspace;
   private final Optional<Path> home;
+  private Optional<String> model = Optional.empty();
 
   CodexSandbox(AgentRequest request, Optional<Path> home) {
     paths = new ProtectedPaths(request);
@@ -78,7 +79,7 @@ final class CodexSandbox {
         try (Stream<String> lines = Files.lines(log.get())) {
           lines
               .flatMap(line -> ProgramJson.parse(line).stream())
-              .forEach(entry -> read(entry.path("payload"), calls, refused));
+              .forEach(entry -> read(entry, calls, refused));
         }
       }
     } catch (IOException | UncheckedIOException e) {
@@ -88,7 +89,16 @@ final class CodexSandbox {
     return refused;
   }
 
-  private void read(JsonNode item, Map<String, String> calls, List<String> refused) {
+  /** The model of the last turn in the log that {@link #refusals} has read. */
+  Optional<String> model() {
+    return model;
+  }
+
+  private void read(JsonNode entry, Map<String, String> calls, List<String> refused) {
+    JsonNode item = entry.path("payload");
+    if (entry.path("type").asText().equals("turn_context")) {
+      model = ProgramJson.text(item.path("model"));
+    }
     String type = item.path("type").asText();
     if (type.endsWith("_call")) {
       calls.put(

@@ -78,6 +78,9 @@ public final class Exec extends ProgramRuntime {
                 input.set(key, Shape.toJson(list));
               }
             });
+    if (!context.labels().isEmpty()) {
+      input.set("labels", Shape.toJson(context.labels()));
+    }
     request.onlyTools().ifPresent(only -> input.set("onlyTools", Shape.toJson(only)));
     Program.Output output =
         program.output(
@@ -136,7 +139,9 @@ public final class Exec extends ProgramRuntime {
     return new Usage(
         count(amount(usage, "inputTokens", context)),
         count(amount(usage, "outputTokens", context)),
-        amount(usage, "costUsd", context).map(JsonNode::decimalValue));
+        amount(usage, "costUsd", context).map(JsonNode::decimalValue),
+        count(amount(usage, "cacheReadTokens", context)).orElse(0),
+        count(amount(usage, "cacheWriteTokens", context)).orElse(0));
   }
 
   private static OptionalLong count(Optional<JsonNode> amount) {

@@ -146,7 +146,9 @@ final class PiEvents implements Consumer<JsonNode> {
 
   private void count(JsonNode used) {
     tally.add(
-        UsageTotal.sum(used, "input", "cacheRead", "cacheWrite"),
+        used.path("input").asLong(),
+        used.path("cacheRead").asLong(),
+        used.path("cacheWrite").asLong(),
         used.path("output").asLong(),
         used.at("/cost/total"));
   }

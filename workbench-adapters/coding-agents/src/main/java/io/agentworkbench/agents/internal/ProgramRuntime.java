@@ -65,6 +65,11 @@ abstract class ProgramRuntime implements AgentRuntime {
   }
 
   @Override
+  public Optional<String> model() {
+    return setup.model();
+  }
+
+  @Override
   public final Optional<String> family() {
     return setup
         .family()

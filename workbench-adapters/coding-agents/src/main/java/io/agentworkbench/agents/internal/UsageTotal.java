@@ -13,6 +13,8 @@ final class UsageTotal {
 
   private long input;
   private long output;
+  private long cacheRead;
+  private long cacheWrite;
   private BigDecimal cost = BigDecimal.ZERO;
   private boolean unpriced;
 
@@ -20,7 +22,11 @@ final class UsageTotal {
     return Stream.of(keys).mapToLong(key -> counters.path(key).asLong()).sum();
   }
 
-  void add(long inputTokens, long outputTokens, JsonNode costUsd) {
+  /** Both programs count cached tokens beside their input. */
+  void add(long uncached, long read, long written, long outputTokens, JsonNode costUsd) {
+    long inputTokens = uncached + read + written;
+    cacheRead += read;
+    cacheWrite += written;
     input += inputTokens;
     output += outputTokens;
     cost = cost.add(costUsd.decimalValue());
@@ -31,6 +37,8 @@ final class UsageTotal {
   void clear() {
     input = 0;
     output = 0;
+    cacheRead = 0;
+    cacheWrite = 0;
     cost = BigDecimal.ZERO;
     unpriced = false;
   }
@@ -39,7 +47,7 @@ final class UsageTotal {
     if (input + output == 0) {
       return Usage.unknown();
     }
-    Usage tokens = Usage.tokens(input, output);
+    Usage tokens = Usage.tokens(input, output).withCache(cacheRead, cacheWrite);
     return unpriced
         ? tokens
         : tokens.withCost(cost.setScale(COST_DIGITS, RoundingMode.HALF_UP).stripTrailingZeros());

@@ -14,6 +14,7 @@ import io.opentelemetry.api.trace.StatusCode;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -22,7 +23,7 @@ import java.util.function.Supplier;
  *
  * @param content whether text from users, files and agents is recorded
  */
-public record Spans(Tracer tracer, String runId, boolean content) {
+public record Spans(Tracer tracer, String runId, Map<String, String> labels, boolean content) {
   static final String OPERATION = "gen_ai.operation.name";
   static final String AGENT_NAME = "gen_ai.agent.name";
   static final String STATUS = "workbench.status";
@@ -30,6 +31,7 @@ public record Spans(Tracer tracer, String runId, boolean content) {
   private static final int MAX_TEXT = 32_768;
 
   Span start(String name, Context parent, Instant time, AttributesBuilder attributes) {
+    labels.forEach((label, value) -> attributes.put("workbench.label." + label, value));
     return tracer
         .spanBuilder(name)
         .setParent(parent)

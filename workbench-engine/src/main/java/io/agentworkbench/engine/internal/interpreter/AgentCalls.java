@@ -191,7 +191,8 @@ record AgentCalls(
         unfinished = unfinished(id, fingerprint, route, unfinished);
         List<Event.NoteAdded> notes = site.pass.ledger.notes().all();
         try {
-          return site.perform(admitted(call(id, fingerprint, brief, route, unfinished, notes)));
+          return site.perform(
+              admitted(call(id, fingerprint, brief, route, unfinished, notes), route));
         } catch (Site.Lost lost) {
           if (!site.pass.ledger.notes().hasMoreThan(notes)) {
             throw lost;
@@ -277,11 +278,16 @@ record AgentCalls(
   }
 
   /** Counts the call against the budget, once it has its slots. */
-  private Call admitted(Call call) {
+  private Call admitted(Call call, Route route) {
     site.goLive();
     boolean repeat =
         site.pass.ledger.calls().unsettled(call.id(), call.fingerprint(), call.after()) != null;
-    Optional<String> refusal = site.pass.budget.admit(repeat);
+    Optional<String> refusal =
+        site.pass
+            .limits
+            .maxCostUsd()
+            .flatMap(limit -> site.pass.roster.unpriced(route))
+            .or(() -> site.pass.budget.admit(repeat));
     if (refusal.isPresent()) {
       throw site.stop(Failure.Kind.LIMIT, refusal.get());
     }

@@ -40,6 +40,7 @@ public final class Driver {
   private volatile Scheduler.@Nullable Fiber fiber;
   private volatile @Nullable Pass pass;
   private volatile boolean draining;
+  private volatile boolean goesOnAtOnce;
 
   /** Without the workflow, all that it can do is record a cancellation. */
   public Driver(
@@ -75,8 +76,14 @@ public final class Driver {
     }
   }
 
-  /** Suspends the run once its calls in flight have finished. */
+  /** Like {@link #windDown}, for a run that goes on at once, and so needs no reports. */
   public void drain() {
+    goesOnAtOnce = true;
+    windDown();
+  }
+
+  /** Suspends the run once its calls in flight have finished. */
+  public void windDown() {
     draining = true;
     Pass current = pass;
     if (current != null) {
@@ -259,7 +266,7 @@ public final class Driver {
       // A run that is cancelled while it rests has come by no report in this session.
       return workflow != null && status == RunStatus.CANCELLED ? recall().reports() : List.of();
     }
-    return draining && status == RunStatus.SUSPENDED ? List.of() : last.reports();
+    return goesOnAtOnce && status == RunStatus.SUSPENDED ? List.of() : last.reports();
   }
 
   private List<Failure> publish(List<Report> reports, Event.RunStopped stop) {

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -130,7 +131,8 @@ final class Recorder {
         "");
   }
 
-  Event.CallFinished perform(Call call) {
+  /** {@code judge} has its say on how the call ended, before that is recorded. */
+  Event.CallFinished perform(Call call, UnaryOperator<Performed> judge) {
     Begun begun = begin(call);
     effects.sync();
     Effects.Delivered delivered;
@@ -140,7 +142,11 @@ final class Recorder {
       finish(begun.started, begun.order, interrupted(begun.started));
       throw fromWithin;
     }
-    Event.CallFinished finished = finish(begun.started, begun.order, delivered);
+    Event.CallFinished finished =
+        finish(
+            begun.started,
+            begun.order,
+            new Effects.Delivered(judge.apply(delivered.result()), delivered.stderr()));
     effects.sync();
     return finished;
   }

@@ -29,8 +29,13 @@ public record Roster(
     toolFacts = Objects.requireNonNullElse(toolFacts, Map.of());
   }
 
-  /** What a runtime says of itself. */
-  public record RuntimeFacts(Set<Capability> capabilities, Optional<String> family) {}
+  /**
+   * What a runtime says of itself.
+   *
+   * @param priced present if it never reports a cost
+   */
+  public record RuntimeFacts(
+      Set<Capability> capabilities, Optional<String> family, Optional<PricedModels> priced) {}
 
   /**
    * What a call asks of whoever answers it: its role's routes, its own preference and its needs.
@@ -97,6 +102,15 @@ public record Roster(
     Optional<String> runtime = route.runtime().isPresent() ? route.runtime() : defaultRuntime;
     RuntimeFacts facts = runtime.isPresent() ? runtimes.get(runtime.get()) : null;
     return facts == null ? Set.of() : facts.capabilities;
+  }
+
+  /** Why the cost of a call on this route would be unknown, if that is certain. */
+  Optional<String> unpriced(Route route) {
+    return route
+        .runtime()
+        .map(runtimes::get)
+        .flatMap(RuntimeFacts::priced)
+        .flatMap(models -> models.refusal(route));
   }
 
   /** Why no route can take a step with these needs, if none can. */

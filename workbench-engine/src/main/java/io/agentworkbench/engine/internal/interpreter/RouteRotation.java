@@ -3,9 +3,7 @@ package io.agentworkbench.engine.internal.interpreter;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
-import com.google.common.math.LongMath;
 import io.agentworkbench.agent.Route;
-import io.agentworkbench.engine.internal.schema.Fingerprint;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.Limits;
@@ -214,14 +212,9 @@ final class RouteRotation {
     }
   }
 
-  /**
-   * Between half and all of a doubling time. The jitter is a hash, so that a replay has the same.
-   */
   private Duration backoff(int faults) {
-    long most = Math.min(LongMath.saturatedPow(2, faults), LONGEST_BACKOFF.toSeconds()) * 1_000;
-    long hash =
-        Long.parseLong(Fingerprint.of(site.pass.ledger.runId(), call, faults).substring(0, 8), 16);
-    return Duration.ofMillis(most - hash % (most / 2));
+    return new Backoff(Duration.ofSeconds(1), LONGEST_BACKOFF)
+        .after(faults, site.pass.ledger.runId(), call);
   }
 
   private Stop outage() {

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One run of one step: where it stands, and its way to values and records. */
@@ -175,7 +176,13 @@ final class Site {
   /** Makes a call for real. */
   Event.CallFinished perform(Call call) {
     goLive();
-    return accept(pass.recorder.perform(call));
+    return accept(pass.recorder.perform(call, UnaryOperator.identity()));
+  }
+
+  /** The same, where {@code judge} decides how it has ended. */
+  Event.CallFinished perform(Call call, UnaryOperator<Performed> judge) {
+    goLive();
+    return accept(pass.recorder.perform(call, judge));
   }
 
   private Event.CallFinished accept(Event.CallFinished finished) {
@@ -193,7 +200,7 @@ final class Site {
   /** Recalls or makes a call, and reads its value. */
   <T> T obtain(Call call, Shape<T> shape) {
     Event.CallFinished recalled = recall(call, shape);
-    return read(recalled != null ? recalled : perform(call), shape);
+    return read(recalled != null ? recalled : TaskRetries.perform(this, call), shape);
   }
 
   /** A call's value. Live and recorded results both pass through JSON, so they cannot differ. */

@@ -182,7 +182,7 @@ final class WorkSteps {
     Call call = first;
     for (int attempt = 1; ; attempt++) {
       Event.CallFinished recalled = site.recall(call, shape);
-      Event.CallFinished ended = recalled != null ? recalled : site.perform(call);
+      Event.CallFinished ended = recalled != null ? recalled : TaskRetries.perform(site, call);
       T value = site.read(ended, shape);
       if (value instanceof CommandResult result) {
         site.pass.outputs.note(result);

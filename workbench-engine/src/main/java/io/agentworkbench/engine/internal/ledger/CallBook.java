@@ -80,6 +80,7 @@ public final class CallBook {
   private final Map<String, Entry> entries = new ConcurrentHashMap<>();
   private final Map<String, Rejection> rejections = new ConcurrentHashMap<>();
   private final Set<String> reopened = ConcurrentHashMap.newKeySet();
+  private final Map<String, Integer> faultsByKey = new ConcurrentHashMap<>();
   private final Set<String> announced = new HashSet<>();
   private final Set<Forced> forced = ConcurrentHashMap.newKeySet();
 
@@ -237,6 +238,11 @@ public final class CallBook {
     return entries.get(call);
   }
 
+  /** How many deliveries under the call's present key have ended with a fault. */
+  public int faults(Entry call) {
+    return call.started == null ? 0 : faultsByKey.getOrDefault(call.started.key(), 0);
+  }
+
   /** The calls that have started and not ended. */
   public List<Event.CallStarted> inFlight() {
     return entries.values().stream()
@@ -330,6 +336,9 @@ public final class CallBook {
         && call.ending() == Event.Ending.SETTLED
         && call.failure().isEmpty()) {
       taskValues.add(new RunResult.TaskValue(call.step(), open.action(), call.value()));
+    }
+    if (open.started != null && call.ending() == Event.Ending.FAULTED) {
+      faultsByKey.merge(open.started.key(), 1, Integer::sum);
     }
     announced.remove(call.call());
     if (!(abandoned.isEmpty() && displaced.isEmpty())

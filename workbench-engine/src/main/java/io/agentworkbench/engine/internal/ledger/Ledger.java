@@ -254,6 +254,10 @@ public final class Ledger {
         : workedBefore.plus(Duration.between(sessionStart, now));
   }
 
+  public Instant startTime() {
+    return startTime;
+  }
+
   public long sequence() {
     return sequence;
   }

@@ -2,6 +2,7 @@ package io.agentworkbench.engine.internal.local;
 
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.spi.ContextCarrier;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
@@ -40,5 +41,10 @@ public record GuardedCarrier(ContextCarrier carrier) implements ContextCarrier {
         new WorkbenchException(
             "the host's ContextCarrier threw " + cause + ". Mend it, and resume.", cause));
     task.run();
+  }
+
+  @Override
+  public Runnable restore(Map<String, String> labels, Runnable task) {
+    return carrier.restore(labels, task);
   }
 }

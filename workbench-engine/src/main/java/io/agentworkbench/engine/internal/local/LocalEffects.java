@@ -25,7 +25,6 @@ import io.agentworkbench.spi.Capability;
 import io.agentworkbench.spi.ToolRequest;
 import io.agentworkbench.spi.ToolResult;
 import java.io.IOException;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -206,7 +205,7 @@ final class LocalEffects implements Effects, Scene {
 
   @Override
   public Map<String, String> labels() {
-    return Collections.unmodifiableMap(ledger().labels());
+    return ledger().labels();
   }
 
   @Override

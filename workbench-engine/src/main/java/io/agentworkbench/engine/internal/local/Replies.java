@@ -45,6 +45,8 @@ final class Replies {
   private final Queue<RunClock.Alarm> alarms = new ConcurrentLinkedQueue<>();
   private final Map<String, CountDownLatch> blocked = new ConcurrentHashMap<>();
 
+  private volatile boolean patient = true;
+
   Replies(Engine engine, RunLog log, Runnable onChange) {
     this.engine = engine;
     this.log = log;
@@ -129,12 +131,18 @@ final class Replies {
     while (true) {
       dismissSettled();
       // Read first, since a handler's reply is recorded before the handler goes.
-      boolean asking = !handlers.isEmpty();
+      boolean asking = patient && !handlers.isEmpty();
       if (ready.getAsBoolean() || !asking) {
         return ready.getAsBoolean();
       }
       news.take(null);
     }
+  }
+
+  /** From now on the run rests at its questions, though a person is being asked in place. */
+  void stopWaiting() {
+    patient = false;
+    news.put(true);
   }
 
   void close() {

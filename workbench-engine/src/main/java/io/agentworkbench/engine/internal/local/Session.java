@@ -95,6 +95,20 @@ final class Session {
     }
   }
 
+  /** Has the run stop once its calls in flight have ended. */
+  void drain() {
+    driver.windDown();
+    replies.stopWaiting();
+  }
+
+  void awaitEndOr(CompletableFuture<?> other) throws InterruptedException {
+    try {
+      CompletableFuture.anyOf(stopped, other).get();
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   void join() {
     stopped.join();
   }

@@ -37,6 +37,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Supplier;
@@ -52,6 +53,7 @@ public final class Sessions {
 
   private final Engine engine;
   private final Archive archive;
+  private final StarterContexts contexts;
   private final Map<List<String>, Workflow<?, ?>> registered = new HashMap<>();
   private final Map<String, Session> live = new ConcurrentHashMap<>();
 
@@ -71,6 +73,7 @@ public final class Sessions {
   public Sessions(Engine engine, Archive archive) {
     this.engine = engine;
     this.archive = archive;
+    contexts = new StarterContexts(engine.scheduler());
     for (Workflow<?, ?> workflow : engine.registered()) {
       if (registered.put(List.of(workflow.name(), workflow.version()), workflow) != null) {
         throw new WorkbenchException(
@@ -162,7 +165,9 @@ public final class Sessions {
       } else {
         opening = Redeployment.opening(engine, journal, ledger, workflow);
       }
-      return launch(id, journal, ledger, workflow, opening, tree);
+      Optional<TreeLock> held = tree;
+      return contexts.within(
+          ledger, asked, () -> launch(id, journal, ledger, workflow, opening, held));
     } catch (RuntimeException e) {
       tree.ifPresent(TreeLock::close);
       journal.close();
@@ -200,6 +205,7 @@ public final class Sessions {
     tree.ifPresent(lock -> lock.coverProcessesOf(engine.store().folder(id)));
     Session session = new Session(engine, journal, ledger, workflow, opening);
     Optional.ofNullable(deadlines.remove(id)).ifPresent(RunClock.Alarm::cancel);
+
     unrecorded.remove(id);
     deferred.remove(id);
     live.put(id, session);
@@ -219,6 +225,8 @@ public final class Sessions {
 
   /** Acts on what was posted between a session's last look and its letting go. */
   private boolean letGo(String id, Session session, Ledger ledger) {
+    // This is the session's own thread, so it has the context in which the run began.
+    contexts.keep(ledger);
     try {
       if (session.storeFailure().isPresent()) {
         LOG.error("Run {} has stopped: {}", id, session.storeFailure().get());
@@ -379,6 +387,24 @@ public final class Sessions {
     }
     failed.join();
     return failed.picture(Shape.json());
+  }
+
+  /** Lets the calls in flight finish for so long, and starts no other. */
+  public void close(Duration grace) {
+    closed = true;
+    live.values().forEach(Session::drain);
+    CompletableFuture<Void> over = new CompletableFuture<>();
+    RunClock.Alarm alarm = engine.clock().schedule(grace, () -> over.complete(null));
+    try {
+      for (Session session : List.copyOf(live.values())) {
+        session.awaitEndOr(over);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      alarm.cancel();
+      close();
+    }
   }
 
   public void close() {

@@ -54,9 +54,21 @@ public final class VirtualScheduler implements Scheduler {
 
   @Override
   public Fiber fork(Runnable task) {
-    VirtualFiber fiber = new VirtualFiber(carry(task));
+    VirtualFiber fiber = new VirtualFiber(carry(task), THREADS);
     fiber.thread.start();
     return fiber;
+  }
+
+  /** Runs a task to its end, on a fiber that has nothing of this thread's context. */
+  void runApart(Runnable task) {
+    VirtualFiber fiber =
+        new VirtualFiber(task, Thread.ofVirtual().inheritInheritableThreadLocals(false).factory());
+    fiber.thread.start();
+    fiber.join();
+  }
+
+  List<ContextCarrier> carriers() {
+    return carriers;
   }
 
   /** The task, within the host's context as it is on this thread. */
@@ -234,9 +246,9 @@ public final class VirtualScheduler implements Scheduler {
     private volatile boolean waiting;
     private @Nullable RuntimeException fault;
 
-    VirtualFiber(Runnable task) {
+    VirtualFiber(Runnable task, ThreadFactory threads) {
       this.task = task;
-      thread = THREADS.newThread(this);
+      thread = threads.newThread(this);
     }
 
     @Override

@@ -134,7 +134,7 @@ record AgentPerformer(Services services) {
                     : Role.named(role.name()).from(role).readOnly(brief.readOnly()).build());
   }
 
-  private static Performed failed(
+  private Performed failed(
       Effect.Agent agent, Delivery delivery, AgentRequest request, Throwable e) {
     AgentException known =
         e instanceof AgentException given
@@ -220,7 +220,7 @@ record AgentPerformer(Services services) {
   }
 
   /** A family counts as verified only if it comes from what the runtime reported. */
-  private static AgentCall facts(
+  private AgentCall facts(
       Effect.Agent agent, Delivery delivery, AgentRequest request, AgentResult result) {
     Optional<String> reported =
         result
@@ -237,7 +237,7 @@ record AgentPerformer(Services services) {
         reported.or(agent.route()::family),
         reported.isPresent(),
         result.session(),
-        result.usage(),
+        services.prices().priced(result, agent.route(), runtime(agent)),
         result.refusedTools(),
         request.skills().isEmpty()
             ? List.of()

@@ -19,6 +19,7 @@ import io.agentworkbench.engine.internal.schema.Answers;
 import io.agentworkbench.engine.internal.workspace.Isolation;
 import io.agentworkbench.engine.internal.workspace.Relocation;
 import io.agentworkbench.engine.internal.workspace.TreeCopy;
+import io.agentworkbench.internal.text.Labels;
 import io.agentworkbench.run.Confinement;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunResult;
@@ -280,7 +281,7 @@ public final class Delivery implements AgentContext, ActionContext {
 
   @Override
   public Map<String, String> labels() {
-    return scene.labels();
+    return Labels.given(scene.labels());
   }
 
   @Override

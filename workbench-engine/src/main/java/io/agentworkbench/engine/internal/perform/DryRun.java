@@ -45,7 +45,9 @@ public final class DryRun {
     for (String name : roster.runtimes().isEmpty() ? Set.of(RUNTIME) : roster.runtimes().keySet()) {
       AgentRuntime runtime = new PlaceholderRuntime(name);
       runtimes.put(name, runtime);
-      facts.put(name, new Roster.RuntimeFacts(runtime.capabilities(), Optional.empty()));
+      facts.put(
+          name,
+          new Roster.RuntimeFacts(runtime.capabilities(), Optional.empty(), Optional.empty()));
     }
     return new Services(
         runtimes,
@@ -58,6 +60,7 @@ public final class DryRun {
         real.actions(),
         real.artifacts(),
         real.clock(),
+        real.prices(),
         new Roster(
             roster.defaultRuntime().or(() -> Optional.of(RUNTIME)),
             facts,

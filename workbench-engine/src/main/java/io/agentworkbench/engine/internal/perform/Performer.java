@@ -73,10 +73,7 @@ public final class Performer {
       }
       result = Performed.interrupted();
     } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
-      result =
-          delivery.aborted()
-              ? Performed.interrupted()
-              : Performed.failed(failure(delivery.call, e));
+      result = delivery.aborted() ? Performed.interrupted() : failed(delivery.call, e);
     } finally {
       alarm.cancel();
     }
@@ -116,6 +113,12 @@ public final class Performer {
             + ".",
         "",
         false);
+  }
+
+  private static Performed failed(Call call, Throwable cause) {
+    return call.effect() instanceof Effect.Task
+        ? Performed.threw(failure(call, cause), cause)
+        : Performed.failed(failure(call, cause));
   }
 
   private static Failure failure(Call call, Throwable cause) {

@@ -23,6 +23,7 @@ public record Services(
     ActionRunner actions,
     ArtifactStore artifacts,
     RunClock clock,
+    Prices prices,
     Roster roster) {
 
   /** Why the runtime of this route cannot play the role, if it is here to ask and cannot. */

@@ -9,7 +9,6 @@ import io.agentworkbench.run.AgentText;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.AgentException;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -29,7 +28,7 @@ record OrderScene(
 
   @Override
   public Map<String, String> labels() {
-    return Collections.unmodifiableMap(order.labels());
+    return order.labels();
   }
 
   @Override

@@ -10,6 +10,7 @@ import io.agentworkbench.engine.internal.interpreter.Performed;
 import io.agentworkbench.engine.internal.interpreter.Prompts;
 import io.agentworkbench.engine.internal.interpreter.Roster;
 import io.agentworkbench.engine.internal.ledger.Ledger;
+import io.agentworkbench.internal.text.Labels;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.Question;
@@ -204,7 +205,7 @@ final class RemoteEffects implements Effects {
         List.copyOf(ledger().deliverables().delivered(call.step())),
         call.effect().kind(),
         EffectJson.write(call.effect(), workflow),
-        ledger().labels());
+        Labels.given(ledger().labels()));
   }
 
   private JsonNode ask(String name, Object... arguments) {

@@ -121,7 +121,9 @@ final class RemoteExecution extends RunRecord implements Backend.Execution {
     runtimes.replaceAll(
         (name, facts) ->
             new Roster.RuntimeFacts(
-                Sets.difference(facts.capabilities(), Set.of(Capability.SKILLS)), facts.family()));
+                Sets.difference(facts.capabilities(), Set.of(Capability.SKILLS)),
+                facts.family(),
+                facts.priced()));
     return new Roster(own.defaultRuntime(), runtimes, own.roles(), own.tools(), own.toolFacts());
   }
 

@@ -73,6 +73,7 @@ public final class RemoteWorker implements Backend.Worker {
             own.actions(),
             cluster.artifacts(),
             own.clock(),
+            own.prices(),
             own.roster());
     for (String key : registry.digests().keySet()) {
       refused.put(key, Preflight.refused(registry.get(key).workflow(), own.roster(), own::refusal));

@@ -106,15 +106,27 @@ public final class Schemas {
     Schema validator = Validators.REGISTRY.getSchema(json);
     validator.initializeValidators();
     return new Compiled(
-        json, Fingerprint.of(shape.schema().isPresent() ? json : withoutStreams(json)), validator);
+        json, Fingerprint.of(shape.schema().isPresent() ? json : asFirstReleased(json)), validator);
   }
 
   /**
    * A task that gives a {@code CommandResult} keeps the fingerprint that it had before those had
-   * streams.
+   * streams, and one that gives a {@code Usage} the one from before cached tokens.
    */
-  private static JsonNode withoutStreams(JsonNode schema) {
+  private static JsonNode asFirstReleased(JsonNode schema) {
     JsonNode copy = schema.deepCopy();
+    for (JsonNode fields : copy.findParents("cacheReadTokens")) {
+      if (ImmutableSet.copyOf(fields.fieldNames())
+          .equals(
+              Set.of(
+                  "inputTokens",
+                  "outputTokens",
+                  "costUsd",
+                  "cacheReadTokens",
+                  "cacheWriteTokens"))) {
+        ((ObjectNode) fields).remove(List.of("cacheReadTokens", "cacheWriteTokens"));
+      }
+    }
     for (JsonNode fields : copy.findParents("exitCode")) {
       if (ImmutableSet.copyOf(fields.fieldNames())
           .equals(Set.of("arguments", "exitCode", "output", "stdout", "stderr"))) {

@@ -23,7 +23,10 @@ import io.agentworkbench.run.Message;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.AgentRequest;
+import io.agentworkbench.testing.Scenario;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -475,5 +478,25 @@ class YamlWorkflowsTest {
     assertThat(run.rejections())
         .map(rejection -> rejection.step())
         .containsExactly("tests", "tests", "poll");
+  }
+
+  @Test
+  void aToolIsTriedAgainAfterTheFailuresThatItNames() {
+    Scenario<JsonNode, JsonNode> scenario =
+        Scenario.of(
+            parse(
+                "name: w\nsteps: [{id: pay, tool: pay, retry: {on: [IOException], attempts: 2, backoff: 2h}}]"),
+            json("{}"));
+    scenario.engine(
+        host -> host.tool(Action.of("pay", JsonNode.class, String.class, (input, context) -> "")));
+    scenario.task("pay").fail(new IOException("down")).answer("paid");
+
+    assertThat(scenario.run().assertSucceeded().elapsed())
+        .isBetween(Duration.ofHours(1), Duration.ofHours(2));
+    assertThatThrownBy(
+            () ->
+                parse(
+                    "name: w\nsteps: [{tool: pay, retry: {attempts: 2}}, {tool: pay, id: b, retry: {on: timeout}}]"))
+        .hasMessageContainingAll("'on' is missing", "'timeout' is not the name of an exception");
   }
 }

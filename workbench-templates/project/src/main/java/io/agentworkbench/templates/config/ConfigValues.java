@@ -1,6 +1,7 @@
 package io.agentworkbench.templates.config;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.agentworkbench.agent.Price;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.internal.json.Json;
@@ -10,8 +11,10 @@ import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
@@ -86,6 +89,38 @@ final class ConfigValues {
       limits.maxCostUsd(cost);
     }
     return limits.timeout(node.get("timeout").duration()).build();
+  }
+
+  static Map<String, Price> prices(YamlNode prices) {
+    Map<String, Price> read = new HashMap<>();
+    prices
+        .entries()
+        .forEach(
+            (model, node) -> {
+              node.allowKeys("input", "output", "cacheRead", "cacheWrite");
+              if (!node.isPresent()) {
+                node.problem(
+                    "a price needs 'input' and 'output', in US dollars for a million tokens.");
+                return;
+              }
+              BigDecimal input = dollars(node.require("input"), BigDecimal.ZERO);
+              read.put(
+                  model,
+                  new Price(
+                      input,
+                      dollars(node.require("output"), input),
+                      dollars(node.get("cacheRead"), input),
+                      dollars(node.get("cacheWrite"), input)));
+            });
+    return Map.copyOf(read);
+  }
+
+  private static BigDecimal dollars(YamlNode node, BigDecimal otherwise) {
+    BigDecimal usd = node.number().orElse(otherwise);
+    if (usd.signum() < 0) {
+      node.problem("a price cannot be negative. Write 0 for what is free.");
+    }
+    return usd.abs();
   }
 
   static SandboxSettings sandbox(YamlNode node) {

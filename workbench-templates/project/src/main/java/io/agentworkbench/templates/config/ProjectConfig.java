@@ -3,6 +3,7 @@ package io.agentworkbench.templates.config;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.agent.Price;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.SandboxSettings;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
@@ -33,6 +35,7 @@ public final class ProjectConfig {
           "runtimes",
           "roles",
           "limits",
+          "prices",
           "concurrency",
           "outputPaths",
           "checks",
@@ -45,6 +48,7 @@ public final class ProjectConfig {
   private final List<RuntimeConfig> runtimes;
   private final List<Role> roles;
   private final Limits limits;
+  private final Map<String, Price> prices;
   private final SandboxSettings sandbox;
   private final OptionalInt concurrency;
   private final List<String> outputPaths;
@@ -58,6 +62,7 @@ public final class ProjectConfig {
     runtimes = ConfigValues.runtimes(root.get("runtimes"));
     roles = ConfigValues.roles(root.get("roles"));
     limits = ConfigValues.limits(root.get("limits"));
+    prices = ConfigValues.prices(root.get("prices"));
     sandbox = ConfigValues.sandbox(root.get("sandbox"));
     concurrency = ConfigValues.concurrency(root);
     outputPaths = ConfigValues.outputPaths(root.get("outputPaths"));
@@ -116,6 +121,11 @@ public final class ProjectConfig {
   /** The defaults, but for those that the file sets. */
   public Limits limits() {
     return limits;
+  }
+
+  /** The project's own prices, by model, for {@code WorkbenchBuilder.price}. */
+  public Map<String, Price> prices() {
+    return prices;
   }
 
   /** How agent programs, commands and checks are confined. */

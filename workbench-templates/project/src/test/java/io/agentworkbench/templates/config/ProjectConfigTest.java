@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.agent.Price;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.run.Limits;
@@ -156,5 +157,19 @@ class ProjectConfigTest {
                 .build());
     assertThatThrownBy(() -> ProjectConfig.parse("sandbox:\n  mode: on\n  hiden: [a]", "f"))
         .hasMessageContainingAll("f:2", "required", "f:3", "hidden");
+  }
+
+  @Test
+  void aPriceNeedsInputAndOutputAndItsCacheCostsAsInputUnlessItSays() {
+    assertThat(
+            ProjectConfig.parse("prices: {m: {input: 2.5, output: 10.0, cacheRead: 0.25}}", "f")
+                .prices())
+        .containsExactly(Map.entry("m", Price.perMillion(2.5, 10).withCache(0.25, 2.5)));
+    assertThatThrownBy(
+            () ->
+                ProjectConfig.parse(
+                    "prices:\n  a: {input: 1}\n  b: {input: -1, output: 1}\n  c:", "f"))
+        .hasMessageContainingAll(
+            "f:2: 'output' is missing", "f:3: a price cannot be negative", "f:4: a price needs");
   }
 }

@@ -16,6 +16,7 @@ import io.agentworkbench.cli.internal.terminal.EventLines;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.internal.text.Labels;
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.GateResult;
@@ -62,6 +63,10 @@ public final class ShowCommand implements Subcommand.ReadOnly {
     List<String> parts =
         List.of(
             facts(run),
+            section(
+                "Labels",
+                List.copyOf(Labels.given(run.labels()).entrySet()),
+                it -> Text.line(it.getKey() + "=" + it.getValue(), 300)),
             section("Input", Json.text(run.input())),
             costs("STEP", byStep),
             costs("ROLE", byRole),

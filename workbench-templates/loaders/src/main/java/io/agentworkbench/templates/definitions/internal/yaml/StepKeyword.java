@@ -6,7 +6,7 @@ import java.util.Locale;
 /** The kinds of step, each with the keys that it takes besides its own, id and phase. */
 enum StepKeyword {
   AGENT("with output role skills readOnly mayWrite produces critic retries timeout"),
-  TOOL("with output repeatable critic retries timeout"),
+  TOOL("with output repeatable retry critic retries timeout"),
   COMMAND("mayFail check offline repeatable mayWrite produces critic retries timeout"),
   ASK("output show timeout"),
   APPROVAL("show mayRefuse boundToWorkspace timeout"),

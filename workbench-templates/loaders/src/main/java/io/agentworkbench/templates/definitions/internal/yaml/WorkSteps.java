@@ -5,8 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.ArtifactStep;
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.CommandStep;
+import io.agentworkbench.Retry;
 import io.agentworkbench.Shape;
 import io.agentworkbench.TaskStep;
+import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.time.Duration;
@@ -112,6 +114,7 @@ final class WorkSteps {
     boolean repeatable = site.flag("repeatable");
     Optional<Duration> timeout = site.timeout();
     Critics critics = Critics.read(site, repeatable, type, Shape::toJson);
+    Optional<Retry> retry = retry(site.get("retry"));
     return new Step(
         type,
         (flow, bindings) -> {
@@ -122,8 +125,32 @@ final class WorkSteps {
           }
           critics.addTo(step::critic, step::retries, bindings);
           timeout.ifPresent(step::timeout);
+          retry.ifPresent(step::retry);
           return step;
         });
+  }
+
+  private static Optional<Retry> retry(YamlNode node) {
+    node.allowKeys("on", "attempts", "backoff", "maxBackoff");
+    if (!node.isMapping() || !node.require("on").isPresent()) {
+      return Optional.empty();
+    }
+    try {
+      Retry usual = Retry.on(node.get("on").texts());
+      Duration first = node.get("backoff").duration().orElse(usual.backoff());
+      return Optional.of(
+          usual
+              .attempts(node.get("attempts").integer(1, Integer.MAX_VALUE).orElse(usual.attempts()))
+              .backoff(
+                  first,
+                  node.get("maxBackoff")
+                      .duration()
+                      .orElse(
+                          first.compareTo(usual.maxBackoff()) > 0 ? first : usual.maxBackoff())));
+    } catch (WorkbenchException e) {
+      node.problem(String.valueOf(e.getMessage()));
+      return Optional.empty();
+    }
   }
 
   /** What a step hands over under {@code with}: any value, and an empty object by default. */
