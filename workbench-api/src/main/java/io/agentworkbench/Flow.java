@@ -1,6 +1,7 @@
 package io.agentworkbench;
 
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.workspace.ChangeDescription;
 import io.agentworkbench.workspace.Delivery;
 import io.agentworkbench.workspace.Integration;
 import io.agentworkbench.workspace.Worktree;
@@ -264,11 +265,21 @@ public interface Flow {
    * reviews and approvals run again as after an edit by hand. A conflict blocks the run. Lines that
    * exist only in the user's uncommitted work go only once a person has agreed.
    */
-  Ref<Delivery> deliver(String id);
+  default Ref<Delivery> deliver(String id) {
+    return deliver(id, Ref.of(ChangeDescription.NONE));
+  }
+
+  /** The same with the words for a run whose {@link Destination} is a branch, and not the tree. */
+  Ref<Delivery> deliver(String id, Ref<ChangeDescription> description);
 
   /**
    * Like {@link #deliver}, but a moved tree or a conflict is the step's value. The workflow must
    * then verify the checkout and try again.
    */
-  Ref<Delivery> tryDeliver(String id);
+  default Ref<Delivery> tryDeliver(String id) {
+    return tryDeliver(id, Ref.of(ChangeDescription.NONE));
+  }
+
+  /** The same with the words for a branch. */
+  Ref<Delivery> tryDeliver(String id, Ref<ChangeDescription> description);
 }

@@ -7,6 +7,8 @@ import io.agentworkbench.Reply;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.agent.ToolCall;
+import io.agentworkbench.workspace.DeliveredBranch;
+import io.agentworkbench.workspace.Destination;
 import io.agentworkbench.workspace.Worktree;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,6 +30,7 @@ public interface Event {
    * The first event of every run.
    *
    * @param isolated whether it works in a private checkout, if it has a workspace and is no dry run
+   * @param destination where it delivers; empty for the tree
    */
   record RunStarted(
       String workflow,
@@ -37,7 +40,8 @@ public interface Event {
       Limits limits,
       Map<String, String> labels,
       boolean dryRun,
-      boolean isolated)
+      boolean isolated,
+      Optional<Destination> destination)
       implements Event {}
 
   /**
@@ -217,6 +221,9 @@ public interface Event {
 
   /** The run works in a private checkout, or has removed it with nothing left to deliver. */
   record CheckoutChanged(Optional<String> folder) implements Event {}
+
+  /** A branch has been made, has grown, or has got its pull request. */
+  record BranchDelivered(DeliveredBranch branch) implements Event {}
 
   /** For the first time in the run, a process starts under this confinement. */
   record Confined(Confinement by) implements Event {}

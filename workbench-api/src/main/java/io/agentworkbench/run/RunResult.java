@@ -5,6 +5,8 @@ import io.agentworkbench.Reply;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.agent.ToolCall;
+import io.agentworkbench.workspace.DeliveredBranch;
+import io.agentworkbench.workspace.Destination;
 import io.agentworkbench.workspace.Worktree;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -21,6 +23,9 @@ import java.util.Set;
 public interface RunResult<O> {
   /** The name of the actions whose text is a run's {@link #evidence}. */
   String EVIDENCE = "state-evidence";
+
+  /** The label with the number of the issue that a run's pull request is to close. */
+  String ISSUE = "issue";
 
   /** The run's id. */
   String runId();
@@ -130,6 +135,12 @@ public interface RunResult<O> {
    * mended. Empty for a run in place, and for one that has completed with nothing left to deliver.
    */
   Optional<Path> checkout();
+
+  /** Where it delivers its change. That is fixed when it starts. */
+  Destination destination();
+
+  /** The branches that it has made, the lowest first. The last has the whole change. */
+  List<DeliveredBranch> branches();
 
   /** Whether its answers are placeholders. */
   boolean dryRun();

@@ -3,14 +3,14 @@ package io.agentworkbench.workspace;
 import java.util.List;
 
 /**
- * What came of bringing a run's change from its private checkout to the user's working tree.
+ * What came of bringing a run's change from its private checkout to its {@link Destination}.
  *
  * @param paths the files that were delivered, that the user had changed, or that are in conflict
  */
 public record Delivery(Status status, List<String> paths) {
   /** Unless it is {@code DELIVERED}, nothing of the user's has changed. */
   public enum Status {
-    /** The change is in the user's tree, or this step had nothing to deliver. */
+    /** The change is at its {@link Destination}, or this step had nothing to deliver. */
     DELIVERED,
     /** The checkout has taken in edits of the user's, and is not verified with them. */
     MOVED,
@@ -19,7 +19,14 @@ public record Delivery(Status status, List<String> paths) {
      * path has the user's version, and the run's is beside it with {@link #ASIDE} after its name,
      * empty if the run had deleted it. Once markers and such files are gone, it is settled.
      */
-    CONFLICT
+    CONFLICT,
+    /**
+     * The user's uncommitted work has been taken out of the checkout, as a branch will not have it.
+     * If the checks fail now, the change needs that work.
+     */
+    ALONE,
+    /** The user's commit hooks rewrote these files. The checkout has their version, unverified. */
+    REWRITTEN
   }
 
   /** The ending of a file that holds the run's side of a conflict. */

@@ -2,6 +2,7 @@ package io.agentworkbench.engine;
 
 import com.google.common.collect.ImmutableMap;
 import io.agentworkbench.run.Limits;
+import io.agentworkbench.workspace.Destination;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -10,7 +11,13 @@ import java.util.Optional;
 public final class RunOptions {
   private static final RunOptions DEFAULTS =
       new RunOptions(
-          Optional.empty(), Optional.empty(), Optional.empty(), Map.of(), false, Optional.empty());
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Map.of(),
+          false,
+          Optional.empty(),
+          Destination.TREE);
 
   private final Optional<String> id;
   private final Optional<Limits> limits;
@@ -18,6 +25,7 @@ public final class RunOptions {
   private final Map<String, String> labels;
   private final boolean dryRun;
   private final Optional<Boolean> isolated;
+  private final Destination destination;
 
   private RunOptions(
       Optional<String> id,
@@ -25,7 +33,9 @@ public final class RunOptions {
       Optional<Path> workspace,
       Map<String, String> labels,
       boolean dryRun,
-      Optional<Boolean> isolated) {
+      Optional<Boolean> isolated,
+      Destination destination) {
+    this.destination = destination;
     this.isolated = isolated;
     this.id = id;
     this.limits = limits;
@@ -43,17 +53,20 @@ public final class RunOptions {
    * An id of your own, of letters, digits, dots, hyphens and underscores. One in use is refused.
    */
   public RunOptions withId(String id) {
-    return new RunOptions(Optional.of(id), limits, workspace, labels, dryRun, isolated);
+    return new RunOptions(
+        Optional.of(id), limits, workspace, labels, dryRun, isolated, destination);
   }
 
   /** Limits in place of the engine's. */
   public RunOptions withLimits(Limits limits) {
-    return new RunOptions(id, Optional.of(limits), workspace, labels, dryRun, isolated);
+    return new RunOptions(
+        id, Optional.of(limits), workspace, labels, dryRun, isolated, destination);
   }
 
   /** A workspace in place of the engine's. */
   public RunOptions withWorkspace(Path workspace) {
-    return new RunOptions(id, limits, Optional.of(workspace), labels, dryRun, isolated);
+    return new RunOptions(
+        id, limits, Optional.of(workspace), labels, dryRun, isolated, destination);
   }
 
   /**
@@ -61,7 +74,8 @@ public final class RunOptions {
    * and traced, so it must hold no secret. A change of labels repeats no work.
    */
   public RunOptions withLabel(String name, String value) {
-    return new RunOptions(id, limits, workspace, with(labels, name, value), dryRun, isolated);
+    return new RunOptions(
+        id, limits, workspace, with(labels, name, value), dryRun, isolated, destination);
   }
 
   /**
@@ -75,7 +89,7 @@ public final class RunOptions {
    * still blocks.
    */
   public RunOptions asDryRun() {
-    return new RunOptions(id, limits, workspace, labels, true, isolated);
+    return new RunOptions(id, limits, workspace, labels, true, isolated, destination);
   }
 
   /**
@@ -83,12 +97,25 @@ public final class RunOptions {
    * io.agentworkbench.Flow#deliver deliver} step, the change is delivered when the run completes.
    */
   public RunOptions isolated() {
-    return new RunOptions(id, limits, workspace, labels, dryRun, Optional.of(true));
+    return new RunOptions(id, limits, workspace, labels, dryRun, Optional.of(true), destination);
   }
 
   /** Works in the workspace itself, also if the workflow has a deliver step. */
   public RunOptions inPlace() {
-    return new RunOptions(id, limits, workspace, labels, dryRun, Optional.of(false));
+    return new RunOptions(id, limits, workspace, labels, dryRun, Optional.of(false), destination);
+  }
+
+  /**
+   * Delivers the change there. Any place but the tree makes the run {@link #isolated}, and
+   * authorises it to commit, and for a pull request to push. A dry run does neither.
+   */
+  public RunOptions deliveringTo(Destination destination) {
+    return new RunOptions(id, limits, workspace, labels, dryRun, isolated, destination);
+  }
+
+  /** Where it delivers; by default the tree. */
+  public Destination destination() {
+    return destination;
   }
 
   /** Whether it is to be {@link #isolated}; empty to leave that to the workflow. */

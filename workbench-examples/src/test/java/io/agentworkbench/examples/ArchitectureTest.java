@@ -136,7 +136,8 @@ class ArchitectureTest {
         module.equals(owner)
             || used.matches("io\\.agentworkbench\\.internal\\.(files|json|text)")
             // The command, which ships with its engine, runs git as the engine does.
-            || (module.endsWith("/cli") && used.endsWith("engine.internal.workspace"))
+            || (module.endsWith("/cli")
+                && used.matches(".*engine\\.internal\\.(workspace|branches)"))
             || (owner.equals(PROJECT) && module.matches("workbench-templates/.*|.*/browser"))
             || module.equals("workbench-engine");
     return (insider || !used.contains(".internal"))

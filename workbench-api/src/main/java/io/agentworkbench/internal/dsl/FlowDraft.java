@@ -29,6 +29,7 @@ import io.agentworkbench.internal.graph.Node;
 import io.agentworkbench.internal.graph.Op;
 import io.agentworkbench.internal.graph.Scope;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.workspace.ChangeDescription;
 import io.agentworkbench.workspace.Delivery;
 import io.agentworkbench.workspace.Integration;
 import io.agentworkbench.workspace.Worktree;
@@ -338,13 +339,13 @@ final class FlowDraft implements Flow {
   }
 
   @Override
-  public Ref<Delivery> deliver(String id) {
-    return leaf(id, StepKind.DELIVER, step -> new Op.Deliver(false));
+  public Ref<Delivery> deliver(String id, Ref<ChangeDescription> description) {
+    return leaf(id, StepKind.DELIVER, step -> new Op.Deliver(false, step.input(description)));
   }
 
   @Override
-  public Ref<Delivery> tryDeliver(String id) {
-    return leaf(id, StepKind.DELIVER, step -> new Op.Deliver(true));
+  public Ref<Delivery> tryDeliver(String id, Ref<ChangeDescription> description) {
+    return leaf(id, StepKind.DELIVER, step -> new Op.Deliver(true, step.input(description)));
   }
 
   @Override

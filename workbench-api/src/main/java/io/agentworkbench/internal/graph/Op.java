@@ -159,7 +159,7 @@ public sealed interface Op {
   record Integrate(Expr worktree) implements Op {}
 
   /** A delivery. If it is {@code handled}, the workflow sees to a moved tree and to conflicts. */
-  record Deliver(boolean handled) implements Op {}
+  record Deliver(boolean handled, Expr description) implements Op {}
 
   /** An explicit block. */
   record Blocked(Expr reason) implements Op {}

@@ -6,8 +6,10 @@ import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.internal.text.Labels;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.workspace.DeliveredBranch;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Optional;
 
 /** A run as {@code --json} prints it. */
 public final class RunJson {
@@ -21,6 +23,11 @@ public final class RunJson {
     json.set("questions", Shape.toJson(run.questions()));
     json.set("confinement", Shape.toJson(run.confinement()));
     json.put("evidence", run.evidence().orElse(null));
+    Optional<DeliveredBranch> top = run.branches().reversed().stream().findFirst();
+    json.put("deliver", run.destination().word());
+    json.put("branch", top.map(DeliveredBranch::name).orElse(null));
+    json.put("pullRequest", top.flatMap(DeliveredBranch::pullRequest).orElse(null));
+    json.set("branches", Shape.toJson(run.branches()));
     json.set("gates", Shape.toJson(run.gates()));
     json.set("artifacts", Shape.toJson(run.artifacts()));
     json.set("messages", Shape.toJson(run.messages()));

@@ -80,6 +80,28 @@ public final class RunText {
     return text.toString();
   }
 
+  /** A line for each branch and pull request that the run has made. */
+  public static String branches(RunResult<?> run) {
+    return run.branches().stream()
+        .map(
+            branch ->
+                "Branch: "
+                    + branch.name()
+                    + "\n"
+                    + branch
+                        .pullRequest()
+                        .map(address -> "Pull request: " + address + "\n")
+                        .orElse(""))
+        .collect(Collectors.joining());
+  }
+
+  /** The heading of a list of the files that the run has changed. */
+  public static String changed(RunResult<?> run) {
+    return run.branches().isEmpty()
+        ? "Changed, and not committed"
+        : "Committed, and not in your tree";
+  }
+
   private static String checkout(RunResult<?> run, Path folder, Setup setup) {
     return "  Its private checkout, where you can try or mend what it has not delivered: %s\n    To see its change: %s\n    To take it unverified: %s"
         .formatted(folder, setup.command("diff", run.runId()), setup.command("apply", run.runId()));

@@ -126,7 +126,9 @@ public final class Runner implements AutoCloseable {
     setup.shell().note("\n" + RunText.ending(result, launchable.next(result, setup), setup));
     boolean output = result.status() == RunStatus.COMPLETED && !json.path("output").isNull();
     Optional<String> summary = launchable.summary(result);
-    String evidence = result.evidence().map(line -> "Evidence: " + line + "\n").orElse("");
+    String evidence =
+        result.evidence().map(line -> "Evidence: " + line + "\n").orElse("")
+            + RunText.branches(result);
     if (summary.isEmpty() && !evidence.isEmpty()) {
       // Standard output then holds the workflow's value, which a program may read.
       setup.shell().note(evidence.strip());
@@ -161,6 +163,10 @@ public final class Runner implements AutoCloseable {
       throw new WorkbenchException("--isolated and --in-place contradict each other. Give one.");
     }
     options = given.isolated ? options.isolated() : given.inPlace ? options.inPlace() : options;
+    options = options.deliveringTo(Destinations.of(setup, found.launchable().workflow()));
+    if (given.issue != null) {
+      options = options.withLabel(RunResult.ISSUE, given.issue.toString());
+    }
     return given.dryRun ? options.asDryRun() : options;
   }
 

@@ -39,6 +39,7 @@ public final class Setup {
   private final Optional<Path> dir;
   private final Arguments arguments;
   private final Map<String, String> labels;
+  private final Supplier<Optional<String>> goal = Suppliers.memoize(() -> Goals.of(this));
   private final Supplier<ProjectConfig> config = Suppliers.memoize(() -> ProjectConfig.load(dir()));
 
   Setup(
@@ -105,7 +106,7 @@ public final class Setup {
   }
 
   public Optional<String> goal() {
-    return Optional.ofNullable(options(StartOptions::new).goal);
+    return goal.get();
   }
 
   public boolean dryRun() {

@@ -44,6 +44,18 @@ public final class StartOptions {
       description = "Work in your own tree, also if the workflow would use a private checkout.")
   boolean inPlace;
 
+  @Option(
+      names = "--deliver",
+      paramLabel = "WHERE",
+      description = "Where the change goes: tree (the default), branch, pr or stack.")
+  @Nullable String deliver;
+
+  @Option(
+      names = "--issue",
+      paramLabel = "NUMBER",
+      description = "Take the goal from this issue, through gh or glab.")
+  @Nullable Integer issue;
+
   Map<String, String> labels() {
     Map<String, String> named = new TreeMap<>();
     for (String label : labels) {

@@ -13,9 +13,11 @@ import io.agentworkbench.internal.graph.Scope;
 import io.agentworkbench.run.Artifact;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
+import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.workspace.Delivery;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The step that brings an isolated run's change to the user's tree. */
 final class DeliverySteps {
@@ -66,6 +68,14 @@ final class DeliverySteps {
           "your tree changed each time that the merged result was checked, last in %s. Resume when it rests."
               .formatted(Texts.list(delivery.paths())));
     }
+    if (delivery.status() != Delivery.Status.MOVED) {
+      String why =
+          delivery.status() == Delivery.Status.ALONE
+              ? "The branch will not have your uncommitted work in %s, so the checks run without it. If they fail now, the change needs that work: commit it, and resume."
+              : "Your commit hooks rewrote %s, so the checks run again.";
+      site.pass.effects.record(
+          new Event.MessagePosted(site.path, why.formatted(Texts.list(delivery.paths()))));
+    }
     // The next pass first reruns the checks that the merge has made void.
     site.pass.lapsed.add(site.path);
     throw Stop.parked(List.of());
@@ -113,10 +123,21 @@ final class DeliverySteps {
             .map(Artifact::path)
             .filter(path -> !OutputSteps.isDocument(path))
             .toList();
+    Optional<Submission> submission =
+        site.pass
+            .ledger
+            .start()
+            .destination()
+            .map(
+                any ->
+                    Submission.of(
+                        site.pass.effects.read(run -> run.picture(Shape.json(), RunStatus.RUNNING)),
+                        site.value(op.description()),
+                        List.copyOf(site.strand.tolerated)));
     return site.call(
         site.path,
         Fingerprint.of("deliver"),
-        new Effect.Deliver(agreed, artifacts),
+        new Effect.Deliver(agreed, artifacts, submission),
         op.handled() ? Call.Terms.writing("**") : Call.Terms.NONE);
   }
 }

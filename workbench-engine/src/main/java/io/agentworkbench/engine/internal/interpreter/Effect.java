@@ -8,6 +8,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.run.Event;
+import io.agentworkbench.workspace.Destination;
 import io.agentworkbench.workspace.Worktree;
 import java.util.List;
 import java.util.Map;
@@ -101,8 +102,11 @@ public sealed interface Effect {
    *
    * @param agreed the user's lines that may go, by file
    * @param artifacts the files that the run has produced in the workspace
+   * @param submission empty for a delivery to the tree
    */
-  record Deliver(Map<String, List<String>> agreed, List<String> artifacts) implements Effect {
+  record Deliver(
+      Map<String, List<String>> agreed, List<String> artifacts, Optional<Submission> submission)
+      implements Effect {
     @Override
     public StepKind kind() {
       return StepKind.DELIVER;
@@ -113,8 +117,10 @@ public sealed interface Effect {
    * Opens a worktree, or closes it and lists its changes.
    *
    * @param retried whether the run had been blocked or had failed; only for the private checkout
+   * @param destination the run's, unless that is the tree; likewise
    */
-  record Isolate(String name, boolean close, boolean retried) implements Effect {
+  record Isolate(String name, boolean close, boolean retried, Optional<Destination> destination)
+      implements Effect {
     /** The name that stands for the run's private checkout. */
     public static final String CHECKOUT = "";
 

@@ -77,7 +77,18 @@ final class Recorder {
    */
   Optional<Failure> checkout(boolean close) {
     if (!ledger.isolated()) {
-      return Optional.empty();
+      return ledger
+          .start()
+          .destination()
+          .filter(any -> !ledger.start().dryRun())
+          .map(
+              any ->
+                  new Failure(
+                      "",
+                      Failure.Kind.FATAL,
+                      "a run without a workspace cannot deliver a branch. Start one with a workspace.",
+                      "",
+                      false));
     }
     boolean retried =
         ledger
@@ -91,7 +102,8 @@ final class Recorder {
             "",
             0,
             List.of(),
-            new Effect.Isolate(Effect.Isolate.CHECKOUT, close, retried),
+            new Effect.Isolate(
+                Effect.Isolate.CHECKOUT, close, retried, ledger.start().destination()),
             Call.Terms.NONE);
     Performed result = effects.deliver(call, effects.nextKey(), false, List.of()).result();
     return result.ending() == Event.Ending.INTERRUPTED

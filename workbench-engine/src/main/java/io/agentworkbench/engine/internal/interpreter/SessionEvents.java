@@ -14,6 +14,7 @@ import io.agentworkbench.internal.dsl.Definition;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Limits;
+import io.agentworkbench.workspace.Destination;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -34,6 +35,13 @@ public final class SessionEvents {
       Optional<String> workspace) {
     JsonNode json = Json.tree(requireNonNull(input, "A run's input cannot be null.")).deepCopy();
     Schemas.requireFit(workflow.input(), json, "The input of '" + workflow.name() + "'");
+    Optional<Destination> branch =
+        Optional.of(options.destination()).filter(it -> it != Destination.TREE);
+    if (branch.isPresent() && options.isolation().equals(Optional.of(false))) {
+      throw new WorkbenchException(
+          "A run in place changes your tree, so it cannot deliver to '%s'. Ask for one of the two."
+              .formatted(branch.get().word()));
+    }
     return new Event.RunStarted(
         workflow.name(),
         workflow.version(),
@@ -42,7 +50,11 @@ public final class SessionEvents {
         limits,
         options.labels(),
         options.dryRun(),
-        options.isolation().orElseGet(() -> DeliverySteps.in(Definition.graphOf(workflow).root())));
+        options
+            .isolation()
+            .orElseGet(
+                () -> branch.isPresent() || DeliverySteps.in(Definition.graphOf(workflow).root())),
+        branch);
   }
 
   /** The records that a resume gives up. */

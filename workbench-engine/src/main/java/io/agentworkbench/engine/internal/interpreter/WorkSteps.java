@@ -23,6 +23,7 @@ import io.agentworkbench.workspace.Integration;
 import io.agentworkbench.workspace.Worktree;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -222,7 +223,7 @@ final class WorkSteps {
         site.call(
             site.path + "@open",
             Fingerprint.of("open"),
-            new Effect.Isolate(site.path, false, false),
+            new Effect.Isolate(site.path, false, false, Optional.empty()),
             Call.Terms.NONE),
         Shape.json());
     Object value;
@@ -255,7 +256,7 @@ final class WorkSteps {
         site.call(
             site.path + "@close",
             Fingerprint.of("close"),
-            new Effect.Isolate(site.path, true, false),
+            new Effect.Isolate(site.path, true, false, Optional.empty()),
             Call.Terms.NONE),
         Shape.of(Worktree.class));
   }

@@ -7,6 +7,7 @@ import io.agentworkbench.run.Event;
 import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.Message;
 import io.agentworkbench.run.RunEvent;
+import io.agentworkbench.workspace.DeliveredBranch;
 import io.agentworkbench.workspace.Worktree;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -27,6 +28,7 @@ public final class Deliverables {
   private final Map<String, Worktree> worktrees = new LinkedHashMap<>();
   private final Map<String, Set<String>> deliveries = new ConcurrentHashMap<>();
 
+  private final Map<String, DeliveredBranch> branches = new LinkedHashMap<>();
   private Optional<String> checkout = Optional.empty();
 
   Deliverables() {}
@@ -56,6 +58,10 @@ public final class Deliverables {
     return List.copyOf(messages.values());
   }
 
+  public List<DeliveredBranch> branches() {
+    return List.copyOf(branches.values());
+  }
+
   List<Worktree> worktrees() {
     return List.copyOf(worktrees.values());
   }
@@ -68,6 +74,8 @@ public final class Deliverables {
           !artifact.equals(artifacts.get(place(artifact)));
       case Event.MessagePosted message -> !messages.containsKey(message);
       case Event.CheckoutChanged changed -> !changed.folder().equals(checkout);
+      case Event.BranchDelivered(DeliveredBranch branch) ->
+          !branch.equals(branches.get(branch.name()));
       default -> true;
     };
   }
@@ -89,6 +97,7 @@ public final class Deliverables {
           worktrees.compute(
               worktree.name(), (name, old) -> worktree.changed().isEmpty() ? null : worktree);
       case Event.CheckoutChanged changed -> checkout = changed.folder();
+      case Event.BranchDelivered(DeliveredBranch branch) -> branches.put(branch.name(), branch);
       default -> {}
     }
   }

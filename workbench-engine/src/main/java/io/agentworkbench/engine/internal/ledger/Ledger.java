@@ -11,6 +11,7 @@ import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.workspace.Destination;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -192,6 +193,8 @@ public final class Ledger {
         labels,
         start.workspace().map(Path::of),
         deliverables.checkout().map(Path::of),
+        destination(),
+        deliverables.branches(),
         start.dryRun(),
         startTime,
         updateTime);
@@ -211,6 +214,10 @@ public final class Ledger {
   /** Whether it works in a private checkout. */
   public boolean isolated() {
     return guarded() && start().isolated();
+  }
+
+  public Destination destination() {
+    return start().destination().orElse(Destination.TREE);
   }
 
   public String runId() {

@@ -19,6 +19,8 @@ import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.run.Spend;
+import io.agentworkbench.workspace.DeliveredBranch;
+import io.agentworkbench.workspace.Destination;
 import io.agentworkbench.workspace.Worktree;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -57,6 +59,8 @@ record RunPicture<O>(
     Map<String, String> labels,
     Optional<Path> workspace,
     Optional<Path> checkout,
+    Destination destination,
+    List<DeliveredBranch> branches,
     boolean dryRun,
     Instant started,
     Instant updated)

@@ -176,6 +176,11 @@ public final class Archive {
     if (!checkout.undelivered()) {
       return List.of();
     }
+    if (!run.deliverables().branches().isEmpty()) {
+      throw new ConflictException(
+          "What run '%s' has left builds on its branch %s, and not on your tree. Resume the run to add it there."
+              .formatted(id, run.deliverables().branches().getLast().name()));
+    }
     ProcessGroup.endAbandoned(engine.store().folder(id));
     Path folder = checkout.open(id, false).root();
     while (true) {

@@ -16,6 +16,7 @@ import io.agentworkbench.engine.internal.process.Bubblewrap;
 import io.agentworkbench.engine.internal.process.JvmExit;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.engine.internal.schema.Answers;
+import io.agentworkbench.engine.internal.workspace.ForgeTokens;
 import io.agentworkbench.engine.internal.workspace.Isolation;
 import io.agentworkbench.engine.internal.workspace.Relocation;
 import io.agentworkbench.engine.internal.workspace.TreeCopy;
@@ -347,6 +348,11 @@ public final class Delivery implements AgentContext, ActionContext {
   }
 
   Process confined(ProcessBuilder process) throws IOException {
+    if (scene.places().deliversBranch()) {
+      // Only the engine pushes.
+      process.environment().keySet().removeAll(ForgeTokens.NAMES);
+      process.environment().keySet().removeAll(List.of("SSH_AUTH_SOCK", "GIT_ASKPASS"));
+    }
     return start(process, ready -> services.sandboxing().start(this, ready));
   }
 

@@ -12,10 +12,12 @@ import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.engine.internal.interpreter.Performed;
 import io.agentworkbench.engine.internal.interpreter.Stop;
+import io.agentworkbench.engine.internal.interpreter.Submission;
 import io.agentworkbench.engine.internal.interpreter.ToolCalls;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Schemas;
 import io.agentworkbench.engine.internal.workspace.GitWorkspace;
+import io.agentworkbench.engine.internal.workspace.PrivateCheckout;
 import io.agentworkbench.internal.dsl.ExprRef;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Artifact;
@@ -23,6 +25,7 @@ import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.spi.RunClock;
 import io.agentworkbench.spi.ToolPolicy;
+import io.agentworkbench.workspace.Destination;
 import io.agentworkbench.workspace.Integration;
 import io.agentworkbench.workspace.Worktree;
 import java.io.IOException;
@@ -167,6 +170,8 @@ public final class Performer {
                   save(delivery.scene, delivery.step(), delivery.call.worktree(), save));
       case Effect.Isolate isolate -> () -> isolate(isolate, delivery);
       case Effect.Integrate integrate -> () -> integrate(integrate.worktree(), delivery);
+      case Effect.Deliver deliver when deliver.submission().isPresent() ->
+          () -> submit(deliver.submission().orElseThrow(), delivery);
       case Effect.Deliver deliver ->
           () ->
               Performed.value(
@@ -280,8 +285,14 @@ public final class Performer {
     Workplaces places = delivery.scene.places();
     if (isolate.name().equals(Effect.Isolate.CHECKOUT)) {
       if (!isolate.close()) {
+        Optional<Destination> branch = isolate.destination();
+        if (branch.isPresent() && !PrivateCheckout.isOf(places.runFolder())) {
+          places.branches(delivery.scene::record).check(branch.get());
+        }
         GitWorkspace checkout = places.openCheckout(services.sandboxing().usesBubblewrap());
-        if (isolate.retried()) {
+        if (branch.isPresent()) {
+          places.branches(delivery.scene::record).open(branch.get(), isolate.retried());
+        } else if (isolate.retried()) {
           places.checkout().catchUp(delivery.runId());
         }
         delivery.scene.record(new Event.CheckoutChanged(Optional.of(checkout.root().toString())));
@@ -300,6 +311,29 @@ public final class Performer {
     Worktree worktree = around.closeWorktree(isolate.name());
     delivery.scene.record(new Event.WorktreeChanged(worktree));
     return Performed.value(worktree);
+  }
+
+  /** Whatever keeps a verified change from its branch is for the user to mend. */
+  private static Performed submit(Submission submission, Delivery delivery) {
+    delivery.secrets.search();
+    try {
+      return Performed.value(
+          delivery
+              .scene
+              .places()
+              .branches(delivery.scene::record)
+              .deliver(delivery.step(), delivery.idempotencyKey(), submission, delivery::mask));
+    } catch (WorkbenchException e) {
+      return delivery.aborted()
+          ? Performed.interrupted()
+          : Performed.failed(
+              new Failure(
+                  delivery.step(),
+                  Failure.Kind.BLOCKED,
+                  Texts.detail(String.valueOf(e.getMessage())),
+                  "",
+                  false));
+    }
   }
 
   /** Runs the host's setup command in a new checkout or worktree, and gives its folder. */

@@ -2,6 +2,7 @@ package io.agentworkbench.engine.internal.perform;
 
 import com.google.common.base.Suppliers;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.engine.internal.branches.BranchDelivery;
 import io.agentworkbench.engine.internal.interpreter.Effects;
 import io.agentworkbench.engine.internal.process.JvmExit;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
@@ -11,12 +12,14 @@ import io.agentworkbench.engine.internal.workspace.Overlays;
 import io.agentworkbench.engine.internal.workspace.PrivateCheckout;
 import io.agentworkbench.engine.internal.workspace.Relocation;
 import io.agentworkbench.engine.internal.workspace.TreeCopies;
+import io.agentworkbench.run.Event;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +99,15 @@ public final class Workplaces {
   TreeCopies copies() {
     copied = true;
     return copies;
+  }
+
+  BranchDelivery branches(Consumer<Event> record) {
+    return new BranchDelivery(runId, configured.orElseThrow(), checkout(), record);
+  }
+
+  /** Whether the run has a private checkout whose change goes to a branch. */
+  boolean deliversBranch() {
+    return isolated() && checkout().isForBranch();
   }
 
   List<String> setup() {

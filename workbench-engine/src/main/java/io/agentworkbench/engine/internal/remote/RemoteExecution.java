@@ -69,7 +69,8 @@ final class RemoteExecution extends RunRecord implements Backend.Execution {
                   limits,
                   labels,
                   false,
-                  asked.isolated()));
+                  asked.isolated(),
+                  asked.destination()));
     }
     boolean writes = Preflight.check(entry.workflow(), roster, limits);
     List<DefinitionException.Problem> refused =

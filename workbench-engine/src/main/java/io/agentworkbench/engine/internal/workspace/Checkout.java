@@ -31,7 +31,7 @@ final class Checkout {
   }
 
   /** While git adds a worktree, it reads the entries of the others, and fails on half of one. */
-  private static final ReentrantLock REGISTRY = new ReentrantLock();
+  static final ReentrantLock REGISTRY = new ReentrantLock();
 
   final ReentrantLock lock = new ReentrantLock();
   private final Path home;

@@ -48,7 +48,7 @@ public final class Git {
   private static final Pattern SETTINGS =
       Pattern.compile(
           "GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_.*|VALUE_.*)|CEILING_DIRECTORIES"
-              + "|DISCOVERY_ACROSS_FILESYSTEM|EXEC_PATH|LFS_.*|SSH.*|SSL_.*|ASKPASS)");
+              + "|DISCOVERY_ACROSS_FILESYSTEM|EXEC_PATH|LFS_.*|SSH.*|SSL_.*|ASKPASS|(AUTHOR|COMMITTER)_(NAME|EMAIL))");
 
   private final Path folder;
   private final Map<String, String> environment;
@@ -71,7 +71,12 @@ public final class Git {
         .setting("core.splitIndex", "false");
   }
 
-  Git variable(String name, Object value) {
+  /** Git as the user runs it, hooks and all, but with nobody there to type a password. */
+  public static Git asUser(Path folder) {
+    return new Git(folder, Map.of("GIT_TERMINAL_PROMPT", "0"), List.of());
+  }
+
+  public Git variable(String name, Object value) {
     Map<String, String> more = new HashMap<>(environment);
     more.put(name, value.toString());
     return new Git(folder, more, options);
@@ -92,7 +97,7 @@ public final class Git {
   }
 
   /** For commands that write an index or a ref, which is when git runs hooks. */
-  Git withoutHooks() {
+  public Git withoutHooks() {
     return setting("core.hooksPath", "/dev/null");
   }
 
@@ -109,6 +114,22 @@ public final class Git {
     } catch (Refusal e) {
       return Optional.empty();
     }
+  }
+
+  /** Whether a commit is in the history of another, or is that one. */
+  public boolean isAncestor(String commit, String of) throws IOException {
+    return ask("merge-base", "--is-ancestor", commit, of).isPresent();
+  }
+
+  /** The commit that a name stands for. */
+  public Optional<String> commit(String name) throws IOException {
+    return ask("rev-parse", "--quiet", "--verify", name + "^{commit}");
+  }
+
+  /** The working tree in which a branch is checked out, if there is one. */
+  public Optional<String> treeOn(String branch) throws IOException {
+    return Optional.of(text("for-each-ref", "--format=%(worktreepath)", "refs/heads/" + branch))
+        .filter(path -> !path.isBlank());
   }
 
   /** The NUL-terminated fields of the output. */

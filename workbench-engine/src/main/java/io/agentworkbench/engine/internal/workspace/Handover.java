@@ -108,7 +108,7 @@ final class Handover {
     }
   }
 
-  private List<String> openConflicts(CheckoutNote note) throws IOException {
+  List<String> openConflicts(CheckoutNote note) throws IOException {
     List<String> open = new ArrayList<>();
     for (String path : note.conflicts) {
       if (Conflicts.isOpen(origin.folder(), path)) {
@@ -173,7 +173,7 @@ final class Handover {
     return done(note, offer);
   }
 
-  private Offer update(CheckoutNote note) throws IOException {
+  Offer update(CheckoutNote note) throws IOException {
     String tree = note.pending.orElseThrow().theirs();
     note.conflicts = intoCheckout(note.shared, tree);
     note.laps++;
@@ -213,7 +213,7 @@ final class Handover {
     return conflicts.stream().map(ObjectStore.Difference::path).toList();
   }
 
-  private Offer done(CheckoutNote note, Offer offer) throws IOException {
+  Offer done(CheckoutNote note, Offer offer) throws IOException {
     note.pending = Optional.empty();
     note.answer = Optional.of(offer);
     note.save(run);

@@ -190,6 +190,25 @@ public final class PrivateCheckout {
         });
   }
 
+  /** Whether its change goes to a branch, and not to the user's tree. */
+  public boolean isForBranch() {
+    return Files.exists(run.branchNote());
+  }
+
+  /** Work on the branches of its change. */
+  public interface BranchWork<T> {
+    T on(BranchHandover branches) throws IOException;
+  }
+
+  /** Does such work alone. Trouble is a message that begins "Could not {@code what}". */
+  public <T> T withBranches(String what, BranchWork<T> work) {
+    return exclusively(
+        what,
+        () ->
+            work.on(
+                new BranchHandover(opened().origin, run, opened().workspace, opened().handover)));
+  }
+
   /** For a run that has stopped on a merged result, whose cause the user may have mended since. */
   public void catchUp(String runId) {
     exclusively(

@@ -47,6 +47,11 @@ record RunFolder(Path path, ObjectStore store) {
     return path.resolve("workspace/checkout.json");
   }
 
+  /** Only a run that delivers a branch has one. */
+  Path branchNote() {
+    return path.resolve("workspace/branch.json");
+  }
+
   Path documents() {
     return path.resolve("workspace/documents.json");
   }

@@ -20,12 +20,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Brings an accepted change from the run's private checkout to the user's working tree. A workflow
- * that ends with it is isolated by default; in place it does nothing.
+ * Brings an accepted change from the run's private checkout to the user's working tree, or to the
+ * run's other {@link io.agentworkbench.workspace.Destination}. A workflow that ends with it is
+ * isolated by default; in place it does nothing.
  *
  * <p>If the user's tree has moved, the checks first run on the merged result. A conflict or a red
  * check goes to an agent, whose work is verified again. Lines that exist only in the user's
- * uncommitted work go only once a person has agreed.
+ * uncommitted work go only once a person has agreed. For a branch the checks first run without that
+ * work, and the run is blocked if they need it.
  */
 public final class Deliver {
   private static final int MAX_ROUNDS = 8;
@@ -54,47 +56,64 @@ public final class Deliver {
             .maxRounds(MAX_ROUNDS)
             .orLast();
     // Unlike a loop that has run out, this step tries again at each resume.
-    flow.runIf("still-moving", last.map(it -> !it.delivered()), still -> still.deliver("deliver"));
+    flow.runIf(
+        "still-moving",
+        last.map(it -> !it.delivered()),
+        still -> still.deliver("deliver", policy.describe(last.map(Round::state))));
     return last.map(Round::state);
   }
 
   private static <S> Ref<Round<S>> round(Flow flow, Ref<S> state, DeliveryPolicy<S> policy) {
-    Ref<Delivery> delivery = flow.tryDeliver("deliver");
-    Ref<List<String>> paths = delivery.map(Delivery::paths);
+    Ref<Delivery> delivery = flow.tryDeliver("deliver", policy.describe(state));
     return flow.<Delivery.Status, S>branch(
             "outcome", delivery.map(Delivery::status), Delivery.Status.class)
         .on(Delivery.Status.DELIVERED, done -> state)
-        .otherwise(
-            moved ->
-                merged(
-                    moved,
-                    state,
-                    policy,
-                    paths,
-                    delivery.map(it -> it.status() == Delivery.Status.CONFLICT)))
+        .otherwise(moved -> merged(moved, state, policy, delivery))
         .zip(delivery, (now, result) -> new Round<>(now, result.delivered()));
   }
 
+  private static String news(Delivery delivery) {
+    return switch (delivery.status()) {
+          case CONFLICT -> "Your tree has changed, and conflicts with the change in ";
+          case ALONE ->
+              "The branch will not have your uncommitted work, so the checks run without it: ";
+          case REWRITTEN ->
+              "Your commit hooks have rewritten the change, so the checks run again: ";
+          case MOVED, DELIVERED ->
+              "Your tree has changed, so the checks run on the merged result: ";
+        }
+        + listed(delivery.paths());
+  }
+
+  private static String listed(List<String> files) {
+    return String.join(", ", files.subList(0, Math.min(files.size(), 10)))
+        + (files.size() > 10 ? " and more." : ".");
+  }
+
   private static <S> Ref<S> merged(
-      Flow flow,
-      Ref<S> state,
-      DeliveryPolicy<S> policy,
-      Ref<List<String>> paths,
-      Ref<Boolean> conflict) {
-    flow.notify(
-        "moved",
-        paths.zip(
-            conflict,
-            (files, clash) ->
-                (clash
-                        ? "Your tree has changed, and conflicts with the change in "
-                        : "Your tree has changed, so the checks run on the merged result: ")
-                    + String.join(", ", files.subList(0, Math.min(files.size(), 10)))
-                    + (files.size() > 10 ? " and more." : ".")));
+      Flow flow, Ref<S> state, DeliveryPolicy<S> policy, Ref<Delivery> delivery) {
+    Ref<List<String>> paths = delivery.map(Delivery::paths);
+    Ref<Boolean> conflict = delivery.map(it -> it.status() == Delivery.Status.CONFLICT);
+    flow.notify("moved", delivery.map(Deliver::news));
     Change change = policy.change(state);
     Ref<Optional<Evidence>> red =
         flow.when("clean", conflict.map(clash -> !clash), clean -> check(clean, change))
             .map(found -> found.filter(it -> !it.checks().failed().isEmpty()));
+    // An agent could mend that only by copying the user's work into the change.
+    flow.blockIf(
+        "dependent",
+        red.zip(
+            delivery,
+            (found, it) ->
+                found
+                    .filter(any -> it.status() == Delivery.Status.ALONE)
+                    .map(
+                        evidence ->
+                            "The change needs your uncommitted work, which its branch would not have: %s Without that, %s. Commit the work and resume, or apply the change to your tree."
+                                .formatted(
+                                    listed(it.paths()), evidence.checks().judgement().evidence()))),
+        Optional::isPresent,
+        Optional::orElseThrow);
     Ref<List<String>> conflicts = paths.zip(conflict, (files, clash) -> clash ? files : List.of());
     return flow.<S>when(
             "mending",

@@ -4,6 +4,7 @@ import io.agentworkbench.AgentStep;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.workspace.ChangeDescription;
 
 /**
  * What a workflow decides for itself when its accepted change does not fit the user's tree any
@@ -12,6 +13,11 @@ import io.agentworkbench.agent.AgentCall;
  * @param <S> what the workflow knows about the work
  */
 public interface DeliveryPolicy<S> {
+  /** What a commit or a pull request is to say, besides the run's goal and evidence. */
+  default Ref<ChangeDescription> describe(Ref<S> state) {
+    return Ref.of(ChangeDescription.NONE);
+  }
+
   /** The change that is being delivered. */
   Change change(Ref<S> state);
 

@@ -6,6 +6,7 @@ import io.agentworkbench.Answered;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.Ref;
+import io.agentworkbench.workspace.ChangeDescription;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -75,6 +76,17 @@ public record Inspection(Evidence evidence, Optional<ReviewAnswer> review) {
                             Stream.of(it.summary()), it.findings().stream().map(Finding::headline))
                         .collect(joining("\n- "))))
         .orElse(Judgement.unchecked("The change has not been reviewed."));
+  }
+
+  /** The reviewer's words, with its advice and the excused failures as the open risks. */
+  public ChangeDescription description() {
+    return ChangeDescription.of(
+        review.map(it -> "Review: " + it.summary()).orElse(""),
+        Stream.concat(
+                review.stream().flatMap(it -> it.findings().stream()).map(Finding::headline),
+                evidence.tests().stillRed().stream()
+                    .map(name -> "Failed before, and still does: " + name))
+            .toList());
   }
 
   private String faults() {

@@ -8,6 +8,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.templates.blocks.internal.Disputes;
 import io.agentworkbench.templates.internal.text.Texts;
+import io.agentworkbench.workspace.ChangeDescription;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -22,8 +23,15 @@ public final class Repair {
   private final Review<ReviewAnswer> review;
   private final int maxRounds;
   private final String fixPrompt;
+  private final Ref<ChangeDescription> description;
 
-  private Repair(Change change, Review<ReviewAnswer> review, int maxRounds, String fixPrompt) {
+  private Repair(
+      Change change,
+      Review<ReviewAnswer> review,
+      int maxRounds,
+      String fixPrompt,
+      Ref<ChangeDescription> description) {
+    this.description = description;
     this.change = change;
     this.review = review;
     this.maxRounds = maxRounds;
@@ -32,7 +40,8 @@ public final class Repair {
 
   /** The loop for this change, with this review. */
   public static Repair of(Change change, Review<ReviewAnswer> review) {
-    return new Repair(change, review, 2, Texts.bundled().prompt("goal/fix"));
+    return new Repair(
+        change, review, 2, Texts.bundled().prompt("goal/fix"), Ref.of(ChangeDescription.NONE));
   }
 
   /** A copy that sends the change back this often at most; twice by default. */
@@ -40,12 +49,17 @@ public final class Repair {
     if (rounds < 0) {
       throw new WorkbenchException("The rounds cannot be negative: " + rounds + ".");
     }
-    return new Repair(change, review, rounds, fixPrompt);
+    return new Repair(change, review, rounds, fixPrompt, description);
   }
 
   /** A copy with other instructions for mending the findings. */
   public Repair fixPrompt(String instructions) {
-    return new Repair(change, review, maxRounds, instructions);
+    return new Repair(change, review, maxRounds, instructions, description);
+  }
+
+  /** A copy that says this in a commit or a pull request. */
+  public Repair describing(Ref<ChangeDescription> words) {
+    return new Repair(change, review, maxRounds, fixPrompt, words);
   }
 
   /**
@@ -75,7 +89,8 @@ public final class Repair {
         change.excusing(accepted.map(it -> it.evidence().tests().stillRed())),
         review,
         maxRounds,
-        fixPrompt);
+        fixPrompt,
+        accepted.map(Inspection::description));
   }
 
   /**
@@ -91,6 +106,11 @@ public final class Repair {
         flow,
         Ref.of(Optional.empty()),
         new DeliveryPolicy<Optional<Inspection>>() {
+          @Override
+          public Ref<ChangeDescription> describe(Ref<Optional<Inspection>> state) {
+            return description;
+          }
+
           @Override
           public Change change(Ref<Optional<Inspection>> state) {
             return change;

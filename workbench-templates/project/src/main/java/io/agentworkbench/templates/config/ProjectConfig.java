@@ -10,6 +10,7 @@ import io.agentworkbench.run.SandboxSettings;
 import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
+import io.agentworkbench.workspace.Destination;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -40,7 +41,8 @@ public final class ProjectConfig {
           "outputPaths",
           "checks",
           "sandbox",
-          "setup");
+          "setup",
+          "deliver");
   private static final List<String> USUAL_SECTIONS = List.of("develop", "scripts", "plugins");
 
   private final YamlNode root;
@@ -54,6 +56,7 @@ public final class ProjectConfig {
   private final List<String> outputPaths;
   private final List<String> checks;
   private final Optional<String> setup;
+  private final Destination destination;
 
   private ProjectConfig(YamlNode root) {
     this.root = root;
@@ -68,6 +71,11 @@ public final class ProjectConfig {
     outputPaths = ConfigValues.outputPaths(root.get("outputPaths"));
     checks = ConfigValues.texts(root.get("checks"));
     setup = ConfigValues.text(root.get("setup"));
+    destination =
+        root.get("deliver")
+            .oneOf(Stream.of(Destination.values()).map(Destination::word).toList())
+            .flatMap(Destination::named)
+            .orElse(Destination.TREE);
     root.throwIfProblems();
   }
 
@@ -151,6 +159,13 @@ public final class ProjectConfig {
   /** The command line that readies a new private checkout or worktree for a build. */
   public Optional<String> setup() {
     return setup;
+  }
+
+  /**
+   * Where the workflows that change code deliver. The command heeds it only once it is committed.
+   */
+  public Destination destination() {
+    return destination;
   }
 
   /** The value of a top-level key, unchecked; a missing node if there is none. */

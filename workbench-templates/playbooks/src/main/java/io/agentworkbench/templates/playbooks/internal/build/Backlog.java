@@ -2,7 +2,10 @@ package io.agentworkbench.templates.playbooks.internal.build;
 
 import static java.util.stream.Collectors.toMap;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.agentworkbench.Action;
+import io.agentworkbench.ActionContext;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.templates.playbooks.BuildRequest;
@@ -12,12 +15,15 @@ import io.agentworkbench.templates.playbooks.internal.Scope;
 import io.agentworkbench.templates.tasks.Task;
 import io.agentworkbench.templates.tasks.TaskList;
 import io.agentworkbench.templates.tasks.internal.Cycles;
+import io.agentworkbench.workspace.Baseline;
+import io.agentworkbench.workspace.Destination;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -28,6 +34,7 @@ import java.util.stream.Stream;
  * @param blocked the tasks that the list marks as blocked
  * @param requirements for each open task, the digest of the requirements that it cites
  * @param outdated finished tasks whose requirements have changed since
+ * @param stacked whether each task gets a branch, and so must be checked without the later ones
  */
 public record Backlog(
     String path,
@@ -36,7 +43,9 @@ public record Backlog(
     List<Task> blocked,
     Map<String, String> requirements,
     List<String> outdated,
-    List<String> warnings) {
+    List<String> warnings,
+    @JsonProperty(defaultValue = "false") @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+        boolean stacked) {
 
   private static final int MAX_OPEN = 300;
 
@@ -45,7 +54,7 @@ public record Backlog(
           "read-tasks",
           BuildRequest.class,
           Backlog.class,
-          (request, context) -> read(context.workspace().root(), request));
+          (request, context) -> read(context, request));
 
   /** What no implementer may change. */
   List<String> offLimits() {
@@ -55,8 +64,29 @@ public record Backlog(
         .toList();
   }
 
-  private static Backlog read(Path root, BuildRequest request) throws IOException {
-    String path = TaskFiles.find(root, request.list());
+  /** Ticking the boxes of an uncommitted list would make a change that no branch can take. */
+  private static String findList(ActionContext context, BuildRequest request) {
+    Baseline start = context.workspace().baseline();
+    Predicate<String> refused =
+        path ->
+            context.run().destination() != Destination.TREE
+                && !context.run().dryRun()
+                && (start.untracked().contains(path) || start.modified().contains(path));
+    String path =
+        refused.test(request.list())
+            ? request.list()
+            : TaskFiles.find(context.workspace().root(), request.list());
+    if (refused.test(path)) {
+      throw new WorkbenchException(
+          path
+              + " has uncommitted changes, and a branch holds none of your uncommitted work. Commit the list, and start a new run.");
+    }
+    return path;
+  }
+
+  private static Backlog read(ActionContext context, BuildRequest request) throws IOException {
+    Path root = context.workspace().root();
+    String path = findList(context, request);
     TaskList list = TaskList.parse(path, TaskList.read(root.resolve(path)).text());
     if (list.tasks().isEmpty()) {
       throw new WorkbenchException(
@@ -92,6 +122,7 @@ public record Backlog(
         items.stream()
             .collect(toMap(OpenTask::id, item -> MetRequirements.digest(cited, list, item.task()))),
         met.outdated(list, cited),
-        list.warnings());
+        list.warnings(),
+        context.run().destination() == Destination.STACK);
   }
 }

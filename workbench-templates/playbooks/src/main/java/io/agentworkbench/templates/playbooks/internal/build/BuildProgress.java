@@ -4,12 +4,14 @@ import static java.util.stream.Collectors.toSet;
 
 import io.agentworkbench.templates.blocks.TestEvidence;
 import io.agentworkbench.templates.playbooks.TaskResult;
+import io.agentworkbench.workspace.ChangeDescription;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -18,13 +20,15 @@ import java.util.stream.Stream;
  * @param groups the ids of the tasks that were worked on together, in order
  * @param green whether the checks pass on the tree as it is
  * @param tests what the tests say about the accepted work
+ * @param parts the tasks that were accepted together, each time with the tree that was checked
  */
 public record BuildProgress(
     List<Job> waiting,
     List<JobResult> endings,
     List<List<String>> groups,
     boolean green,
-    Optional<TestEvidence> tests) {
+    Optional<TestEvidence> tests,
+    List<ChangeDescription.Part> parts) {
   static BuildProgress start(Backlog backlog, Plan plan, boolean green, Checkpoint first) {
     List<JobResult> blocked = backlog.blocked().stream().map(JobResult::blocked).toList();
     return new BuildProgress(
@@ -32,8 +36,9 @@ public record BuildProgress(
             blocked,
             List.of(),
             green || !first.accepted().isEmpty(),
-            Optional.empty())
-        .after(List.of(), first.accepted());
+            Optional.empty(),
+            List.of())
+        .after(List.of(), first.accepted(), first.tree());
   }
 
   /** The jobs that wait for nothing and share no file, in the order of the list. */
@@ -51,7 +56,7 @@ public record BuildProgress(
   }
 
   /** After a group, whose jobs have ended unless they go again with more files. */
-  BuildProgress after(List<JobState> group, List<JobResult> ended) {
+  BuildProgress after(List<JobState> group, List<JobResult> ended, String tree) {
     Map<String, Job> rest = new LinkedHashMap<>();
     waiting.forEach(job -> rest.put(job.key(), job));
     List<JobResult> all = new ArrayList<>(endings);
@@ -71,7 +76,13 @@ public record BuildProgress(
         waiting.stream().filter(jobs::contains).flatMap(job -> job.ids().stream()).toList();
     List<List<String>> worked =
         Stream.concat(groups.stream(), Stream.of(ids)).filter(it -> !it.isEmpty()).toList();
-    return new BuildProgress(List.copyOf(rest.values()), all, worked, passes, testsAfter(group))
+    return new BuildProgress(
+            List.copyOf(rest.values()),
+            all,
+            worked,
+            passes,
+            testsAfter(group),
+            partsAfter(all.subList(endings.size(), all.size()), tree))
         .holdingBack();
   }
 
@@ -99,6 +110,27 @@ public record BuildProgress(
                     now.acceptedBy()));
   }
 
+  private List<ChangeDescription.Part> partsAfter(List<JobResult> ended, String tree) {
+    List<TaskResult> done =
+        ended.stream()
+            .flatMap(it -> it.tasks().stream())
+            .filter(task -> task.status() == TaskResult.Status.DONE)
+            .toList();
+    return done.isEmpty()
+        ? parts
+        : Stream.concat(
+                parts.stream(),
+                Stream.of(
+                    new ChangeDescription.Part(
+                        done.stream().map(TaskResult::title).collect(Collectors.joining("; ")),
+                        done.stream()
+                            .map(TaskResult::detail)
+                            .distinct()
+                            .collect(Collectors.joining("\n\n")),
+                        tree)))
+            .toList();
+  }
+
   Stream<TaskResult> results() {
     return endings.stream().flatMap(ending -> ending.tasks().stream());
   }
@@ -119,7 +151,7 @@ public record BuildProgress(
     }
     return rest.size() == waiting.size()
         ? this
-        : new BuildProgress(rest, all, groups, green, tests).holdingBack();
+        : new BuildProgress(rest, all, groups, green, tests, parts).holdingBack();
   }
 
   private Set<String> ids(boolean done) {

@@ -1,15 +1,18 @@
 package io.agentworkbench.templates.playbooks.internal.build;
 
 import io.agentworkbench.Outcome;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.templates.blocks.Finding;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.playbooks.BuildResult;
 import io.agentworkbench.templates.playbooks.TaskResult;
 import io.agentworkbench.templates.tasks.Task;
+import io.agentworkbench.workspace.ChangeDescription;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Puts together what a build did. */
@@ -46,6 +49,20 @@ record BuildSummary(Backlog backlog, BuildProgress progress) {
     }
     qa.ifPresent(outcome -> addQa(outcome, result));
     return result.build();
+  }
+
+  static ChangeDescription description(BuildResult result, BuildProgress progress) {
+    List<TaskResult> done =
+        result.tasks().stream().filter(task -> task.status() == TaskResult.Status.DONE).toList();
+    return new ChangeDescription(
+        done.size() == 1
+            ? done.getFirst().title()
+            : "Build %s of %s".formatted(PlainText.count(done.size(), "task"), result.list()),
+        done.stream()
+            .map(task -> "- %s %s: %s".formatted(task.id(), task.title(), task.detail()))
+            .collect(Collectors.joining("\n")),
+        Stream.concat(result.failures().stream(), result.openIssues().stream()).toList(),
+        progress.parts());
   }
 
   private static void addQa(Outcome<ReviewAnswer> qa, BuildResult.Builder result) {

@@ -111,14 +111,19 @@ public record BuildWorkflow(PlaybookSettings settings, int mostAtOnce)
     // As failures of the run too, so that it cannot be taken for a success.
     flow.tolerate("failures", result.map(BuildResult::failures));
     flow.phase("Deliver");
-    deliver(flow, backlog, change, result);
+    deliver(flow, backlog, change, result, progress);
     return result;
   }
 
   /**
    * Failed work has left the tree. If no task is done, all that is left to deliver is their marks.
    */
-  private void deliver(Flow flow, Ref<Backlog> backlog, Change change, Ref<BuildResult> result) {
+  private void deliver(
+      Flow flow,
+      Ref<Backlog> backlog,
+      Change change,
+      Ref<BuildResult> result,
+      Ref<BuildProgress> progress) {
     Ref<Boolean> built =
         result.map(
             it -> it.tasks().stream().anyMatch(task -> task.status() == TaskResult.Status.DONE));
@@ -134,6 +139,7 @@ public record BuildWorkflow(PlaybookSettings settings, int mostAtOnce)
         done ->
             Repair.of(change, review)
                 .maxRounds(1)
+                .describing(result.zip(progress, BuildSummary::description))
                 .deliver(
                     done,
                     settings.texts().prompt("blocks/merge"),

@@ -63,7 +63,11 @@ record JobGroup(JobPolicy policy, int mostAtOnce) implements Stage<BuildProgress
   @Override
   public Ref<BuildProgress> define(Flow flow, Ref<BuildProgress> progress) {
     Ref<List<JobState>> written =
-        flow.pipeline("tasks", progress.map(it -> it.next(mostAtOnce)), policy::write)
+        flow.pipeline(
+                "tasks",
+                progress.zip(
+                    policy.backlog(), (it, list) -> it.next(list.stacked() ? 1 : mostAtOnce)),
+                policy::write)
             .key(Job::key);
     // Agents that overlap are held only to the union of their files, so one may have written in
     // another's after its review.
@@ -84,7 +88,9 @@ record JobGroup(JobPolicy policy, int mostAtOnce) implements Stage<BuildProgress
             all -> Learned.of(all.stream().flatMap(it -> it.answer().learned().stream()))));
     Ref<Checkpoint> now = Checkpoint.tick(flow, policy.build(), policy.backlog(), accepted);
     return progress.zip(
-        turns.map(Turns::judged), turns.zip(now, Turns::results), BuildProgress::after);
+        turns,
+        now,
+        (before, all, last) -> before.after(all.judged(), all.results(last), last.tree()));
   }
 
   private Ref<JobState> confirm(Flow flow, Ref<JobState> state) {
