@@ -125,17 +125,23 @@ public final class Forge {
 
   /** Opens one for a branch that has been pushed, and gives its address. */
   String open(String branch, String into, String title, String body) throws IOException {
+    // Among several remotes, glab would also guess which one has the branch.
+    Stream<String> head = repository.stream().skip(1).map(address -> "--head=" + address);
     String said =
         gitlab
             ? run(
                 "",
-                "mr",
-                "create",
-                "--yes",
-                "--source-branch=" + branch,
-                "--target-branch=" + into,
-                "--title=" + title,
-                "--description=" + body)
+                Stream.concat(
+                        Stream.of(
+                            "mr",
+                            "create",
+                            "--yes",
+                            "--source-branch=" + branch,
+                            "--target-branch=" + into,
+                            "--title=" + title,
+                            "--description=" + body),
+                        head)
+                    .toArray(String[]::new))
             : run(
                 body,
                 "pr",

@@ -83,6 +83,7 @@ public final class ShowCommand implements Subcommand.ReadOnly {
                 it -> Text.line(it.path(), 300) + " (" + PlainText.count(it.size(), "byte") + ")"),
             section("Messages", run.messages(), Message::text),
             section("Output", json.path("output").isNull() ? "" : Json.text(json.path("output"))),
+            RunText.branches(run).strip(),
             own.summary().orElse(""),
             RunText.full(run, own.next(), setup));
     setup.print(json, parts.stream().filter(part -> !part.isEmpty()).collect(joining("\n\n")));

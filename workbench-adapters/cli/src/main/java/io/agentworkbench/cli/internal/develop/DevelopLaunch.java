@@ -9,6 +9,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.cli.internal.Inputs;
 import io.agentworkbench.cli.internal.Launchable;
+import io.agentworkbench.cli.internal.RunText;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.markdown.SearchPaths;
 import io.agentworkbench.cli.internal.terminal.Text;
@@ -100,7 +101,7 @@ class DevelopLaunch implements Launchable {
       lines.add(
           result.changedFiles().isEmpty()
               ? "No file was changed: the task's type is " + result.type() + "."
-              : "Changed, and not committed" + Text.list(result.changedFiles()));
+              : RunText.changed(run) + Text.list(result.changedFiles()));
     }
     for (Failure failure : run.failures()) {
       if (failure.kind() == Failure.Kind.GATE) {

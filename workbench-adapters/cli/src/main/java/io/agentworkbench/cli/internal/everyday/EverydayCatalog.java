@@ -77,7 +77,7 @@ public final class EverydayCatalog implements Catalog {
                 + PlainText.count(change.repairs(), "repair")
                 + ".")
         .line("Review: " + change.review())
-        .list("Changed, and not committed", change.changedFiles());
+        .changed(change.changedFiles());
   }
 
   private static Summary planned(StagedPlan plan) {

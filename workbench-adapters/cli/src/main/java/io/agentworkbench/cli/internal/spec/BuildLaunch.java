@@ -68,7 +68,7 @@ final class BuildLaunch implements Launchable {
   public Optional<String> summary(RunResult<?> run) {
     return Summary.output(workflow, run)
         .map(result -> run.dryRun() ? preview(result) : describe(result))
-        .map(Summary::toString);
+        .map(it -> it.about(run));
   }
 
   /** Retrying the failures would reuse the verdicts that turned a task down, and end the same. */
@@ -141,7 +141,7 @@ final class BuildLaunch implements Launchable {
                             task.id() + " " + PlainText.words(task.status()) + ": " + task.title(),
                             150))
                 .toList())
-        .list("Changed, and not committed", result.changedFiles())
+        .changed(result.changedFiles())
         .list("Documentation", result.docUpdates())
         .list("Open issues", result.openIssues())
         .list(

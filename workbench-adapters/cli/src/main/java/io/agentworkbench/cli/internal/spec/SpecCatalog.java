@@ -102,8 +102,7 @@ public final class SpecCatalog implements Catalog {
         result ->
             new Summary()
                 .line(result.summary())
-                .list(
-                    "Changed, and not committed",
+                .changed(
                     result.changedFiles().entrySet().stream()
                         .map(it -> it.getKey() + ": " + String.join(", ", it.getValue()))
                         .toList())

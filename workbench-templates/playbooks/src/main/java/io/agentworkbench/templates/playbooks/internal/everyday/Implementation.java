@@ -10,11 +10,13 @@ import io.agentworkbench.templates.blocks.Change;
 import io.agentworkbench.templates.blocks.Deliver;
 import io.agentworkbench.templates.blocks.DeliveryPolicy;
 import io.agentworkbench.templates.blocks.Evidence;
+import io.agentworkbench.templates.blocks.Inspection;
 import io.agentworkbench.templates.blocks.Repair;
 import io.agentworkbench.templates.blocks.RepairPolicy;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.playbooks.TestedChange;
 import io.agentworkbench.templates.playbooks.internal.Briefing;
+import io.agentworkbench.workspace.ChangeDescription;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -106,6 +108,12 @@ record Implementation(
   }
 
   @Override
+  public Ref<ChangeDescription> describe(Ref<State> state) {
+    return state.map(
+        it -> new Inspection(it.found().evidence(), it.found().review()).description());
+  }
+
+  @Override
   public void brief(AgentStep<String> agent, Ref<State> state) {
     briefing.agent(agent, "implementer", "blocks/merge").with("assignment", work);
   }
@@ -162,7 +170,7 @@ record Implementation(
   static Note.Entry archived(Page page, String heading, TestedChange change) {
     return page.entry(heading)
         .list("Failed first, and passes now", change.tests())
-        .list("Changed, and not committed", change.changedFiles())
+        .list("Changed", change.changedFiles())
         .text("Repairs", String.valueOf(change.repairs()))
         .text("Review", change.review());
   }

@@ -15,6 +15,7 @@ import io.agentworkbench.templates.blocks.RepairPolicy;
 import io.agentworkbench.templates.blocks.internal.Disputes;
 import io.agentworkbench.templates.playbooks.SwarmResult;
 import io.agentworkbench.templates.playbooks.internal.Briefing;
+import io.agentworkbench.workspace.ChangeDescription;
 import java.util.List;
 import java.util.Optional;
 
@@ -56,6 +57,13 @@ record Reconciling(
 
   Ref<SwarmResult> deliver(Flow flow, Ref<State> accepted) {
     return Deliver.run(flow, accepted, this).map(it -> it.found().result(it.conflicts()));
+  }
+
+  @Override
+  public Ref<ChangeDescription> describe(Ref<State> state) {
+    return state
+        .map(it -> it.found().result(it.conflicts()))
+        .map(it -> ChangeDescription.of(it.summary(), it.openIssues()));
   }
 
   @Override
