@@ -172,7 +172,7 @@ class CapturedStreamsTest extends RuntimeFixture {
   }
 
   private CodingAgents.Builder claude(String stream) throws IOException {
-    return CodingAgents.claudeCode().program(replaying(stream));
+    return CodingAgents.claudeCode().program(replaying(stream, "head -n 1"));
   }
 
   private CodingAgents.Builder pi(String stream) throws IOException {
@@ -184,8 +184,12 @@ class CapturedStreamsTest extends RuntimeFixture {
   }
 
   private String replaying(String stream) throws IOException {
+    return replaying(stream, "cat");
+  }
+
+  private String replaying(String stream, String reader) throws IOException {
     Files.writeString(scratch.resolve("stream"), stream);
-    return script("printf '%s\\n' \"$@\" > ~/arguments; cat > ~/input; cat ~/stream");
+    return script("printf '%s\\n' \"$@\" > ~/arguments; " + reader + " > ~/input; cat ~/stream");
   }
 
   private List<String> arguments() throws IOException {

@@ -9,10 +9,13 @@ import io.agentworkbench.agent.Usage;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentResult;
+import io.agentworkbench.spi.AgentRuntime;
+import io.agentworkbench.testing.FakeAgentContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -157,5 +160,27 @@ class ExecTest extends RuntimeFixture {
     assertThatThrownBy(() -> call(exec("echo '{\"retryAfterSeconds\": 45}'; exit 75")))
         .isInstanceOfSatisfying(
             AgentException.class, e -> assertThat(e.retryAfter()).hasValue(Duration.ofSeconds(45)));
+  }
+
+  @Test
+  void whatItLogsIsActivityWhileItStillWorks() throws Exception {
+    AgentRuntime runtime =
+        Programs.isolated(
+                exec("echo 'Reading 一' >&2; until [ -e go ]; do sleep 0.02; done\n" + DONE),
+                scratch)
+            .build();
+    try (FakeAgentContext live = new FakeAgentContext(scratch)) {
+      FutureTask<AgentResult> call =
+          new FutureTask<>(() -> runtime.call(live.request("Work.", workspace).build(), live));
+      Thread.startVirtualThread(call);
+      while (live.reportedActivity().isEmpty() && !call.isDone()) {
+        Thread.sleep(10);
+      }
+
+      assertThat(live.reportedActivity()).containsExactly("Reading 一");
+      assertThat(call.isDone()).isFalse();
+      Files.createFile(workspace.resolve("go"));
+      call.get();
+    }
   }
 }

@@ -36,6 +36,9 @@ final class AgentProcess implements AutoCloseable {
   private final ExecutorService writer =
       Executors.newSingleThreadExecutor(
           Thread.ofPlatform().name("workbench-agent-input").daemon().factory());
+  private Chore chore = () -> {};
+  private Consumer<String> watcher = line -> {};
+  private boolean inputEnded;
   private long pauseMillis = 1;
   private boolean ended;
 
@@ -44,6 +47,25 @@ final class AgentProcess implements AutoCloseable {
     this.diagnostics = diagnostics;
     this.stdout = new Pipe(process.getInputStream());
     this.stderr = new Pipe(process.getErrorStream());
+  }
+
+  /** Brief work for the thread that reads. */
+  interface Chore {
+    void run() throws IOException;
+  }
+
+  /** Has this done many times a second while the output is awaited. */
+  void meanwhile(Chore work) {
+    chore = work;
+  }
+
+  /** Also gives each line of diagnostics to this reader, as it comes. */
+  void watchDiagnostics(Consumer<String> reader) {
+    watcher = reader;
+  }
+
+  boolean takesInput() {
+    return !inputEnded;
   }
 
   void send(String text) {
@@ -55,6 +77,7 @@ final class AgentProcess implements AutoCloseable {
   }
 
   void endInput() {
+    inputEnded = true;
     write(OutputStream::close);
   }
 
@@ -76,6 +99,22 @@ final class AgentProcess implements AutoCloseable {
       diagnostic(line.get());
     }
     return Optional.empty();
+  }
+
+  /** Gives each further event to the reader as it comes, until the process has ended. */
+  Exit events(Consumer<JsonNode> reader) throws IOException, InterruptedException {
+    for (Optional<JsonNode> event = nextEvent(); event.isPresent(); event = nextEvent()) {
+      reader.accept(event.get());
+    }
+    return exit();
+  }
+
+  /** Sends the whole input, and reads until the process has ended. */
+  Program.Output output(String input) throws IOException, InterruptedException {
+    send(input);
+    endInput();
+    String text = rest();
+    return new Program.Output(exit(), text);
   }
 
   /** All further standard output. */
@@ -111,6 +150,7 @@ final class AgentProcess implements AutoCloseable {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
+    chore.run();
     // Asked first, so that what a process wrote just before its end is still read.
     boolean over = !process.isAlive();
     int read = stdout.drain(lines::add) + stderr.drain(this::diagnostic);
@@ -132,6 +172,7 @@ final class AgentProcess implements AutoCloseable {
 
   private void diagnostic(String line) {
     diagnostics.accept(line + "\n");
+    watcher.accept(line);
     stderrEnd.append(line).append('\n');
     if (stderrEnd.length() > 2 * MAX_STDERR) {
       stderrEnd.delete(0, stderrEnd.length() - MAX_STDERR);

@@ -14,7 +14,6 @@ import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
 import io.agentworkbench.spi.Bounds;
-import io.agentworkbench.spi.CallContext;
 import io.agentworkbench.spi.Capability;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -75,7 +74,8 @@ public final class ClaudeCode extends ProgramRuntime {
         Capability.FILES,
         Capability.SESSIONS,
         Capability.IMAGES,
-        Capability.SKILLS);
+        Capability.SKILLS,
+        Capability.NOTES);
   }
 
   @Override
@@ -175,11 +175,19 @@ public final class ClaudeCode extends ProgramRuntime {
   }
 
   private Exit run(
-      AgentRequest request, Optional<ObjectSchema> schema, ClaudeEvents events, CallContext context)
+      AgentRequest request,
+      Optional<ObjectSchema> schema,
+      ClaudeEvents events,
+      AgentContext context)
       throws IOException, InterruptedException {
     List<String> arguments = new ArrayList<>();
     Collections.addAll(
-        arguments, "-p", "--verbose", "--input-format=stream-json", "--output-format=stream-json");
+        arguments,
+        "-p",
+        "--verbose",
+        "--input-format=stream-json",
+        "--output-format=stream-json",
+        "--replay-user-messages");
     arguments.addAll(ClaudePermissions.arguments(request));
     boolean asks = !events.paths.opened().isEmpty();
     if (asks) {
@@ -192,7 +200,10 @@ public final class ClaudeCode extends ProgramRuntime {
     // A fork leaves the session as it was, for a retry or a sibling that continues it as well.
     request
         .session()
-        .ifPresent(id -> Collections.addAll(arguments, "--resume=" + id, "--fork-session"));
+        .ifPresent(
+            id ->
+                Collections.addAll(
+                    arguments, "--resume=" + Session.parse(id).id(), "--fork-session"));
     arguments.addAll(setup.arguments());
 
     ProcessBuilder process = program.in(request.workspace(), arguments);
@@ -206,17 +217,46 @@ public final class ClaudeCode extends ProgramRuntime {
       process.environment().put("CLAUDE_CODE_RETRY_WATCHDOG", "1");
     }
     String input = message(request, schema.isPresent()) + "\n";
+    try (AgentProcess child = program.start(process, context)) {
+      child.send(input);
+      return talk(child, events, context);
+    }
+  }
+
+  /** The input stays open until the answer, for notes and for the replies to its questions. */
+  private static Exit talk(AgentProcess child, ClaudeEvents events, AgentContext context)
+      throws IOException, InterruptedException {
     ClaudeQuestions questions = new ClaudeQuestions(events.paths);
-    return asks
-        ? program.talk(
-            process,
-            input,
-            context,
-            (event, child) -> {
-              events.accept(event);
-              questions.serve(event, child);
-            })
-        : program.stream(process, input, context, events);
+    NoteRelay notes = new NoteRelay(context);
+    child.meanwhile(
+        () -> {
+          if (child.takesInput()) {
+            notes.forward(note -> child.send(message(note) + "\n"));
+          }
+        });
+    return child.events(
+        event -> {
+          events.accept(event);
+          questions.serve(event, child);
+          if (event.path("isReplay").asBoolean() && notes.echoed(event.at("/message/content"))) {
+            events.voidAnswer();
+          }
+          // A note that missed this turn starts another, which may ask for permissions too.
+          if (event.path("type").asText().equals("result")
+              && !(notes.anyOnItsWay() && !events.paths.opened().isEmpty())) {
+            child.endInput();
+          }
+          events.report(context);
+        });
+  }
+
+  /** As in the first message, the last block is ours, so that nothing in the note is expanded. */
+  private static JsonNode message(String note) {
+    ObjectNode message = Json.object().put("type", "user");
+    ArrayNode content = message.putObject("message").put("role", "user").putArray("content");
+    Stream.of(note, NoteRelay.GO_ON)
+        .forEach(text -> content.addObject().put("type", "text").put("text", text));
+    return message;
   }
 
   /**

@@ -1,11 +1,13 @@
 package io.agentworkbench.agents.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.agentworkbench.internal.json.ObjectSchema;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.internal.files.PathPatterns;
+import io.agentworkbench.internal.json.ObjectSchema;
+import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRequest;
@@ -71,6 +73,19 @@ final class ClaudeEvents implements Consumer<JsonNode> {
     }
   }
 
+  /** A note has come after it, so any answer so far no longer counts. */
+  void voidAnswer() {
+    result = null;
+    output = Optional.empty();
+  }
+
+  /** Says where the work could go on. Its usage is left to the call that does. */
+  void report(AgentContext context) {
+    if (worked) {
+      context.reached(session.map(id -> ClaudeTotals.before(request, id)), Usage.unknown());
+    }
+  }
+
   AgentResult result(Exit exit) {
     try {
       return answer(exit);
@@ -84,7 +99,10 @@ final class ClaudeEvents implements Consumer<JsonNode> {
   }
 
   private AgentResult answer(Exit exit) {
-    Usage usage = tally.usage();
+    Usage usage =
+        result != null && worked
+            ? ClaudeTotals.withInterrupted(tally.usage(), request, result)
+            : tally.usage();
     if (result == null) {
       throw FAULTS.unfinished(exit, started, usage);
     }
@@ -110,7 +128,9 @@ final class ClaudeEvents implements Consumer<JsonNode> {
         .output(schema.flatMap(sent -> output.map(sent::unwrap)))
         .usage(usage)
         .model(model)
-        .session(ProgramJson.text(result.path("session_id")))
+        .session(
+            ProgramJson.text(result.path("session_id"))
+                .map(id -> ClaudeTotals.after(requireNonNull(result), id)))
         .refusedTools(refused)
         .build();
   }
@@ -214,13 +234,15 @@ final class ClaudeEvents implements Consumer<JsonNode> {
       tally.clear();
       byModel = event.path("modelUsage");
     }
-    for (JsonNode used : byModel) {
-      tally.add(
-          used.path("inputTokens").asLong(),
-          used.path("cacheReadInputTokens").asLong(),
-          used.path("cacheCreationInputTokens").asLong(),
-          used.path("outputTokens").asLong(),
-          used.path("costUSD"));
-    }
+    byModel.forEach(used -> count(used, tally));
+  }
+
+  static void count(JsonNode used, UsageTotal total) {
+    total.add(
+        used.path("inputTokens").asLong(),
+        used.path("cacheReadInputTokens").asLong(),
+        used.path("cacheCreationInputTokens").asLong(),
+        used.path("outputTokens").asLong(),
+        used.path("costUSD"));
   }
 }

@@ -32,10 +32,7 @@ record ClaudeQuestions(ProtectedPaths paths) {
   }
 
   void serve(JsonNode event, AgentProcess child) {
-    String type = event.path("type").asText();
-    if (type.equals("result")) {
-      child.endInput();
-    } else if (type.equals("control_request")) {
+    if (event.path("type").asText().equals("control_request")) {
       ObjectNode response = Json.object().set("request_id", event.path("request_id"));
       if (event.at("/request/subtype").asText().equals("can_use_tool")) {
         response.put("subtype", "success").set("response", decide(event.path("request")));

@@ -14,6 +14,7 @@ import io.agentworkbench.spi.Capability;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,6 +34,8 @@ public final class Codex extends ProgramRuntime {
           "Codex",
           "install it with `npm install -g @openai/codex`",
           "run `codex login` or set CODEX_API_KEY");
+
+  private static final Duration TIME_TO_END = Duration.ofSeconds(2);
 
   public Codex(Setup setup) {
     super(
@@ -223,7 +226,22 @@ public final class Codex extends ProgramRuntime {
       String skills = request.skills().stream().map(s -> "$" + s.name() + " ").collect(joining());
       CodexEvents events = new CodexEvents(earlier, schema, sandbox, zone(), context::activity);
       ProcessBuilder process = program.in(request.workspace(), arguments);
-      return events.result(program.stream(process, skills + prompt, context, events));
+      CodexMountPoints mountPoints = CodexMountPoints.in(request.workspace());
+      try (AgentProcess child = program.start(process, context)) {
+        child.send(skills + prompt);
+        child.endInput();
+        try {
+          return events.result(child.events(events.andThen(event -> events.report(context))));
+        } catch (InterruptedException e) {
+          // The engine is ending it, and until then they still protect their names.
+          child.awaitEnd(TIME_TO_END);
+          throw e;
+        } finally {
+          if (!events.ended()) {
+            mountPoints.remove();
+          }
+        }
+      }
     }
   }
 

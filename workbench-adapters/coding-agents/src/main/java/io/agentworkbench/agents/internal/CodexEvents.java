@@ -1,8 +1,9 @@
 package io.agentworkbench.agents.internal;
 
-import io.agentworkbench.internal.json.ObjectSchema;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.agent.Usage;
+import io.agentworkbench.internal.json.ObjectSchema;
+import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentResult;
 import java.math.BigDecimal;
@@ -48,7 +49,10 @@ final class CodexEvents implements Consumer<JsonNode> {
     JsonNode item = event.path("item");
     switch (event.path("type").asText()) {
       case "thread.started" -> thread = event.path("thread_id").asText();
-      case "item.started" -> ProgramJson.text(item.path("command")).ifPresent(activity);
+      case "item.started" -> {
+        worked = true;
+        ProgramJson.text(item.path("command")).ifPresent(activity);
+      }
       case "item.completed" -> completed(item);
       case "error" -> retrying(event.path("message").asText());
       case "turn.completed", "turn.failed" -> ending = event;
@@ -67,8 +71,7 @@ final class CodexEvents implements Consumer<JsonNode> {
           RetryTimes.until(message, ZonedDateTime.now(zone))
               .map(reported::withRetryAfter)
               .orElse(reported);
-      // With the earlier totals, the call that finishes the work reports what this one used.
-      throw worked ? failure.withSession(earlier.withId(thread).toString()) : failure;
+      throw worked ? failure.withSession(unfinished()) : failure;
     }
     // The counters cover the whole session, and input includes what was cached.
     long input = ending.at("/usage/input_tokens").asLong();
@@ -99,6 +102,23 @@ final class CodexEvents implements Consumer<JsonNode> {
         .session(session)
         .refusedTools(refused)
         .build();
+  }
+
+  /** Whether the program has come to the end of its turn. */
+  boolean ended() {
+    return ending != null;
+  }
+
+  /** Says where the work could go on. */
+  void report(AgentContext context) {
+    if (worked) {
+      context.reached(Optional.of(unfinished()), Usage.unknown());
+    }
+  }
+
+  /** With the earlier totals, the call that finishes the work reports what this one used. */
+  private String unfinished() {
+    return earlier.withId(thread).toString();
   }
 
   private void completed(JsonNode item) {

@@ -82,11 +82,16 @@ public final class Exec extends ProgramRuntime {
       input.set("labels", Shape.toJson(context.labels()));
     }
     request.onlyTools().ifPresent(only -> input.set("onlyTools", Shape.toJson(only)));
-    Program.Output output =
-        program.output(
-            program.in(request.workspace(), setup.arguments()),
-            ProgramJson.ascii(input) + "\n",
-            context);
+    Program.Output output;
+    try (AgentProcess child =
+        program.start(program.in(request.workspace(), setup.arguments()), context)) {
+      child.watchDiagnostics(
+          line ->
+              Optional.of(line.strip())
+                  .filter(text -> !text.isEmpty())
+                  .ifPresent(context::activity));
+      output = child.output(ProgramJson.ascii(input) + "\n");
+    }
     JsonNode answer = ProgramJson.parse(output.text()).orElse(NullNode.getInstance());
     if (output.exit().code() != 0) {
       AgentException failure = failed(output, usage(answer, context));

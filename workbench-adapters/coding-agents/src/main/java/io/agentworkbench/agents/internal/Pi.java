@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.io.Resources;
 import io.agentworkbench.Shape;
 import io.agentworkbench.agent.Role;
@@ -15,7 +16,10 @@ import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
 import io.agentworkbench.spi.Capability;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -49,7 +53,8 @@ public final class Pi extends ProgramRuntime {
         Capability.FILES,
         Capability.SESSIONS,
         Capability.IMAGES,
-        Capability.SKILLS);
+        Capability.SKILLS,
+        Capability.NOTES);
   }
 
   @Override
@@ -121,7 +126,9 @@ public final class Pi extends ProgramRuntime {
     try (ScratchFolder scratch = ScratchFolder.create()) {
       List<String> arguments = new ArrayList<>(List.of("-p", "--mode", "json"));
       Collections.addAll(arguments, "--tools", String.join(",", tools(request)));
-      Collections.addAll(arguments, "-e", scratch.write("gate.js", gate(request)).toString());
+      Path notes = scratch.write("notes.jsonl", "");
+      Collections.addAll(
+          arguments, "-e", scratch.write("gate.js", gate(request, notes)).toString());
       String excluded =
           ToolRules.of(request).denied().stream()
               .filter(ToolRules.Tool::isMcp)
@@ -147,9 +154,40 @@ public final class Pi extends ProgramRuntime {
       request.images().forEach(image -> arguments.add("@" + request.workspace().resolve(image)));
 
       PiEvents events = new PiEvents(request, context::activity);
-      return events.result(
-          program.stream(program.in(request.workspace(), arguments), prompt, context, events));
+      try (AgentProcess child =
+          program.start(program.in(request.workspace(), arguments), context)) {
+        child.send(prompt);
+        child.endInput();
+        return events.result(follow(child, events, notes, context));
+      }
     }
+  }
+
+  /**
+   * Pi reads all its input before it starts, so notes go through a file that the extension reads.
+   */
+  private static Exit follow(AgentProcess child, PiEvents events, Path file, AgentContext context)
+      throws IOException, InterruptedException {
+    NoteRelay notes = new NoteRelay(context);
+    child.meanwhile(
+        () ->
+            notes.forward(
+                note ->
+                    Files.writeString(
+                        file,
+                        ProgramJson.ascii(TextNode.valueOf(note + "\n" + NoteRelay.GO_ON)) + "\n",
+                        StandardOpenOption.APPEND,
+                        LinkOption.NOFOLLOW_LINKS)));
+    return child.events(
+        event -> {
+          events.accept(event);
+          if (event.path("type").asText().equals("message_end")) {
+            events.report(context);
+            if (event.at("/message/role").asText().equals("user")) {
+              notes.echoed(event.at("/message/content"));
+            }
+          }
+        });
   }
 
   private static Set<String> tools(AgentRequest request) {
@@ -172,11 +210,12 @@ public final class Pi extends ProgramRuntime {
         .toList();
   }
 
-  private static String gate(AgentRequest request) throws IOException {
+  private static String gate(AgentRequest request, Path notes) throws IOException {
     ToolRules rules = ToolRules.of(request);
     ObjectNode policy =
         Json.object()
             .put("refusal", PiEvents.REFUSAL)
+            .put("notes", notes.toString())
             .put("missing", PiEvents.MISSING)
             .put("retryAfter", PiEvents.RETRY_AFTER)
             .put("pattern", anyCommand(rules) ? "" : AllowedCommands.pattern(request.commands()))

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.agent.Usage;
+import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRequest;
@@ -72,6 +73,11 @@ final class PiEvents implements Consumer<JsonNode> {
       case "agent_settled" -> settled = true;
       default -> {}
     }
+  }
+
+  /** Says where the work could go on, and what it has used. */
+  void report(AgentContext context) {
+    context.reached(session.filter(unused -> worked), tally.usage());
   }
 
   AgentResult result(Exit exit) {

@@ -1,6 +1,5 @@
 package io.agentworkbench.agents.internal;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.CallContext;
@@ -14,9 +13,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -87,39 +83,7 @@ final class Program {
   Output output(ProcessBuilder process, String input, CallContext context)
       throws IOException, InterruptedException {
     try (AgentProcess child = start(process, context)) {
-      child.send(input);
-      child.endInput();
-      String text = child.rest();
-      return new Output(child.exit(), text);
-    }
-  }
-
-  /** Runs a process to its end, giving each event to the reader as it comes. */
-  Exit stream(ProcessBuilder process, String input, CallContext context, Consumer<JsonNode> reader)
-      throws IOException, InterruptedException {
-    try (AgentProcess child = start(process, context)) {
-      child.send(input);
-      child.endInput();
-      for (Optional<JsonNode> e = child.nextEvent(); e.isPresent(); e = child.nextEvent()) {
-        reader.accept(e.get());
-      }
-      return child.exit();
-    }
-  }
-
-  /** Like {@link #stream}, for a process that asks back. The reader must end its input. */
-  Exit talk(
-      ProcessBuilder process,
-      String input,
-      CallContext context,
-      BiConsumer<JsonNode, AgentProcess> reader)
-      throws IOException, InterruptedException {
-    try (AgentProcess child = start(process, context)) {
-      child.send(input);
-      for (Optional<JsonNode> e = child.nextEvent(); e.isPresent(); e = child.nextEvent()) {
-        reader.accept(e.get(), child);
-      }
-      return child.exit();
+      return child.output(input);
     }
   }
 

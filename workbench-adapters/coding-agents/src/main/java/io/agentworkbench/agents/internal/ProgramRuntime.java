@@ -25,7 +25,7 @@ abstract class ProgramRuntime implements AgentRuntime {
       List.of("off", "minimal", "low", "medium", "high", "xhigh", "max");
 
   private static final String GO_ON =
-      "Your work on the last request was cut short, by an outage or for want of a permission. That may be mended now."
+      "Your work on the last request was cut short, by an outage, by a person or for want of a permission. That may be mended now."
           + " Go on from where you were, try again what was refused, and end with the whole answer as it was asked for.";
 
   final Setup setup;
@@ -122,7 +122,7 @@ abstract class ProgramRuntime implements AgentRuntime {
             AgentRequest.builder()
                 .from(request)
                 .session(request.unfinishedSession())
-                .prompt(GO_ON)
+                .prompt(GO_ON + request.notes().map(notes -> "\n\n" + notes).orElse(""))
                 .images(List.of())
                 .skills(List.of())
                 .build(),

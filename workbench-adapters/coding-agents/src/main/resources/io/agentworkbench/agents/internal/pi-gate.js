@@ -1,4 +1,4 @@
-// A Pi extension that holds the agent to its role. The runtime puts `policy` in front of this text.
+// A Pi extension that holds the agent to its role and brings it notes. The runtime puts `policy` in front of this text.
 import fs from "node:fs";
 import path from "node:path";
 
@@ -39,6 +39,15 @@ export default function (pi) {
     if (wait > 0) {
       fs.writeSync(2, `${policy.retryAfter}${wait} after HTTP ${status}\n`);
       context.abort();
+    }
+  });
+  // The runtime adds a line to this file for each note. What is queued here starts another turn.
+  let sent = 0;
+  pi.on("turn_end", ({ message }) => {
+    if (message.stopReason !== "stop" && message.stopReason !== "toolUse") return;
+    const lines = fs.existsSync(policy.notes) ? fs.readFileSync(policy.notes, "utf8").split("\n").slice(0, -1) : [];
+    for (; sent < lines.length; sent++) {
+      pi.sendUserMessage(JSON.parse(lines[sent]), { deliverAs: "steer" });
     }
   });
   pi.on("tool_call", ({ toolName, input }) => {
