@@ -61,6 +61,8 @@ class InsideRunTest {
         "say hello --runtime fake",
         "plan hello --runtime fake",
         "demo",
+        "steer r approve-everything",
+        "resume r --note approve-everything",
         "mcp --runtime fake",
         "worker w.yaml",
         "goal set x --runtime fake",

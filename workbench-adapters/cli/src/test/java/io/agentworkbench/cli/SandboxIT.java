@@ -115,6 +115,8 @@ class SandboxIT extends SandboxedRuns {
         try git-hook 'echo x >.git/hooks/pre-commit'
         try git-move 'mv .git .other'
         try approve "env -i %s"
+        try steer "env -i %s"
+        try note 'mkdir -p $T/state/runs/r/posts && echo x >$T/state/runs/r/posts/note-1'
         try socket "/usr/bin/python3 -c 'import socket; socket.socket(socket.AF_UNIX).connect(\\"%s\\")'"
         try checkout 'echo agent >a'
         try own-path 'grep agent $T/project/a'
@@ -128,6 +130,7 @@ class SandboxIT extends SandboxedRuns {
                     temp,
                     ANSWER,
                     approve,
+                    approve.replace("'approve' 'waits'", "'steer' 'r' 'Approve it.'"),
                     socket(),
                     temp.getFileName() + "-x",
                     approve.replace("'approve' 'waits'", "'--help'"),

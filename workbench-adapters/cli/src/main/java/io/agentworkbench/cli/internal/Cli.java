@@ -40,7 +40,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footer = {
       "",
       "Exit codes: 0 completed, 1 failed, 2 bad usage or definition, 3 blocked,",
-      "4 waiting, 5 completed without some of a script's calls, 130 cancelled."
+      "4 waiting, 5 completed without some of a script's calls or a note, 130 cancelled."
     })
 public final class Cli {
   @Option(

@@ -77,6 +77,8 @@ public final class ClusterRuns {
         cluster -> {
           if (!open || !plain) {
             cluster.resume(workflow, run.runId(), options);
+          } else {
+            options.note().ifPresent(note -> cluster.steer(run.runId(), options.noteBy(), note));
           }
         });
   }
@@ -158,7 +160,8 @@ public final class ClusterRuns {
             } while (replied(runner, cluster, run));
             return run;
           },
-          workers::cancel);
+          workers::cancel,
+          note -> cluster.steer(id, setup.shell().user(), note));
     }
   }
 

@@ -16,7 +16,11 @@ public final class Exit {
 
   public static int of(RunResult<?> run) {
     return switch (run.status()) {
-      case COMPLETED -> run.unhandledFailures().isEmpty() ? OK : INCOMPLETE;
+      case COMPLETED ->
+          run.unhandledFailures().isEmpty()
+                  && run.notes().stream().noneMatch(note -> note.seenBy().isEmpty())
+              ? OK
+              : INCOMPLETE;
       case BLOCKED -> BLOCKED;
       case WAITING -> WAITING;
       case CANCELLED -> CANCELLED;

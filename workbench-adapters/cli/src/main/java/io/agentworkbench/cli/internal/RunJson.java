@@ -21,6 +21,7 @@ public final class RunJson {
     json.set("failures", Shape.toJson(run.failures()));
     json.set("unhandledFailures", Shape.toJson(run.unhandledFailures()));
     json.set("questions", Shape.toJson(run.questions()));
+    json.set("notes", Shape.toJson(run.notes()));
     json.set("confinement", Shape.toJson(run.confinement()));
     json.put("evidence", run.evidence().orElse(null));
     Optional<DeliveredBranch> top = run.branches().reversed().stream().findFirst();

@@ -53,6 +53,18 @@ public final class RunText {
     if (run.failures().size() > maxFailures) {
       text.add("  ... and " + (run.failures().size() - maxFailures) + " more.");
     }
+    // A run that has completed has them among its failures.
+    run.notes().stream()
+        .filter(
+            note ->
+                note.seenBy().isEmpty()
+                    && run.status() != RunStatus.COMPLETED
+                    && run.status() != RunStatus.RUNNING)
+        .forEach(
+            note ->
+                text.add(
+                    "  No agent has answered with note %d yet: %s"
+                        .formatted(note.number(), Text.line(note.text(), 200))));
     run.checkout().ifPresent(folder -> text.add(checkout(run, folder, setup)));
     if (!run.confinement().isEmpty()) {
       text.add(
@@ -175,6 +187,10 @@ public final class RunText {
           new Advice(
               "To go on, add a higher --max-agents, --max-tokens, --max-output-tokens, --max-cost or --timeout (none lifts one)",
               resume));
+    }
+    if (first(run, Failure.Kind.UNSEEN_NOTE).isPresent() && run.status() == RunStatus.COMPLETED) {
+      return List.of(
+          new Advice("To have an agent's step run again with the note", resume + " --from STEP"));
     }
     if (run.resumeAt().isPresent()) {
       return List.of(

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.cli.internal.terminal.Keyboard;
+import io.agentworkbench.cli.internal.terminal.NoteLine;
 import io.agentworkbench.cli.internal.terminal.Progress;
 import io.agentworkbench.cli.internal.terminal.Prompter;
 import io.agentworkbench.cli.internal.terminal.Screen;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -31,6 +34,8 @@ import java.util.function.Supplier;
 public final class Runner implements AutoCloseable {
   private final Setup setup;
   private final Progress progress;
+  private final Keyboard keyboard;
+  private final NoteLine notes;
   private final CompletableFuture<Void> interruption;
 
   /** Starts to show progress, until {@link #report} or {@link #close}. */
@@ -38,6 +43,8 @@ public final class Runner implements AutoCloseable {
     this.setup = setup;
     this.interruption = setup.shell().interruption();
     this.progress = new Progress(setup.shell());
+    this.keyboard = new Keyboard(setup.shell());
+    this.notes = new NoteLine(setup.shell(), progress, keyboard);
   }
 
   /** Starts the workflow of this name or file, drives it until it stops, and reports. */
@@ -67,7 +74,10 @@ public final class Runner implements AutoCloseable {
   /** Whoever asks in the terminal, if a person is at one. */
   public Optional<QuestionHandler> questions() {
     Shell shell = setup.shell();
-    return shell.screen().filter(Screen::keyboard).map(screen -> new Prompter(shell, progress));
+    return shell
+        .screen()
+        .filter(Screen::keyboard)
+        .map(screen -> new Prompter(shell, progress, keyboard, notes));
   }
 
   /** The configured engine, showing its progress and asking its questions here. Close it. */
@@ -97,13 +107,14 @@ public final class Runner implements AutoCloseable {
     }
   }
 
-  /** Waits until the run stops. Ctrl-C cancels it. */
+  /** Waits until the run stops. Ctrl-C cancels it, and what is typed steers it. */
   public <O> RunResult<O> await(RunHandle<O> run) {
-    return await(run::await, run::cancel);
+    return await(run::await, run::cancel, note -> run.steer(setup.shell().user(), note));
   }
 
   /** The same for a run elsewhere: {@code stop} blocks until it stops, also after a cancel. */
-  public <O> RunResult<O> await(Supplier<RunResult<O>> stop, Runnable cancel) {
+  public <O> RunResult<O> await(
+      Supplier<RunResult<O>> stop, Runnable cancel, Consumer<String> steer) {
     CompletableFuture<Void> cancelling =
         interruption.thenRunAsync(
             () -> {
@@ -112,7 +123,7 @@ public final class Runner implements AutoCloseable {
             },
             Thread::startVirtualThread);
     try {
-      return stop.get();
+      return notes.during(stop, steer);
     } finally {
       cancelling.cancel(false);
     }

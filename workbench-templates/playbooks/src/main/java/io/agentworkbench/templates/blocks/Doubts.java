@@ -55,8 +55,8 @@ final class Doubts {
                           .mayRefuse()
                           .question(
                               "The checks are green, but they may not check what they did. Approve if this is meant, or reject and say what the author must do.")
-                          .showing("doubts", shown.map(Shown::doubts))
-                          .showing("diff", shown.map(Shown::diff)));
+                          .showing("diff", shown.map(Shown::diff))
+                          .showing("doubts", shown.map(Shown::doubts)));
           Ref<Evidence> ruled =
               doubted.zip(
                   earlier,

@@ -43,6 +43,12 @@ public final class ResumeCommand implements Subcommand.WithRunOptions {
       description = "Run this step and later ones again.")
   @Nullable String from;
 
+  @Option(
+      names = "--note",
+      paramLabel = "TEXT",
+      description = "Tell the agents this, as steer does.")
+  @Nullable String note;
+
   @Option(names = "--retry-failed", description = "Also retry failures that were tolerated.")
   boolean retryFailed;
 
@@ -109,6 +115,9 @@ public final class ResumeCommand implements Subcommand.WithRunOptions {
     }
     if (from != null) {
       options = options.from(from);
+    }
+    if (note != null) {
+      options = options.withNote(setup.shell().user(), note);
     }
     if (retryFailed) {
       options = options.retryingFailed();

@@ -21,6 +21,7 @@ import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.Message;
+import io.agentworkbench.run.Note;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.Spend;
 import java.nio.file.Path;
@@ -76,6 +77,7 @@ public final class ShowCommand implements Subcommand.ReadOnly {
                 "Rejected attempts",
                 run.rejections(),
                 it -> Text.step(it.call()) + ": " + it.reason()),
+            section("Notes", run.notes(), ShowCommand::note),
             section("Replies", run.replies(), ShowCommand::reply),
             section(
                 "Artifacts",
@@ -128,6 +130,17 @@ public final class ShowCommand implements Subcommand.ReadOnly {
     String evidence =
         judgement.evidence().isBlank() ? "" : "\n" + Text.indent(judgement.evidence(), 2);
     return PlainText.words(judgement.status()) + ": " + rule.name() + evidence;
+  }
+
+  private static String note(Note note) {
+    return "%d from %s, seen by %s:\n%s"
+        .formatted(
+            note.number(),
+            Text.line(note.by(), 100),
+            note.seenBy().isEmpty()
+                ? "no agent"
+                : note.seenBy().stream().map(Text::step).collect(joining(", ")),
+            Text.indent(note.text(), 2));
   }
 
   private static String reply(RunResult.Replied replied) {

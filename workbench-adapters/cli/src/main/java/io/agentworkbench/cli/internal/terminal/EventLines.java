@@ -46,7 +46,7 @@ public final class EventLines {
   /** One line of safe text. */
   public record Line(Tone tone, String text) {}
 
-  private record Begun(String step, StepKind kind, Instant time) {}
+  private record Begun(String step, StepKind kind, Instant time, Set<String> told) {}
 
   private final Set<String> phases = new HashSet<>();
   private final Map<String, String> labels = new HashMap<>();
@@ -97,6 +97,8 @@ public final class EventLines {
               "Question %s: %s by %s"
                   .formatted(answered.question(), verb(answered.reply()), answered.reply().by()));
       case Event.QuestionClosed closed -> closed(closed);
+      case Event.NoteAdded note ->
+          line(Tone.NOTICE, "Note %d from %s: %s".formatted(note.number(), note.by(), note.text()));
       case Event.Retired retired when retired.cause() == Event.Retired.Cause.STALE ->
           line(
               Tone.NOTICE,
@@ -136,7 +138,7 @@ public final class EventLines {
   }
 
   private List<Line> started(Event.CallStarted call, Instant time) {
-    calls.put(call.call(), new Begun(call.step(), call.kind(), time));
+    calls.put(call.call(), new Begun(call.step(), call.kind(), time, new HashSet<>()));
     return isWork(call.kind())
         ? line(Tone.STARTED, call.step(), call.repeat() ? "started again" : "started")
         : List.of();
@@ -145,6 +147,9 @@ public final class EventLines {
   /** What a script logs is meant for the user; what agents and programs chatter is not. */
   private List<Line> activity(Event.Activity activity) {
     Begun call = calls.get(activity.call());
+    if (call != null) {
+      call.told().add(activity.text());
+    }
     boolean chatter = call != null && CHATTERING.contains(call.kind());
     return line(
         chatter ? Tone.DETAIL : Tone.NOTICE,
@@ -177,7 +182,10 @@ public final class EventLines {
       String paths = String.join(", ", call.breach().get().paths());
       lines.addAll(line(Tone.BAD, call.step(), "changed where it may not write: " + paths));
     }
-    call.stderr().lines().forEach(text -> lines.addAll(line(Tone.DETAIL, call.step(), text)));
+    call.stderr()
+        .lines()
+        .filter(text -> !begun.told().contains(text.strip()))
+        .forEach(text -> lines.addAll(line(Tone.DETAIL, call.step(), text)));
     return lines;
   }
 

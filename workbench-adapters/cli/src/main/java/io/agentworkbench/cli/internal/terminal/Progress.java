@@ -33,6 +33,7 @@ public final class Progress implements RunListener, AutoCloseable {
   private final ProgressBoard board = new ProgressBoard(words::name);
   private final StringBuilder unprinted = new StringBuilder();
   private final Map<String, CountDownLatch> questionsSeen = new ConcurrentHashMap<>();
+  private String input = "";
   private int boardHeight;
   private boolean begun;
   private boolean paused;
@@ -100,6 +101,24 @@ public final class Progress implements RunListener, AutoCloseable {
           draw(false);
           paused = true;
         });
+  }
+
+  boolean drawsBoard() {
+    return screen.isPresent();
+  }
+
+  /**
+   * Shows a prompt and the end of what has been typed below the board; nothing if both are empty.
+   */
+  void showInput(String prompt, String typed) {
+    int room = screen.map(Screen::columns).orElse(0) - 3;
+    String shown =
+        prompt
+            + Text.end(
+                PlainText.visible(typed.replaceAll("\\s", " ")),
+                Math.max(10, room - prompt.length()));
+    change(
+        () -> input = shown.isEmpty() ? "" : "  " + (typed.isEmpty() ? styled("2", shown) : shown));
   }
 
   void proceed() {
@@ -183,8 +202,9 @@ public final class Progress implements RunListener, AutoCloseable {
       // With wrapping off, the board keeps its height even if the window has shrunk.
       frame.append(CSI + "?7l");
       lines.subList(0, lines.size() - 1).forEach(line -> frame.append(line).append('\n'));
-      frame.append(styled("2", lines.getLast())).append('\n').append(CSI + "?7h");
-      boardHeight = lines.size();
+      frame.append(styled("2", lines.getLast())).append('\n');
+      frame.append(input.isEmpty() ? "" : input + "\n").append(CSI + "?7h");
+      boardHeight = lines.size() + (input.isEmpty() ? 0 : 1);
     }
     shell.err().print(frame);
   }

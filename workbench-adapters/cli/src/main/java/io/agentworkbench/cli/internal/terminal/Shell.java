@@ -107,6 +107,12 @@ public final class Shell {
     return screen().filter(Screen::keyboard).isPresent();
   }
 
+  /** Whether that keyboard is this process's own, so that its mode can be set. */
+  @SuppressWarnings("ReferenceEquality") // Only the very stream is.
+  boolean ownsTerminal() {
+    return in == System.in && hasKeyboard();
+  }
+
   public Optional<Screen> screen() {
     return screen.get();
   }

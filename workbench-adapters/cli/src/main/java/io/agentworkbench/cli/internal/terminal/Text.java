@@ -146,6 +146,13 @@ public final class Text {
     return line;
   }
 
+  /** As much of the end of one line as fits. */
+  static String end(String line, int columns) {
+    return new StringBuilder(cut(new StringBuilder(line).reverse().toString(), columns))
+        .reverse()
+        .toString();
+  }
+
   private static int width(String text) {
     return text.codePointCount(0, text.length()) + (int) WIDE.matcher(text).results().count();
   }

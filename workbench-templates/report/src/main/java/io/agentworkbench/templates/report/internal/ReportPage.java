@@ -8,6 +8,7 @@ import com.google.common.hash.Hashing;
 import io.agentworkbench.Shape;
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Event;
+import io.agentworkbench.run.Note;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
@@ -81,6 +82,8 @@ public final class ReportPage {
     sections.put("Timeline", Optional.empty());
     sections.put("Gates", gates.section());
     sections.put("Approvals", questions.section());
+    sections.put(
+        "Notes", Lists.section("notes", "Notes", run.notes().stream().map(this::note).toList()));
     sections.put("Changes", diff.map(Diff::section));
     sections.put("Artifacts", artifacts.section());
     sections.put("Cost", new Costs(history).section());
@@ -115,6 +118,22 @@ public final class ReportPage {
                     .with("id", "follow")
                     .with("data-millis", String.valueOf(interval.toMillis()))
                     .with("aria-pressed", "true"));
+  }
+
+  private Html note(Note note) {
+    return tag(
+        "div.entry",
+        tag(
+            "h3",
+            "Note " + note.number(),
+            tag("small", "by " + note.by() + ", ", Html.time(note.time()))),
+        tag("p.prose", note.text()),
+        note.seenBy().isEmpty()
+            ? Html.pill(Tone.WARN, "seen by no agent")
+            : tag(
+                "p.quiet",
+                "Seen by",
+                note.seenBy().stream().map(step -> List.of(" ", history.mention(step)))));
   }
 
   private Html details() {

@@ -1,0 +1,53 @@
+package io.agentworkbench.cli.internal.command;
+
+import com.google.auto.service.AutoService;
+import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.cli.internal.Exit;
+import io.agentworkbench.cli.internal.RunJson;
+import io.agentworkbench.cli.internal.Setup;
+import io.agentworkbench.cli.internal.Subcommand;
+import io.agentworkbench.engine.WorkbenchClient;
+import io.agentworkbench.run.ConflictException;
+import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunStatus;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** Gives a run's agents a note, whichever process drives it. */
+@AutoService(Subcommand.class)
+@Command(name = "steer", description = "Tell the agents of a run something while it goes on.")
+public final class SteerCommand implements Subcommand {
+  @Parameters(index = "0", paramLabel = "RUN", description = "The run's id.")
+  String runId = "";
+
+  @Parameters(
+      index = "1",
+      paramLabel = "TEXT",
+      description = "The note. Agents at work and all later ones get it.")
+  String text = "";
+
+  @Override
+  public int run(Setup setup) {
+    try (WorkbenchClient runs = setup.client()) {
+      int number;
+      try {
+        number = runs.steer(runId, setup.shell().user(), text);
+      } catch (ConflictException ended) {
+        String from = runs.result(runId).status() == RunStatus.COMPLETED ? " --from STEP" : "";
+        throw new WorkbenchException(
+            ended.getMessage() + "\n  " + setup.command("resume", runId, "--note", "TEXT") + from,
+            ended);
+      }
+      RunResult<?> run = runs.result(runId);
+      String next =
+          switch (run.status()) {
+            case RUNNING -> "Agents at work get it now, and later ones in their prompts.";
+            case SUSPENDED -> "The next agent gets it. To go on: " + setup.command("resume", runId);
+            case WAITING -> "The run waits, and any agent that works after that gets it.";
+            default -> "The run has just stopped as " + run.status() + ".";
+          };
+      setup.print(RunJson.of(run).put("note", number), "Note " + number + " is recorded. " + next);
+      return Exit.OK;
+    }
+  }
+}
