@@ -27,7 +27,7 @@ public interface AgentRuntime {
   AgentResult call(AgentRequest request, AgentContext context) throws InterruptedException;
 
   /** Its default model, if that is known without a call. */
-  default Optional<String> model() {
+  default Optional<String> defaultModel() {
     return Optional.empty();
   }
 

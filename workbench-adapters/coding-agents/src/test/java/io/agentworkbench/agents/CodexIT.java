@@ -8,6 +8,7 @@ import io.agentworkbench.agents.live.Turn;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentResult;
+import io.agentworkbench.spi.AgentRuntime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import org.junit.jupiter.api.Test;
 
 class CodexIT extends LiveRuntimeChecks {
@@ -151,5 +153,24 @@ class CodexIT extends LiveRuntimeChecks {
     assertThat(days.retryAfter().orElseThrow())
         .isCloseTo(Duration.ofDays(3), Duration.ofMinutes(2));
     assertThat(credit).hasMessageContaining("usage limit (Your workspace is out of credits");
+  }
+
+  @Test
+  void onlyItsTopLevelModelIsTheDefault() throws Exception {
+    Path home = Files.createDirectories(workspace.resolve("codex"));
+    Map<String, ?> settings = Map.of("environment", Map.of("CODEX_HOME", home.toString()));
+    AgentRuntime codex =
+        ServiceLoader.load(AgentRuntime.Provider.class).stream()
+            .map(ServiceLoader.Provider::get)
+            .filter(provider -> provider.name().equals("codex"))
+            .findFirst()
+            .orElseThrow()
+            .create(settings);
+    String profile = "[profiles.fast]\nmodel = 'small'\n";
+
+    Files.writeString(home.resolve("config.toml"), "# model = 'old'\n" + profile);
+    assertThat(codex.defaultModel()).isEmpty();
+    Files.writeString(home.resolve("config.toml"), "\uFEFFmodel = \"large\"\r\n" + profile);
+    assertThat(codex.defaultModel()).hasValue("large");
   }
 }

@@ -7,7 +7,7 @@ import java.util.TreeMap;
 
 /** Tells the labels that a host or a user gave a run from those that Workbench keeps for itself. */
 public final class Labels {
-  private static final List<String> RESERVED = List.of("cli.", "demo.", "develop.", "temporal.");
+  private static final List<String> RESERVED = List.of("amendment.", "cli.", "demo.", "temporal.");
 
   private Labels() {}
 

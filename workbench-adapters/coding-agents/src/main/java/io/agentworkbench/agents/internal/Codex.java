@@ -2,10 +2,10 @@ package io.agentworkbench.agents.internal;
 
 import static java.util.stream.Collectors.joining;
 
-import io.agentworkbench.internal.json.ObjectSchema;
 import io.agentworkbench.Shape;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
+import io.agentworkbench.internal.json.ObjectSchema;
 import io.agentworkbench.internal.text.ModelFamilies;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRequest;
@@ -157,8 +157,8 @@ public final class Codex extends ProgramRuntime {
 
   /** A key below a table's header may be that of a profile which is not in use. */
   @Override
-  public Optional<String> model() {
-    return super.model()
+  public Optional<String> defaultModel() {
+    return super.defaultModel()
         .or(
             () ->
                 found(

@@ -65,7 +65,7 @@ abstract class ProgramRuntime implements AgentRuntime {
   }
 
   @Override
-  public Optional<String> model() {
+  public Optional<String> defaultModel() {
     return setup.model();
   }
 

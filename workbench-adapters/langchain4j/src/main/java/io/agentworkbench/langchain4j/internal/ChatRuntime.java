@@ -70,7 +70,7 @@ public final class ChatRuntime implements AgentRuntime {
   }
 
   @Override
-  public Optional<String> model() {
+  public Optional<String> defaultModel() {
     return source.modelName();
   }
 
@@ -223,7 +223,15 @@ public final class ChatRuntime implements AgentRuntime {
       read = count(openAi.inputTokensDetails().cachedTokens()).orElse(0);
       written = count(openAi.inputTokensDetails().cacheWriteTokens()).orElse(0);
     }
-    return new Usage(input, count(used.outputTokenCount()), Optional.empty(), read, written);
+    OptionalLong output = count(used.outputTokenCount());
+    // Some compatible servers leave thinking, which is paid for, out of all but the total.
+    if (used instanceof OpenAiTokenUsage && input.isPresent() && output.isPresent()) {
+      output =
+          OptionalLong.of(
+              Math.max(
+                  output.getAsLong(), count(used.totalTokenCount()).orElse(0) - input.getAsLong()));
+    }
+    return new Usage(input, output, Optional.empty(), read, written);
   }
 
   private static OptionalLong count(@Nullable Integer tokens) {

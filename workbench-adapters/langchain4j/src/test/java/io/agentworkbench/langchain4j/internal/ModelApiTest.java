@@ -311,4 +311,17 @@ class ModelApiTest {
     assertThat(runtime.refusal(Role.named("r").addTools("WebSearch").build())).isPresent();
     assertThat(runtime.refusal(Role.named("r").addDeniedTools("Bash").build())).isEmpty();
   }
+
+  @Test
+  void thinkingThatShowsOnlyInTheTotalCountsAsOutput() throws Exception {
+    server.respond(
+        200,
+        """
+        {"choices": [{"message": {"content": "Hi"}, "finish_reason": "stop"}],
+         "usage": {"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 512}}
+        """);
+
+    assertThat(call(server.runtime(new ModelApi.OpenAi()), request -> {}).usage())
+        .isEqualTo(Usage.tokens(10, 502));
+  }
 }

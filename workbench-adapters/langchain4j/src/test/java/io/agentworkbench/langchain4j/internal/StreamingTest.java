@@ -197,7 +197,7 @@ class StreamingTest {
       assertThat(runtime.call(context.request("Go.", folder).build(), context).text())
           .isEqualTo("One two");
       assertThat(context.reportedText()).containsExactly("One", " two");
-      assertThat(runtime.model()).hasValue("qwen3");
+      assertThat(runtime.defaultModel()).hasValue("qwen3");
     }
   }
 

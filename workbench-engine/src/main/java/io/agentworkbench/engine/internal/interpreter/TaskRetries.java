@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeoutException;
 
 /**
  * Makes a task's call until it ends otherwise than by a failure that its step names. Such a failure
@@ -87,7 +86,7 @@ record TaskRetries(Site site, Retry retry, Call call) {
   private boolean named(Performed result) {
     List<String> thrown =
         result.failure().orElseThrow().kind() == Failure.Kind.TIMEOUT
-            ? List.of(TimeoutException.class.getName(), Exception.class.getName())
+            ? List.of("java.util.concurrent.TimeoutException", "java.lang.Exception")
             : result.thrown();
     return thrown.stream()
         .anyMatch(

@@ -49,7 +49,7 @@ public record Prices(Map<String, Price> own) {
         names.add(key.substring(name.length() + 1));
       }
     }
-    return Optional.of(new PricedModels(runtime.model(), names));
+    return Optional.of(new PricedModels(runtime.defaultModel(), names));
   }
 
   /** The result's usage, with a cost if it had none and its model has a price. */
@@ -59,7 +59,8 @@ public record Prices(Map<String, Price> own) {
       return usage;
     }
     List<String> models =
-        Stream.of(result.model(), result.requestedModel().or(route::model).or(runtime::model))
+        Stream.of(
+                result.model(), result.requestedModel().or(route::model).or(runtime::defaultModel))
             .flatMap(Optional::stream)
             .flatMap(PricedModels::namesOf)
             .toList();
