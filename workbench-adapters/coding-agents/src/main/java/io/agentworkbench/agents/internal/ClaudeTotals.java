@@ -28,6 +28,7 @@ final class ClaudeTotals {
                 total.inputTokens().orElseThrow(),
                 total.outputTokens().orElseThrow(),
                 total.costUsd().get(),
+                0,
                 0)
             .toString();
   }
