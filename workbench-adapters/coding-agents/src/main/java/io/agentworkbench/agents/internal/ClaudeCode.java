@@ -2,13 +2,13 @@ package io.agentworkbench.agents.internal;
 
 import static java.util.stream.Collectors.joining;
 
-import io.agentworkbench.internal.json.ObjectSchema;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.internal.json.ObjectSchema;
 import io.agentworkbench.internal.text.ModelFamilies;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentRequest;
