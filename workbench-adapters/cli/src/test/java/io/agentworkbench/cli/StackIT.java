@@ -99,19 +99,19 @@ class StackIT {
       "--json"
     };
     assertThat(cli.run(build).exits(1).err()).contains("tasks.md", "Commit");
-    project.sh("git checkout -qb release; git add -A; git commit -qm Tasks; touch mine");
+    project.sh("git checkout -qb feature; git add -A; git commit -qm Tasks; touch mine");
 
     JsonNode run = cli.run(build).exits(0).json();
 
     List<String> names = run.path("branches").findValuesAsText("name");
     assertThat(names).hasSize(2).endsWith(run.path("branch").asText());
-    assertThat(project.sh("git log --format=%s --name-only release.." + names.get(1)))
+    assertThat(project.sh("git log --format=%s --name-only feature.." + names.get(1)))
         .isEqualTo("Add two\n\n2.txt\ntasks.md\nAdd one\n\n1.txt\ntasks.md");
     assertThat(project.sh("git status --short")).isEqualTo("?? mine");
     project.sh(ADD + "add base b1");
     assertThat(states(cli.run("stack", "restack", "--json").exits(0)))
         .containsExactly(
-            names.get(0) + " release IN_ORDER", names.get(1) + " " + names.get(0) + " IN_ORDER");
+            names.get(0) + " feature IN_ORDER", names.get(1) + " " + names.get(0) + " IN_ORDER");
     cli.run("stack", "push").exits(0);
     assertThat(project.remote("log --format=%s " + names.get(1)))
         .isEqualTo("Add two\nAdd one\nb1\nTasks\nStart");
@@ -121,7 +121,7 @@ class StackIT {
   void anAmendedLowerBranchAndAMovedBaseReachTheTopWithItsUncommittedWork() throws Exception {
     stackByHand();
     project.sh(
-        "git checkout -q low; echo other > low; git commit -qa --amend -m l2b; git checkout -q top; echo staged > app.txt; git add app.txt; echo typed > app.txt");
+        "git branch backup low; git checkout -q low; echo other > low; git commit -qa --amend -m l2b; git checkout -q top; echo staged > app.txt; git add app.txt; echo typed > app.txt");
     assertThat(states(cli.run("stack", "list", "--json")))
         .containsExactly("low main IN_ORDER", "high low BEHIND", "top high BEHIND");
     project.elsewhere(ADD + "add base b1; git push -q");
@@ -172,14 +172,17 @@ class StackIT {
   }
 
   @Test
-  void aCommitThatWasMadeOnTheBaseByMistakeStaysOnItsBranch() throws Exception {
+  void aSharedBranchIsTheBaseAndKeepsNoCommitThatWasMadeOnItByMistake() throws Exception {
+    project.sh(
+        ADD
+            + "git checkout -qb develop; add d d1; git checkout -q main; add m m1; git checkout -q develop");
     project.sh(
         ADD
             + "add a a1; git branch mine; git reset -q --hard HEAD~; add b b1; git checkout -q mine; add a a2");
 
     cli.run("stack", "restack").exits(0);
 
-    assertThat(history("mine")).isEqualTo("a2 a1 b1 Start");
+    assertThat(history("mine")).isEqualTo("a2 a1 b1 d1 Start");
   }
 
   @Test

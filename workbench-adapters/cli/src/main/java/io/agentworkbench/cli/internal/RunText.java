@@ -65,7 +65,13 @@ public final class RunText {
                 text.add(
                     "  No agent has answered with note %d yet: %s"
                         .formatted(note.number(), Text.line(note.text(), 200))));
-    run.checkout().ifPresent(folder -> text.add(checkout(run, folder, setup)));
+    run.checkout()
+        .ifPresent(
+            folder ->
+                text.add(
+                    run.branches().isEmpty()
+                        ? checkout(run, folder, setup)
+                        : "  Its private checkout: " + folder));
     if (!run.confinement().isEmpty()) {
       text.add(
           run.confinement().stream()

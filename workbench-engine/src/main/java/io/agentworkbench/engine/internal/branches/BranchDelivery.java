@@ -160,6 +160,28 @@ public record BranchDelivery(
             known.get().address()
                 + " has been merged or closed. Reopen it, or push the branch yourself.");
       }
+      // Nobody has looked at it yet, and a push cannot be taken back.
+      Optional<String> secret =
+          text.secretIn(
+              Git.in(workspace)
+                  .text(
+                      "log",
+                      "--patch",
+                      "--format=",
+                      "--no-color",
+                      "--no-ext-diff",
+                      "--no-textconv",
+                      "--no-show-signature",
+                      commit,
+                      "--not",
+                      branches.base(),
+                      "--remotes=" + remote.name(),
+                      "--"));
+      if (secret.isPresent()) {
+        throw new IOException(
+            "It adds a value from your environment or .env file. Take that out of the branch's commits or, if it is no secret, push the branch yourself: "
+                + secret.get());
+      }
       remote.push(Map.of(name, commit), List.of());
       remote.track(name);
       if (known.isEmpty()) {

@@ -3,14 +3,18 @@ package io.agentworkbench.engine.internal.branches;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.engine.internal.interpreter.Submission;
+import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.workspace.BranchHandover;
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.workspace.ChangeDescription;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -61,6 +65,17 @@ record ChangeText(Submission submission, UnaryOperator<String> mask) {
     return parts.stream()
         .map(part -> layer(subject(part.title()), part.summary(), part.digest(), mark))
         .toList();
+  }
+
+  /** A line that a patch adds and that holds a secret, masked. */
+  Optional<String> secretIn(String patch) {
+    String added = patch.lines().filter(line -> line.startsWith("+")).collect(joining("\n"));
+    Set<String> lines = added.lines().collect(Collectors.toSet());
+    return mask.apply(added)
+        .lines()
+        .filter(line -> !lines.contains(line))
+        .findFirst()
+        .map(line -> Texts.clip(line, 200));
   }
 
   /** The text of a new pull request. */

@@ -43,6 +43,11 @@ final class Lineage {
         branch.entries().forEach(entry -> visitors.put(entry.commit(), branch.name()));
       }
     }
+    // Nor is a copy that was kept of a branch, before that was rewritten, part of its stack.
+    List<String> copies =
+        commits.keySet().stream().filter(name -> isOldCopy(branch(name), commits)).toList();
+    commits.keySet().removeAll(copies);
+    visitors.values().removeAll(copies);
     commits.forEach((name, own) -> seats.put(name, seat(branch(name), own, visitors, base)));
   }
 
@@ -90,6 +95,15 @@ final class Lineage {
       }
     }
     return new Seat(Optional.empty(), Optional.empty());
+  }
+
+  private boolean isOldCopy(Reflog branch, Map<String, List<String>> commits) {
+    return branch.claim(branch.tip()) == Reflog.Claim.TIP
+        && commits.entrySet().stream()
+            .anyMatch(
+                other ->
+                    branch(other.getKey()).claim(branch.tip()).compareTo(Reflog.Claim.TIP) < 0
+                        && !other.getValue().contains(branch.tip()));
   }
 
   private static boolean carries(Reflog lower, Reflog upper, String commit) {

@@ -13,10 +13,14 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Local branches that each sit on the one before, whoever made them. It keeps nothing but refs. */
@@ -49,6 +53,13 @@ public final class Stack {
   public record Restacked(Map<String, String> moved, Optional<Conflict> conflict) {}
 
   private static final String BASE = ".workbenchBase";
+
+  /**
+   * Others build on such a branch, so it may carry a stack but is never rewritten as part of one.
+   */
+  private static final Pattern SHARED =
+      Pattern.compile(
+          "main|master|trunk|dev|develop|development|next|stable|staging|production|release([/-]v?\\d.*)?");
 
   private final Path folder;
   private final Git git;
@@ -86,7 +97,10 @@ public final class Stack {
     Optional<String> trunk = trunk();
     for (Map.Entry<String, String> tip : tips.entrySet()) {
       String name = tip.getKey();
-      if (!name.equals(base) && !name.equals(baseName) && !trunk.equals(Optional.of(name))) {
+      if (!name.equals(base)
+          && !name.equals(baseName)
+          && !trunk.equals(Optional.of(name))
+          && !SHARED.matcher(name).matches()) {
         others.put(name, Reflog.of(git, name, "refs/heads/" + name, tip.getValue()));
       }
     }
@@ -275,18 +289,43 @@ public final class Stack {
     return real;
   }
 
+  /** The nearest branch that is shared, or that a run has built a stack on. */
   private String findBase(String from) throws IOException {
     Optional<String> noted = git.ask("config", "branch." + from + BASE).filter(tips::containsKey);
-    boolean carries =
-        git.ask("config", "--get-regexp", "^branch\\..*\\.workbenchbase$")
-            .orElse("")
-            .lines()
-            .anyMatch(line -> line.endsWith(" " + from));
-    Optional<String> found = noted.isPresent() ? noted : carries ? Optional.of(from) : trunk();
-    return found.orElseThrow(
-        () ->
-            new IOException(
-                "there is no branch main or master. Name the stack's base with --base."));
+    if (noted.isPresent()) {
+      return noted.get();
+    }
+    Set<String> candidates = new LinkedHashSet<>(trunk().stream().toList());
+    Stream.concat(
+            tips.keySet().stream().filter(SHARED.asMatchPredicate()).sorted(),
+            git.ask("config", "--get-regexp", "^branch\\..*\\.workbenchbase$")
+                .orElse("")
+                .lines()
+                .map(line -> line.substring(line.indexOf(' ') + 1))
+                .filter(tips::containsKey))
+        .forEach(candidates::add);
+    if (candidates.contains(from)) {
+      return from;
+    }
+    NavigableMap<Long, String> byDistance = new TreeMap<>();
+    for (String name : candidates) {
+      String commits =
+          git.text(
+              "rev-list",
+              "--count",
+              "--ignore-missing",
+              tips.getOrDefault(from, "HEAD"),
+              "--not",
+              "refs/heads/" + name,
+              "refs/remotes/origin/" + name,
+              "--");
+      byDistance.putIfAbsent(Long.parseLong(commits), name);
+    }
+    if (byDistance.isEmpty()) {
+      throw new IOException(
+          "there is no branch main or master. Name the stack's base with --base.");
+    }
+    return byDistance.firstEntry().getValue();
   }
 
   private Optional<String> trunk() throws IOException {
