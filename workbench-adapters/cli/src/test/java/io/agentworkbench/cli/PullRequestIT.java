@@ -173,6 +173,40 @@ class PullRequestIT {
   }
 
   @Test
+  void aSecretInTheChangeIsPushedOnlyByItsOwner() throws Exception {
+    RemoteProject project = new RemoteProject(temp, "github.localhost");
+    CliFixture cli = project.cli;
+    cli.agents().onAny().writing("app.txt", "key = hunter2-hunter2\n").answer("Done.");
+    cli.define(Samples.text("edit", (flow, goal) -> flow.agent("edit").prompt("Edit.")));
+    try (StandInForge forge = new StandInForge()) {
+      project.sh(
+          "echo .env > .git/info/exclude; echo KEY=hunter2-hunter2 > .env; git config workbench.forge "
+              + forge.program(cli, "gh"));
+
+      CliFixture.Result held =
+          cli.run(
+                  "run",
+                  "edit",
+                  "--goal",
+                  "x",
+                  "--runtime",
+                  "fake",
+                  "--deliver",
+                  "pr",
+                  "--run-id",
+                  "r",
+                  "--json")
+              .exits(3);
+
+      assertThat(held.err()).contains("+key = [KEY]");
+      assertThat(project.remote("branch")).isEqualTo("* main");
+      project.sh("git push -q origin " + held.json().path("branch").asText());
+      cli.run("resume", "r").exits(0);
+      assertThat(forge.pullRequests).hasSize(1);
+    }
+  }
+
+  @Test
   void onlyACommittedConfigurationAuthorisesABranch() throws Exception {
     RemoteProject project = new RemoteProject(temp, "github.localhost");
     CliFixture cli = project.cli;

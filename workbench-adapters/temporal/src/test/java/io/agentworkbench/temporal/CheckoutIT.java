@@ -18,6 +18,7 @@ import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.testing.FakeAgentRuntime;
+import io.agentworkbench.workspace.Destination;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -94,6 +95,32 @@ class CheckoutIT {
                   .output())
           .isEqualTo("written");
       assertThat(agents.requests()).hasSize(2);
+    }
+  }
+
+  @Test
+  void aWorkerDeliversABranch() throws Exception {
+    agents.onStep("write").writing("note.txt", "written").answer("done");
+    agents.onAny().answer("done");
+    Path tree = repository("tree");
+    String script =
+        "git config user.name T; git config user.email t@example.org; git config commit.gpgsign false; git commit -q --allow-empty -m Start";
+    assertThat(new ProcessBuilder("sh", "-ec", script).directory(tree.toFile()).start().waitFor())
+        .isZero();
+    try (TestCluster cluster = cluster(tree)) {
+      RunOptions options = RunOptions.defaults().deliveringTo(Destination.BRANCH);
+      RunResult<JsonNode> result =
+          cluster.answer(
+              cluster.client.run(EDIT, "Note it", options).questions().getFirst(),
+              Reply.value("dev", "yes"));
+
+      assertThat(result.branches())
+          .singleElement()
+          .satisfies(
+              branch ->
+                  assertThat(tree.resolve(".git/refs/heads/" + branch.name()))
+                      .hasContent(branch.commit()));
+      assertThat(tree.resolve("note.txt")).doesNotExist();
     }
   }
 

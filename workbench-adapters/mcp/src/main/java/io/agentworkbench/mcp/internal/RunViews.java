@@ -51,6 +51,9 @@ record RunViews(WorkflowHost host, Runs runs, Elicitation person) {
       }
     }
     add(json, "questions", run.questions(), this::question);
+    if (!run.branches().isEmpty()) {
+      add(json, "branches", run.branches(), Shape::toJson);
+    }
     add(json, "gates", run.gates().reversed(), RunViews::gate);
     add(json, "artifacts", run.artifacts(), artifact -> TextNode.valueOf(artifact.path()));
     add(json, "messages", run.messages().reversed(), it -> TextNode.valueOf(clip(it.text())));

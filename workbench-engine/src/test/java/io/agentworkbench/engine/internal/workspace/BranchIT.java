@@ -7,6 +7,7 @@ import io.agentworkbench.CommandResult;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.run.RunResult;
@@ -143,6 +144,32 @@ class BranchIT extends IsolatedRuns {
     assertThat(repo.sh("git show " + branch(workbench.resume(workflow, "run").await()) + ":a"))
         .isEqualTo("B\n");
     assertThat(fake.requests()).hasSize(1);
+  }
+
+  @Test
+  void aRunThatIsCancelledInAHookOrLacksItsKeyLeavesNothingAndGoesOnLater() throws Exception {
+    repo.sh(
+        "mkdir part; echo x > part/x; git add part; git commit -qm part; rm a; mkfifo ../entered");
+    hook("pre-commit", "echo > '" + temp + "/entered'; exec sleep 600");
+    works("echo y > x", ":");
+    Workflow<String, String> workflow = flow(f -> {});
+    RunHandle<String> run =
+        workbench.start(workflow, "Go", BRANCH.withWorkspace(repo.root().resolve("part")));
+    repo.sh("cat ../entered");
+    run.cancel();
+    is(RunStatus.CANCELLED, run.await());
+    repo.sh(
+        "rm .git/hooks/*; git config commit.gpgsign true; git config gpg.format ssh; git config user.signingkey /missing");
+    assertThat(
+            is(RunStatus.BLOCKED, workbench.resume(workflow, "run").await()).failures().toString())
+        .contains("no commit was made");
+    assertThat(repo.sh("git branch; git worktree list")).hasLineCount(2);
+
+    repo.sh("git config commit.gpgsign false");
+    assertThat(
+            repo.sh(
+                "git diff --name-only main " + branch(workbench.resume(workflow, "run").await())))
+        .isEqualTo("part/x\n");
   }
 
   @Test

@@ -28,7 +28,7 @@ public interface BuildResult {
   /** The ids of the tasks that were worked on together, group after group. */
   List<List<String>> groups();
 
-  /** What differs in the workspace now, the list and the lessons included. Nothing is committed. */
+  /** What differs in the workspace now, the list and the lessons included. */
   List<String> changedFiles();
 
   /** The documentation that implementers say they updated, or found out of date. */

@@ -3,7 +3,7 @@ package io.agentworkbench.templates.playbooks;
 import java.util.List;
 
 /**
- * A feature or fix whose test the engine saw fail and then pass. Nothing is committed.
+ * A feature or fix whose test the engine saw fail and then pass.
  *
  * @param review the reviewer's conclusion
  * @param tests the files of the test that failed first

@@ -44,7 +44,7 @@ public final class StackCommand implements Subcommand {
   @Option(
       names = "--base",
       paramLabel = "BRANCH",
-      description = "What the stack sits on; by default the main branch.")
+      description = "What the stack sits on; by default the nearest shared branch.")
   @Nullable String base;
 
   @Override
@@ -60,11 +60,6 @@ public final class StackCommand implements Subcommand {
     } catch (IOException e) {
       throw new WorkbenchException("Could not " + verb + ": " + e.getMessage(), e);
     }
-  }
-
-  @Override
-  public boolean openToRuns(Setup setup) {
-    return verb.equals("list");
   }
 
   private int restack(Setup setup) throws IOException {

@@ -75,6 +75,15 @@ record StatusSection(
       card.add(tag("p", "Its answers are placeholders, so it verifies nothing."));
     }
     card.add(run.evidence().map(line -> tag("p.prose", tag("b", "Evidence: "), line)));
+    run.branches()
+        .forEach(
+            branch ->
+                card.add(
+                    tag(
+                        "p.prose",
+                        tag("b", "Branch: "),
+                        branch.name()
+                            + branch.pullRequest().map(address -> ", " + address).orElse(""))));
     if (!subject.summary().isBlank()) {
       List<String> lines = subject.summary().strip().lines().toList();
       // What is needed next must stay in sight.
