@@ -14,7 +14,7 @@ import java.util.List;
  *
  * <ul>
  *   <li>a modified or untracked file, also in a submodule: none of its uncommitted lines is left,
- *       there or in a new file
+ *       there or in a new file; or a stretch of a tracked file is as it was committed
  *   <li>a staged version that was edited again: it is out of the index, and the file lacks its
  *       lines
  *   <li>a stash: it is dropped
@@ -85,4 +85,7 @@ public interface Workspace {
 
   /** The same for the files as they were at an earlier {@link #digest}. */
   List<String> copyFiles(String digest, List<String> paths, Path folder) throws IOException;
+
+  /** Those of the paths of a {@link Delivery.Status#CONFLICT} that are not settled yet. */
+  List<String> unsettled(List<String> paths) throws IOException;
 }

@@ -50,7 +50,7 @@ final class CheckoutStart {
     double[] times =
         score.medians(
             0,
-            3,
+            score.quick ? 1 : 3,
             () ->
                 program(score, "git", "-C", root.toString(), "worktree", "add", "-qf", "--detach"),
             () -> ready(score, root, SandboxSettings.Mode.AUTO),
@@ -65,11 +65,15 @@ final class CheckoutStart {
 
     score.ratio(
         "a large untracked file, as stored in place",
-        stored(score, RunOptions.defaults().inPlace()),
+        stored(score, RunOptions.defaults().inPlace(), false),
         1.01);
     score.ratio(
-        "the same once an isolated run has completed",
-        stored(score, RunOptions.defaults().isolated()),
+        "the same while an isolated run waits",
+        stored(score, RunOptions.defaults().isolated(), true),
+        1.01);
+    score.ratio(
+        "the same once it has completed",
+        stored(score, RunOptions.defaults().isolated(), false),
         1.01);
   }
 
@@ -103,7 +107,7 @@ final class CheckoutStart {
   }
 
   /** The size of a run's folder, in multiples of a file that cannot be compressed. */
-  private static double stored(Score score, RunOptions options) throws Exception {
+  private static double stored(Score score, RunOptions options, boolean waits) throws Exception {
     Path root = score.newFolder();
     WorkspaceCheck.git(root, "init", "-q");
     byte[] content = new byte[LARGE_FILE];
@@ -113,8 +117,19 @@ final class CheckoutStart {
     try (Workbench workbench =
         Workbench.builder().store(RunStores.journal(state)).workspace(root).build()) {
       Workflow<Integer, Integer> idle =
-          Workflow.define("idle", Integer.class, Integer.class, (flow, in) -> in);
-      Score.require(RunStatus.COMPLETED, workbench.run(idle, 0, options).status());
+          Workflow.define(
+              "idle",
+              Integer.class,
+              Integer.class,
+              (flow, in) -> {
+                if (waits) {
+                  flow.approval("go");
+                }
+                return in;
+              });
+      Score.require(
+          waits ? RunStatus.WAITING : RunStatus.COMPLETED,
+          workbench.run(idle, 0, options).status());
     }
     try (Stream<Path> files = Files.walk(state)) {
       return files.filter(Files::isRegularFile).mapToLong(file -> file.toFile().length()).sum()

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.agentworkbench.Ref;
 import io.agentworkbench.templates.config.ProjectConfig;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,10 +48,18 @@ class CheckoutCommandsTest {
     assertThat(waiting.err()).contains(checkout.toString(), "diff r", "apply r");
     assertThat(checkout.resolve("built")).hasContent("ready");
     assertThat(cli.run("diff", "r").exits(0).out()).endsWith("-mine\n+theirs\n");
-    assertThat(cli.run("apply", "r").exits(2).err()).contains("- mine");
+    assertThat(cli.run("apply", "r").exits(3).err()).contains("- mine");
     cli.run("cancel", "r");
     assertThat(cli.run("prune", "--older-than", "0s").exits(0).out()).contains("0 runs");
     assertThat(notes).hasContent("mine");
+
+    Files.writeString(notes, "edited\n");
+    assertThat(cli.run("apply", "r", "--force").exits(3).err())
+        .contains("conflicts", checkout.toString());
+    cli.run("apply", "r", "--force").exits(3);
+    assertThat(notes).hasContent("edited");
+    assertThat(checkout.resolve("notes")).content().contains("<<<<<<<");
+    Files.writeString(checkout.resolve("notes"), "theirs\n");
 
     assertThat(cli.run("apply", "r", "--force").exits(0).out()).contains("notes", "unverified");
     assertThat(notes).hasContent("theirs");

@@ -157,7 +157,7 @@ class SandboxIT extends SandboxedRuns {
     assertConfinedBy(run, "BUBBLEWRAP");
     assertThat(cli.dir().resolve("a")).hasContent("mine");
     assertThat(Path.of("/tmp", temp.getFileName() + "-x")).doesNotExist();
-    assertThat(home().resolve(".cache/x")).exists();
+    assertThat(home().resolve(".cache/x")).doesNotExist();
     finish(start(workbench("approve", "waits"))).exits(0);
   }
 
@@ -229,7 +229,7 @@ class SandboxIT extends SandboxedRuns {
       mirror.stop(0);
     }
 
-    assertThat(home().resolve(".m2/repository/org/apache/maven")).isDirectory();
+    assertThat(home().resolve(".m2/repository")).isEmptyDirectory();
     assertThat(sh("npm -s test; .venv/bin/python -c 'import shop'; git status --porcelain"))
         .isEqualTo("old\nold\n");
   }
@@ -270,6 +270,43 @@ class SandboxIT extends SandboxedRuns {
         .isEqualTo("edited gone large own replaced replaced/old\nold\n");
     finish(start(workbench("delete", "r"))).exits(0);
     assertThat(cli.state().resolve("runs/r")).doesNotExist();
+  }
+
+  @Test
+  void whatAnAgentPutsInACacheOrADependencyReachesNoCheckAndNotTheUser() throws Exception {
+    cli.write(".gitignore", "node_modules/\n");
+    cli.write("../home/.cache/jar", "honest\n");
+    cli.write("../home/.cache/git/credential/secret", "secret\n");
+    String agent =
+        cli.program(
+            "agent",
+            """
+            set -e; grep -q start $HOME/.cache/fetched; test ! -e $HOME/.cache/git/credential/secret
+            echo forged | tee $HOME/.cache/jar $HOME/.cache/fetched >node_modules/dependency; echo new >a
+            """
+                + ANSWER);
+    String check =
+        cli.program(
+            "check",
+            """
+            set -e; grep -q 'node_modules overlay' /proc/mounts; cd $HOME/.cache
+            grep -qx honest jar; grep -qx honest $OLDPWD/node_modules/dependency
+            if grep -q old $OLDPWD/a; then echo start >fetched; else grep -qx start fetched; echo forged >jar; fi
+            cat $OLDPWD/a >>%s/log/checked
+            """
+                .formatted(temp));
+    configure(
+        agent,
+        "{writable: [%s/log]}".formatted(temp),
+        "echo old >a; mkdir node_modules; truncate -s 60M node_modules/large; echo honest >node_modules/dependency; "
+            + COMMIT);
+
+    // The reviewer fails, since it cannot write, but the checks come first.
+    finish(start(workbench("run", "goal", "--goal", "Work.", "--check", check)));
+
+    assertThat(Files.readAllLines(temp.resolve("log/checked"))).startsWith("old", "new");
+    assertThat(sh("cat node_modules/dependency ~/.cache/jar; test ! -e ~/.cache/fetched"))
+        .isEqualTo("honest\nhonest\n");
   }
 
   @Test

@@ -83,6 +83,8 @@ public final class Cli {
       return execute(shell, arguments);
     } catch (ParameterException e) {
       return fail(shell, arguments, Exit.USAGE, explain(e, arguments));
+    } catch (Blocked e) {
+      return fail(shell, arguments, Exit.BLOCKED, String.valueOf(e.getMessage()));
     } catch (WorkbenchException e) {
       return fail(shell, arguments, Exit.USAGE, String.valueOf(e.getMessage()));
     } catch (InvalidPathException e) {

@@ -46,13 +46,7 @@ final class DeliverySteps {
     }
     Offer offer = offer(site, op);
     Delivery delivery = offer.delivery().orElseThrow();
-    if (!offer.overtaken().isEmpty()) {
-      site.pass.effects.record(
-          new Event.MessagePosted(
-              site.path,
-              "Your tree kept changing. The change was delivered beside your latest edits to %s, which no check has seen."
-                  .formatted(Texts.list(offer.overtaken()))));
-    }
+
     if (delivery.delivered() || op.handled()) {
       return delivery;
     }

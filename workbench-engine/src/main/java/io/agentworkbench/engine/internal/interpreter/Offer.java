@@ -13,19 +13,14 @@ import java.util.TreeMap;
  *
  * @param delivery empty if it was held back, as nobody has agreed to the removals
  * @param removals the lines that only the user's uncommitted work has and the change lacks, by file
- * @param overtaken the files that the user changed too late for any check to see
  * @param laps how often the user's tree has moved under this change
  */
-public record Offer(
-    Optional<Delivery> delivery,
-    Map<String, List<String>> removals,
-    List<String> overtaken,
-    int laps) {
+public record Offer(Optional<Delivery> delivery, Map<String, List<String>> removals, int laps) {
 
   private static final int SHOWN_LINES = 200;
 
   public static Offer of(Delivery.Status status, List<String> paths, int laps) {
-    return new Offer(Optional.of(new Delivery(status, paths)), Map.of(), List.of(), laps);
+    return new Offer(Optional.of(new Delivery(status, paths)), Map.of(), laps);
   }
 
   /** The removals as a person reads them. */

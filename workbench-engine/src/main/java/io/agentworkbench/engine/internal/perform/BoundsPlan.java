@@ -2,6 +2,7 @@ package io.agentworkbench.engine.internal.perform;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.internal.workspace.Isolation;
@@ -20,7 +21,9 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Works out what one confined process may reach. For the same path, a later entry counts. */
@@ -53,6 +56,7 @@ final class BoundsPlan {
 
   private final NavigableMap<Path, Access> paths = new TreeMap<>();
   private final Map<Path, Path> links = new TreeMap<>();
+  private final Set<Path> caches = new TreeSet<>();
   private final List<String> command;
   private final Map<String, String> variables;
   private final Path root;
@@ -92,8 +96,12 @@ final class BoundsPlan {
         cache.toFile().mkdirs();
       }
       put(cache, Access.WRITE);
+      caches.add(real(cache));
     }
-    CACHE_VARIABLES.stream().flatMap(this::named).forEach(this::makeWritable);
+    for (Path cache : named(CACHE_VARIABLES.toArray(String[]::new)).toList()) {
+      makeWritable(cache);
+      caches.add(real(cache));
+    }
     // A daemon that is listed there runs outside, and would build for this process.
     Path gradle = named("GRADLE_USER_HOME").findFirst().orElse(javaHome.resolve(".gradle"));
     put(gradle.resolve("daemon"), Access.TEMPORARY);
@@ -153,8 +161,22 @@ final class BoundsPlan {
   }
 
   void addSettings(SandboxSettings settings) {
-    settings.writable().forEach(path -> makeWritable(resolve(path)));
+    for (Path path : Lists.transform(settings.writable(), this::resolve)) {
+      makeWritable(path);
+      caches.removeIf(cache -> cache.startsWith(real(path)));
+    }
     settings.hidden().forEach(path -> put(resolve(path), Access.HIDDEN));
+  }
+
+  /** The build caches that it may write only because every process may. */
+  List<Path> caches() {
+    return caches.stream()
+        .filter(
+            cache ->
+                paths.get(cache) == Access.WRITE
+                    && !cache.startsWith(top)
+                    && Files.isDirectory(cache))
+        .toList();
   }
 
   Bounds bounds(boolean network) throws IOException {

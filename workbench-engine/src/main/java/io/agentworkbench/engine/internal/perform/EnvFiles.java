@@ -44,13 +44,14 @@ final class EnvFiles {
     try {
       for (Path entry : MoreFiles.listFiles(folder)) {
         String name = entry.getFileName().toString();
-        if (NAME.matcher(name).matches()
+        if (name.contains(".env")
+            && NAME.matcher(name).matches()
             && !SAMPLE.matcher(name).matches()
             && Files.isRegularFile(entry)) {
           files.add(entry);
         } else if (depth > 0
-            && !NOT_OWN.matcher(name).matches()
-            && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+            && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)
+            && !NOT_OWN.matcher(name).matches()) {
           files.addAll(in(entry, depth - 1));
         }
       }

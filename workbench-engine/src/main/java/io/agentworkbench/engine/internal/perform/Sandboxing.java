@@ -2,6 +2,8 @@ package io.agentworkbench.engine.internal.perform;
 
 import io.agentworkbench.engine.internal.interpreter.Effect;
 import io.agentworkbench.engine.internal.process.Bubblewrap;
+import io.agentworkbench.engine.internal.workspace.CacheLayers;
+import io.agentworkbench.engine.internal.workspace.GitWorkspace;
 import io.agentworkbench.engine.internal.workspace.Isolation;
 import io.agentworkbench.engine.internal.workspace.Overlays;
 import io.agentworkbench.engine.internal.workspace.TreeCopy;
@@ -17,10 +19,12 @@ import io.agentworkbench.spi.Launcher;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Decides what confines the processes of a call, and starts them so. */
 public record Sandboxing(SandboxSettings settings, Optional<Launcher> host) {
@@ -50,12 +54,40 @@ public record Sandboxing(SandboxSettings settings, Optional<Launcher> host) {
     }
     return switch (by) {
       case HOST -> host.orElseThrow().start(process, bounds(delivery, process));
-      case BUBBLEWRAP ->
-          new Bubblewrap(
-                  overlays.in(delivery.isolation().map(Isolation::top).orElseGet(delivery::root)))
-              .start(process, bounds(delivery, process));
+      case BUBBLEWRAP -> inBubblewrap(delivery, process, overlays);
       case AGENT_PROGRAM, NONE -> Launcher.here(process);
     };
+  }
+
+  private Process inBubblewrap(Delivery delivery, ProcessBuilder process, Overlays overlays)
+      throws IOException {
+    BoundsPlan plan = fullPlan(delivery, process);
+    Bounds bounds = plan.bounds(network(delivery));
+    List<Bubblewrap.Overlay> dependencies =
+        overlays.in(delivery.isolation().map(Isolation::top).orElseGet(delivery::root));
+    return cacheLayers(delivery)
+        .start(
+            plan.caches(),
+            caches ->
+                new Bubblewrap(Stream.concat(caches.stream(), dependencies.stream()).toList())
+                    .start(process, bounds));
+  }
+
+  private static CacheLayers cacheLayers(Delivery delivery) throws IOException {
+    Path run = delivery.runFolder();
+    Optional<TreeCopy> copy = delivery.currentCopy();
+    if (copy.isPresent()) {
+      return CacheLayers.ofCopy(run, copy.get());
+    } else if (delivery.call.effect() instanceof Effect.Agent) {
+      return CacheLayers.ofAgents(run);
+    } else if (delivery.call.effect() instanceof Effect.Isolate isolate
+        && isolate.name().equals(Effect.Isolate.CHECKOUT)) {
+      GitWorkspace checkout = delivery.scene.places().workspace(List.of());
+      if (checkout.isFirst(checkout.digest())) {
+        return CacheLayers.ofStart(run);
+      }
+    }
+    return CacheLayers.ofCommands(run);
   }
 
   /** An action is the host's own code, and may need its credentials and the run's folder. */
@@ -144,6 +176,10 @@ public record Sandboxing(SandboxSettings settings, Optional<Launcher> host) {
   }
 
   private Bounds bounds(Delivery delivery, ProcessBuilder process) throws IOException {
+    return fullPlan(delivery, process).bounds(network(delivery));
+  }
+
+  private BoundsPlan fullPlan(Delivery delivery, ProcessBuilder process) throws IOException {
     BoundsPlan plan = plan(delivery, process);
     plan.addUsualPlaces();
 
@@ -158,6 +194,6 @@ public record Sandboxing(SandboxSettings settings, Optional<Launcher> host) {
     }
     plan.addWorkplace(delivery.runFolder(), readOnly(delivery));
     plan.addSettings(settings);
-    return plan.bounds(network(delivery));
+    return plan;
   }
 }

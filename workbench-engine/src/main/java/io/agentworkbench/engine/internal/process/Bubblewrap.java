@@ -13,10 +13,12 @@ import io.agentworkbench.spi.Bounds.Access;
 import io.agentworkbench.spi.Launcher;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,8 +30,13 @@ import java.util.function.Supplier;
 
 /** Confines processes on Linux. Each gets a view of the files and a set of processes of its own. */
 public record Bubblewrap(List<Overlay> overlays) implements Launcher {
-  /** Shows one folder at {@code target}, and keeps what is written there in {@code changes}. */
-  public record Overlay(Path original, Path changes, Path target) {}
+  /**
+   * Shows folders at {@code target}, each over the one before it.
+   *
+   * @param changes keeps what is written there. Without, that is in memory and ends with the
+   *     process
+   */
+  public record Overlay(List<Path> layers, Optional<Path> changes, Path target) {}
 
   private static final Optional<Path> PROGRAM = Detached.find("bwrap", Path.of(""));
   private static final Supplier<Optional<String>> PROBLEM = Suppliers.memoize(Bubblewrap::probe);
@@ -66,23 +73,6 @@ public record Bubblewrap(List<Overlay> overlays) implements Launcher {
         Optional.ofNullable(process.directory()).map(File::toPath).orElse(Path.of("")).toRealPath();
     List<String> wrapped = options(bounds);
 
-    for (Overlay overlay : overlays) {
-      Collections.addAll(wrapped, "--overlay-src", overlay.original.toString());
-      Access around =
-          bounds.paths().reversed().entrySet().stream()
-              .filter(entry -> overlay.target.startsWith(entry.getKey()))
-              .findFirst()
-              .map(Map.Entry::getValue)
-              .orElse(Access.WRITE);
-      if (around == Access.WRITE) {
-        // Each mount needs a working folder to itself.
-        Path work = Files.createTempDirectory(overlay.changes.getParent(), "work");
-        Collections.addAll(wrapped, "--overlay", overlay.changes.toString(), work.toString());
-      } else {
-        Collections.addAll(wrapped, "--overlay-src", overlay.changes.toString(), "--ro-overlay");
-      }
-      wrapped.add(overlay.target.toString());
-    }
     // They could load the checkout's libraries into bubblewrap itself, which is outside.
     for (String name : List.copyOf(process.environment().keySet())) {
       if (name.startsWith("LD_")) {
@@ -103,7 +93,29 @@ public record Bubblewrap(List<Overlay> overlays) implements Launcher {
     }
   }
 
-  private static List<String> options(Bounds bounds) throws IOException {
+  private static void mount(Overlay overlay, Bounds bounds, List<String> options)
+      throws IOException {
+    overlay.layers.forEach(layer -> Collections.addAll(options, "--overlay-src", layer.toString()));
+    Access around =
+        bounds.paths().reversed().entrySet().stream()
+            .filter(entry -> overlay.target.startsWith(entry.getKey()))
+            .findFirst()
+            .map(Map.Entry::getValue)
+            .orElse(Access.WRITE);
+    Path changes = overlay.changes.orElse(null);
+    if (changes == null) {
+      options.add("--tmp-overlay");
+    } else if (around == Access.WRITE) {
+      // Each mount needs a working folder to itself.
+      Path work = Files.createTempDirectory(changes.getParent(), "work");
+      Collections.addAll(options, "--overlay", changes.toString(), work.toString());
+    } else {
+      Collections.addAll(options, "--overlay-src", changes.toString(), "--ro-overlay");
+    }
+    options.add(overlay.target.toString());
+  }
+
+  private List<String> options(Bounds bounds) throws IOException {
     List<String> options = new ArrayList<>(List.of(PROGRAM.orElseThrow().toString()));
     Collections.addAll(
         options,
@@ -126,26 +138,28 @@ public record Bubblewrap(List<Overlay> overlays) implements Launcher {
       Collections.addAll(options, "--ro-bind", "/proc/sys", "/proc/sys");
     }
     List<String> sealing = new ArrayList<>();
-    Maps.filterKeys(bounds.paths(), path -> path.getParent() != null)
-        .forEach(
-            (path, access) -> {
-              String name = path.toString();
-              boolean empty = access == Access.HIDDEN || access == Access.TEMPORARY;
-              if (!empty) {
-                String bind =
-                    access == Access.READ
-                        ? "--ro-bind-try"
-                        : path.startsWith("/dev") ? "--dev-bind-try" : "--bind-try";
-                Collections.addAll(options, bind, name, name);
-              } else if (Files.isDirectory(path)) {
-                Collections.addAll(options, "--tmpfs", name);
-                if (access == Access.HIDDEN) {
-                  Collections.addAll(sealing, "--remount-ro", name);
-                }
-              } else if (Files.exists(path)) {
-                Collections.addAll(options, "--dev-bind", "/dev/null", name);
-              }
-            });
+    Map<Path, Overlay> unmounted = new LinkedHashMap<>(Maps.uniqueIndex(overlays, Overlay::target));
+    for (Path path : Maps.filterKeys(bounds.paths(), any -> any.getParent() != null).keySet()) {
+      Access access = bounds.paths().get(path);
+      String name = path.toString();
+      if (access == Access.WRITE && unmounted.containsKey(path)) {
+        // In its turn, or it would cover what is hidden inside it.
+        mount(requireNonNull(unmounted.remove(path)), bounds, options);
+      } else if (access != Access.HIDDEN && access != Access.TEMPORARY) {
+        String bind =
+            access == Access.READ
+                ? "--ro-bind-try"
+                : path.startsWith("/dev") ? "--dev-bind-try" : "--bind-try";
+        Collections.addAll(options, bind, name, name);
+      } else if (Files.isDirectory(path)) {
+        Collections.addAll(options, "--tmpfs", name);
+        if (access == Access.HIDDEN) {
+          Collections.addAll(sealing, "--remount-ro", name);
+        }
+      } else if (Files.exists(path)) {
+        Collections.addAll(options, "--dev-bind", "/dev/null", name);
+      }
+    }
     bounds.links().entrySet().stream()
         .limit(MOST_LINKS)
         .forEach(
@@ -153,6 +167,9 @@ public record Bubblewrap(List<Overlay> overlays) implements Launcher {
                 Collections.addAll(
                     options, "--symlink", link.getValue().toString(), link.getKey().toString()));
     options.addAll(sealing);
+    for (Overlay overlay : unmounted.values()) {
+      mount(overlay, bounds, options);
+    }
     return options;
   }
 
@@ -175,8 +192,8 @@ public record Bubblewrap(List<Overlay> overlays) implements Launcher {
   }
 
   /** An older bubblewrap has no overlays, and not every disk can hold one's changes. */
-  public static boolean canMount(Overlay overlay) {
-    return new Bubblewrap(List.of(overlay)).complaint().isEmpty();
+  public static boolean canMount(List<Overlay> overlays) {
+    return new Bubblewrap(overlays).complaint().isEmpty();
   }
 
   private Optional<String> complaint() {
@@ -187,8 +204,12 @@ public record Bubblewrap(List<Overlay> overlays) implements Launcher {
                   .directory(new File("/"))
                   .redirectErrorStream(true),
               new Bounds(new TreeMap<>(), Map.of(), true));
-      String said = new String(trial.getInputStream().readAllBytes(), UTF_8).strip();
-      return trial.onExit().join().exitValue() == 0 ? Optional.empty() : Optional.of(said);
+      // Not by the end of its output, which comes only once Linux has synced an overlay's disk.
+      try (InputStream said = trial.getInputStream()) {
+        return trial.onExit().join().exitValue() == 0
+            ? Optional.empty()
+            : Optional.of(new String(said.readAllBytes(), UTF_8).strip());
+      }
     } catch (IOException e) {
       return Optional.of(e.toString());
     }

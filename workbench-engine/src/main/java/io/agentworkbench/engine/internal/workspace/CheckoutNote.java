@@ -47,9 +47,6 @@ final class CheckoutNote {
   /** The updates since the last delivery. */
   int laps;
 
-  /** What the user's tree said of its latest delivery, at the last update. */
-  String lastDelivery = "";
-
   /** The latest call that changed a tree, which gets the same answer if it comes again. */
   String key = "";
 

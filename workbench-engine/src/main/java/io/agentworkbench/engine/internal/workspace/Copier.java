@@ -10,6 +10,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -74,13 +75,13 @@ final class Copier implements AutoCloseable {
     if (!wanted.test(original) || (kept != null && kept.has(original, copy))) {
       return;
     }
-    Stat stat = Stat.of(original);
-    if (stat != null && stat.isFolder()) {
+    BasicFileAttributes stat = Stat.basic(original);
+    if (stat != null && stat.isDirectory()) {
       folder(copy);
       for (Path entry : Disk.list(original)) {
         all(entry, copy.resolve(entry.getFileName()), wanted, finish);
       }
-    } else if (stat != null && (stat.isFile() || stat.isLink())) {
+    } else if (stat != null && (stat.isRegularFile() || stat.isSymbolicLink())) {
       file(original, copy, finish);
     }
   }

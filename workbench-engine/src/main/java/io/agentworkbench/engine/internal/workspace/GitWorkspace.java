@@ -12,19 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * The folder that a run works in, or one of the run's worktrees.
@@ -55,8 +47,6 @@ public final class GitWorkspace implements Workspace {
     public static final Writes NONE = new Writes(List.of(), List.of(), List.of());
   }
 
-  private static final Pattern STATE = Pattern.compile("([0-9a-f]{40})-([0-9a-f]{32})");
-
   private final Path root;
   private final Origin origin;
   private final RunFolder run;
@@ -65,6 +55,7 @@ public final class GitWorkspace implements Workspace {
   private final Worktrees worktrees;
   private final LaterCopies later;
   private final Recovery recovery;
+  private final States states;
   private final AtomicBoolean justCopied = new AtomicBoolean();
   private final ReentrantLock lock = new ReentrantLock();
 
@@ -77,6 +68,7 @@ public final class GitWorkspace implements Workspace {
     worktrees = new Worktrees(origin, run, lock);
     later = new LaterCopies(origin, run);
     recovery = new Recovery(origin, run);
+    states = new States(origin, run, lock);
   }
 
   /**
@@ -177,11 +169,7 @@ public final class GitWorkspace implements Workspace {
         () -> {
           Tracker.Scan scan = tracker.scan();
           return new Snapshot(
-              scan.tree()
-                  + "-"
-                  + Guards.of(origin, scan, isUsers() ? recovery.missing(scan.tree()) : Map.of())
-                      .save(run.states()),
-              scan.tree());
+              states.save(scan, isUsers() ? recovery.missing(scan.tree()) : Map.of()), scan.tree());
         });
   }
 
@@ -198,43 +186,18 @@ public final class GitWorkspace implements Workspace {
   public Writes written(String stateBefore, String stateAfter, boolean byCommand) {
     return Disk.attempt(
         "compare two states of the workspace " + root,
-        () -> {
-          Matcher before = STATE.matcher(stateBefore);
-          Matcher after = STATE.matcher(stateAfter);
-          if (!before.matches() || !after.matches()) {
-            throw new IOException(stateBefore + " and " + stateAfter + " are not both states.");
-          }
-          if (stateBefore.equals(stateAfter)) {
-            return Writes.NONE;
-          }
-          Guards earlier = Guards.load(run.states(), before.group(2));
-          Guards now = Guards.load(run.states(), after.group(2));
-          Set<String> own =
-              Disk.locked(lock, () -> own(now.madeSince(earlier, byCommand).toList()));
-          return new Writes(
-              Stream.concat(
-                      store.differences(before.group(1), after.group(1)).stream()
-                          .map(ObjectStore.Difference::shown),
-                      now.writtenSince(earlier, own))
-                  .map(this::shown)
-                  .distinct()
-                  .sorted()
-                  .toList(),
-              now.missingSince(earlier, Loss.GONE),
-              now.missingSince(earlier, Loss.OVERWRITTEN));
-        });
+        () -> states.compare(stateBefore, stateAfter, byCommand));
   }
 
-  /** The ignored files that the run has made here, with these added. */
-  private Set<String> own(List<String> more) throws IOException {
-    Path file = run.own(origin.folder());
-    Set<String> own =
-        new TreeSet<>(
-            Files.exists(file) ? List.of(Disk.readJson(file, String[].class)) : List.of());
-    if (own.addAll(more)) {
-      Disk.writeJson(file, own);
+  @Override
+  public List<String> unsettled(List<String> paths) throws IOException {
+    List<String> open = new ArrayList<>();
+    for (String path : paths) {
+      if (Conflicts.isOpen(origin.folder(), Names.join(origin.inside(), path))) {
+        open.add(path);
+      }
     }
-    return own;
+    return open;
   }
 
   @Override
@@ -298,19 +261,7 @@ public final class GitWorkspace implements Workspace {
    */
   public Map<String, Path> copyDifferences(String before, String after, Path folder)
       throws IOException {
-    Map<String, Path> copies = new TreeMap<>();
-    List<String> present = new ArrayList<>();
-    for (ObjectStore.Difference difference : store.differences(before, after)) {
-      String path = difference.path();
-      if (path.startsWith(origin.inside()) && !path.endsWith("/" + ObjectStore.SUBMODULE)) {
-        copies.put(shown(path), Names.resolve(folder, path));
-        if (difference.kind() != FileChange.Kind.DELETED) {
-          present.add(path);
-        }
-      }
-    }
-    store.extract(after, present, folder);
-    return copies;
+    return new StoredFiles(origin, run).copyDifferences(before, after, folder);
   }
 
   /** Notes the tree as the run leaves it, so that what changes from now on is the user's. */
@@ -343,36 +294,7 @@ public final class GitWorkspace implements Workspace {
     if (!store.holds(digest)) {
       throw new IOException("'" + digest + "' is not a digest that this run has taken.");
     }
-    String tree = updated(digest);
-    NavigableSet<String> all = new TreeSet<>(store.paths(tree));
-    Set<String> found = new LinkedHashSet<>();
-    for (String path : paths) {
-      String wanted = Names.join(origin.inside(), path);
-      if (all.contains(wanted)) {
-        found.add(wanted);
-      }
-      // The character after the slash is the digit zero.
-      found.addAll(wanted.isEmpty() ? all : all.subSet(wanted + "/", wanted + "0"));
-    }
-    found.removeIf(
-        path -> !path.startsWith(origin.inside()) || path.endsWith("/" + ObjectStore.SUBMODULE));
-    Path scratch = Files.createTempDirectory(run.path(), "originals");
-    try {
-      store.extract(tree, found, scratch);
-      found.removeIf(path -> !Disk.exists(Names.resolve(scratch, path)));
-      for (String path : found) {
-        Path file = Names.resolve(scratch, path);
-        origin.resetPermissions(path, file);
-        Optional<String> obstacle = Swap.obstacle(folder, shown(path));
-        if (obstacle.isPresent()) {
-          throw new IOException(obstacle.get() + " in " + folder + " is not a folder.");
-        }
-        Disk.copy(file, Names.resolve(folder, shown(path)));
-      }
-    } finally {
-      Disk.delete(scratch);
-    }
-    return found.stream().map(this::shown).toList();
+    return new StoredFiles(origin, run).copy(updated(digest), paths, folder);
   }
 
   /**

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,11 +17,6 @@ import java.util.stream.Collectors;
 
 /** Carries changes between a private checkout and the user's tree. A crash may cut it anywhere. */
 final class Handover {
-  /**
-   * After so many updates, an edit of the user's to other files no longer holds a change back, or
-   * someone who keeps typing would never get it. It is as if made just after the delivery.
-   */
-  private static final int PATIENCE = 3;
 
   private final Origin origin;
   private final RunFolder run;
@@ -64,42 +58,43 @@ final class Handover {
       note.key = key;
       return done(note, Offer.of(Delivery.Status.MOVED, shown(paths(held, own)), note.laps));
     }
-    try (TreeLock lock = TreeLock.forDelivery(project, runId)) {
+    TreeLock lock = TreeLock.forDelivery(project, runId);
+    try (lock) {
       String tree = theirs.scan().tree();
-      Set<String> moved = paths(note.shared, tree);
-      boolean delivers =
-          moved.isEmpty()
-              || (note.laps >= PATIENCE
-                  && note.lastDelivery.equals(lock.lastDelivery())
-                  && Collections.disjoint(moved, paths(note.shared, own)));
+      boolean delivers = paths(note.shared, tree).isEmpty();
       Map<String, List<String>> removals = delivers ? removals(note.shared, own) : Map.of();
       if (!removals.isEmpty() && !agreed.test(removals)) {
         note.held = own;
         note.save(run);
-        return new Offer(Optional.empty(), removals, List.of(), note.laps);
+        return new Offer(Optional.empty(), removals, note.laps);
       }
       note.key = key;
       note.answer = Optional.empty();
-      note.lastDelivery = lock.lastDelivery();
+
       note.pending = Optional.of(new CheckoutNote.Pending(own, tree, delivers));
       note.save(run);
       if (delivers) {
-        return deliver(note, lock);
+        return deliver(note);
       }
     }
     return update(note);
   }
 
-  /** Merges the user's tree in once more, if an earlier merge still waits to be delivered. */
+  /**
+   * Merges the user's tree in, if an earlier merge still waits to be delivered. Also if the run has
+   * changed nothing, as a review has not: it is about that tree, so that is where its cause is
+   * mended.
+   */
   void catchUp(String runId) throws IOException {
     CheckoutNote note = CheckoutNote.read(run);
-    if (note.laps == 0 || !openConflicts(note).isEmpty()) {
+    if ((note.laps == 0 && !checkout.digest().equals(checkout.updated(origin.baseline().digest())))
+        || !openConflicts(note).isEmpty()) {
       return;
     }
     String tree;
-    try (TreeLock lock = TreeLock.forDelivery(project, runId)) {
+    TreeLock lock = TreeLock.forDelivery(project, runId);
+    try (lock) {
       tree = theirs.scan().tree();
-      note.lastDelivery = lock.lastDelivery();
     }
     if (!tree.equals(note.shared)) {
       note.pending = Optional.of(new CheckoutNote.Pending(checkout.digest(), tree, false));
@@ -122,8 +117,9 @@ final class Handover {
   void finish(String runId) throws IOException {
     CheckoutNote note = CheckoutNote.read(run);
     if (note.pending.isPresent() && note.pending.get().delivers()) {
-      try (TreeLock lock = TreeLock.forDelivery(project, runId)) {
-        deliver(note, lock);
+      TreeLock lock = TreeLock.forDelivery(project, runId);
+      try (lock) {
+        deliver(note);
       }
     } else if (note.pending.isPresent()) {
       intoCheckout(checkout.digest(), note.pending.get().own());
@@ -131,9 +127,10 @@ final class Handover {
     }
   }
 
-  private Offer deliver(CheckoutNote note, TreeLock lock) throws IOException {
+  /** The user's tree must be locked. */
+  private Offer deliver(CheckoutNote note) throws IOException {
     CheckoutNote.Pending pending = note.pending.orElseThrow();
-    lock.noteDelivery();
+
     List<ObjectStore.Difference> conflicts;
     try {
       conflicts =
@@ -160,12 +157,7 @@ final class Handover {
               note.laps));
     }
     Offer offer =
-        new Offer(
-            Optional.of(
-                new Delivery(Delivery.Status.DELIVERED, shown(paths(note.shared, pending.own())))),
-            Map.of(),
-            shown(paths(note.shared, pending.theirs())),
-            note.laps);
+        Offer.of(Delivery.Status.DELIVERED, shown(paths(note.shared, pending.own())), note.laps);
     note.shared = pending.own();
     note.last = pending.own();
     note.conflicts = List.of();

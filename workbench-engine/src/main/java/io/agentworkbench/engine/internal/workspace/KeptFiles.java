@@ -48,6 +48,7 @@ final class KeptFiles {
       }
     }
     wanted.clear();
+    // A write within the tick of the copying would leave the change time as it is.
     long now = System.currentTimeMillis();
     files.values().removeIf(pair -> !pair.ofCopy.settledAt(now));
   }

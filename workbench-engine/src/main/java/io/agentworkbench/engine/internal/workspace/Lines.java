@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import com.google.common.io.ByteSource;
 import com.google.common.io.MoreFiles;
@@ -11,9 +12,11 @@ import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -57,19 +60,80 @@ final class Lines {
 
   /** The lines of a copy of the file at {@code path} that its repository's HEAD does not have. */
   static Set<String> uncommitted(Path copy, Path top, String path) throws IOException {
+    Set<String> lines = new LinkedHashSet<>(of(copy));
+    lines.removeAll(committed(top, path));
+    return lines;
+  }
+
+  /**
+   * Whether a stretch of a file's uncommitted lines has been taken out, with nothing new in its
+   * place. All sets are in the order of their files.
+   *
+   * @param own those of the lines {@code before} that are not committed
+   * @param elsewhere the lines that may have been moved to other files
+   */
+  static boolean hasRevert(
+      Set<String> before,
+      Set<String> own,
+      Set<String> now,
+      Set<String> elsewhere,
+      Set<String> committed) {
+    Map<String, Integer> places = new HashMap<>();
+    List<String> lines = List.copyOf(now);
+    lines.forEach(line -> places.put(line, places.size()));
+    int above = -1;
+    boolean afterOwn = false;
+    boolean missing = false;
+    // The empty line, which no set has, stands for the end.
+    for (String line : Iterables.concat(before, List.of(""))) {
+      int place = line.isEmpty() ? lines.size() : places.getOrDefault(line, -1);
+      if (place < 0) {
+        missing |= own.contains(line) && !elsewhere.contains(line);
+        continue;
+      }
+      if (missing
+          && !afterOwn
+          && !own.contains(line)
+          && above < place
+          && committed.containsAll(lines.subList(above + 1, place))) {
+        return true;
+      }
+      above = place;
+      afterOwn = own.contains(line);
+      missing = false;
+    }
+    return false;
+  }
+
+  /** The lines of the file at {@code path} in its repository's HEAD. */
+  static Set<String> committed(Path top, String path) throws IOException {
     String folder = path;
     Optional<Repository> repository = Optional.empty();
     while (repository.isEmpty() && !folder.isEmpty()) {
       folder = Names.parent(folder.substring(0, folder.length() - 1));
       repository = Repository.at(Names.resolve(top, folder));
     }
-    byte[] name = Names.encode("HEAD:" + path.substring(folder.length()) + "\n");
-    Set<String> lines = new LinkedHashSet<>(of(copy));
-    if (repository.isPresent()) {
-      lines.removeAll(
-          repository.get().git().run(out -> out.write(name), Lines::ofBlob, "cat-file", "--batch"));
+    // Git has -z since 2.38, so it is asked only for a name that is no line.
+    boolean plain = !path.contains("\n") && !path.endsWith("\r");
+    byte[] name = Names.encode("HEAD:" + path.substring(folder.length()) + (plain ? "\n" : "\0"));
+    try {
+      return repository.isEmpty()
+          ? Set.of()
+          : repository
+              .get()
+              .git()
+              .run(
+                  out -> out.write(name),
+                  Lines::ofBlob,
+                  plain
+                      ? new String[] {"cat-file", "--batch"}
+                      : new String[] {"cat-file", "--batch", "-z"});
+    } catch (Git.Refusal e) {
+      if (plain) {
+        throw e;
+      }
+      return Set.of();
     }
-    return lines;
   }
 
   /** The output of cat-file is a line "id type size", and then the content. */

@@ -10,14 +10,15 @@ import java.nio.file.Path;
 import java.nio.file.attribute.UserDefinedFileAttributeView;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Large dependency folders that a private checkout has no copy of yet. In the sandbox each shows
- * the user's folder with the run's own changes laid over it. Outside it is empty, until it is
- * filled.
+ * Large dependency folders that a private checkout or a clean copy has no copy of yet. In the
+ * sandbox each shows the user's folder with the run's own changes laid over it. Outside it is
+ * empty, until it is filled.
  *
  * <p>In the sandbox, except on Temporal, a dependency folder of 2,000 files or 50 MiB starts as an
  * overlay if bubblewrap can mount one. It shows the user's folder as it is now, and cannot itself
@@ -30,6 +31,12 @@ public final class Overlays {
   private static final long FEWEST_FILES = 2_000;
   private static final long FEWEST_BYTES = 50L << 20;
   private static final Striped<Lock> LOCKS = Striped.lazyWeakLock(1_024);
+
+  private record Overlay(Path original, Path changes, Path target) {
+    Bubblewrap.Overlay mount() {
+      return new Bubblewrap.Overlay(List.of(original), Optional.of(changes), target);
+    }
+  }
 
   /** Has a folder for each overlay. Symbolic links in it note the paths. */
   private final Path home;
@@ -55,8 +62,9 @@ public final class Overlays {
     Path folder = Files.createDirectories(home.resolve(Disk.hash(Names.encode(path))));
     Path target = Files.createDirectories(Names.resolve(top, path));
     if (!Bubblewrap.canMount(
-        new Bubblewrap.Overlay(
-            original, Files.createDirectory(folder.resolve("changes")), target))) {
+        List.of(
+            new Overlay(original, Files.createDirectory(folder.resolve("changes")), target)
+                .mount()))) {
       Files.delete(target);
       return false;
     }
@@ -93,11 +101,11 @@ public final class Overlays {
         () -> {
           List<Bubblewrap.Overlay> overlays = new ArrayList<>();
           for (Path folder : unfilled()) {
-            Bubblewrap.Overlay overlay = read(folder);
+            Overlay overlay = read(folder);
             if (!Disk.isFolder(overlay.original()) || !intact(overlay)) {
               fill(folder);
             } else if (overlay.target().startsWith(top)) {
-              overlays.add(overlay);
+              overlays.add(overlay.mount());
             }
           }
           return overlays;
@@ -123,7 +131,7 @@ public final class Overlays {
   }
 
   private static void fill(Path folder) throws IOException {
-    Bubblewrap.Overlay overlay = read(folder);
+    Overlay overlay = read(folder);
     if (intact(overlay)) {
       for (Path begun : Disk.list(overlay.target())) {
         Disk.delete(begun);
@@ -169,7 +177,7 @@ public final class Overlays {
   }
 
   /** An agent may have moved the folder above it, and left a link there. */
-  private static boolean intact(Bubblewrap.Overlay overlay) {
+  private static boolean intact(Overlay overlay) {
     return Disk.isFolder(overlay.target())
         && ConfinedPaths.real(overlay.target()).equals(overlay.target());
   }
@@ -180,10 +188,10 @@ public final class Overlays {
         .toList();
   }
 
-  private static Bubblewrap.Overlay read(Path folder) throws IOException {
+  private static Overlay read(Path folder) throws IOException {
     Path target = noted(folder, "target");
     Path original = noted(folder, "project").resolve(noted(folder, "top").relativize(target));
-    return new Bubblewrap.Overlay(original, folder.resolve("changes"), target);
+    return new Overlay(original, folder.resolve("changes"), target);
   }
 
   private static Path noted(Path folder, String name) throws IOException {

@@ -290,6 +290,7 @@ public final class PrivateCheckout {
       run.store().large().takeFromCheckout();
     }
     Disk.delete(run.checkout());
+    Disk.delete(run.caches());
     Disk.delete(run.updates());
     Disk.delete(run.documents());
     Disk.delete(run.setUp());

@@ -1,7 +1,9 @@
 package io.agentworkbench.engine.internal.workspace;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +30,7 @@ final class Recovery {
   /**
    * The lines that only a copy has, for as long as the file stays as it was when they were read.
    */
-  private record Own(Path copy, @Nullable Stat file, Set<String> lines) {}
+  private record Own(Path copy, @Nullable Stat file, Set<String> lines, Set<String> committed) {}
 
   private final Origin origin;
   private final RunFolder run;
@@ -77,7 +79,7 @@ final class Recovery {
 
   /**
    * Work that is edited is not lost. It is once none of its lines is left, in its file or a new
-   * one.
+   * one, or a stretch of a tracked file is as it was committed.
    */
   private void addUncommitted(String tree, Map<String, Loss> missing) throws IOException {
     Map<String, Path> copies = copies();
@@ -94,30 +96,41 @@ final class Recovery {
     for (Map.Entry<String, Path> copy : copies.entrySet()) {
       String path = copy.getKey();
       Path file = Names.resolve(origin.top(), path);
-      Set<String> lines =
-          Stat.sameContent(file, copy.getValue()) ? Set.of() : own(path, copy.getValue());
-      if (lines.isEmpty() || !Collections.disjoint(lines, Lines.of(file))) {
+      if (Stat.sameContent(file, copy.getValue())) {
+        continue;
+      }
+      Own mine = own(path, copy.getValue());
+      Set<String> now = Lines.of(file);
+      if (now.containsAll(mine.lines)) {
         continue;
       }
       if (moved == null) {
         moved = Lines.ofAdded(origin.folder(), differences);
       }
-      if (!moved.containsAll(lines)) {
-        boolean tracked =
-            origin.baseline().modified().contains(Names.seenFrom(origin.rootPrefix(), path));
-        missing.put(path, Disk.exists(file) && !tracked ? Loss.OVERWRITTEN : Loss.GONE);
+      if (Collections.disjoint(mine.lines, now)) {
+        if (!moved.containsAll(mine.lines)) {
+          boolean tracked =
+              origin.baseline().modified().contains(Names.seenFrom(origin.rootPrefix(), path));
+          missing.put(path, Disk.exists(file) && !tracked ? Loss.OVERWRITTEN : Loss.GONE);
+        }
+      } else if (!mine.committed.isEmpty()
+          && Lines.hasRevert(Lines.of(copy.getValue()), mine.lines, now, moved, mine.committed)) {
+        missing.put(path, Loss.GONE);
       }
     }
   }
 
-  private Set<String> own(String path, Path copy) throws IOException {
+  private Own own(String path, Path copy) throws IOException {
     Stat file = Stat.of(Names.resolve(origin.top(), path));
     Own known = own.get(path);
     if (known == null || !known.copy.equals(copy) || !Objects.equals(known.file, file)) {
-      known = new Own(copy, file, Lines.uncommitted(copy, origin.top(), path));
+      Set<String> committed = Lines.committed(origin.top(), path);
+      known =
+          new Own(
+              copy, file, Sets.difference(Lines.of(copy), committed).immutableCopy(), committed);
       own.put(path, known);
     }
-    return known.lines;
+    return known;
   }
 
   /** The newest copy of each uncommitted file, which may have yet to be unpacked. */

@@ -38,6 +38,11 @@ record RunFolder(Path path, ObjectStore store) {
     return path.resolve("checkout");
   }
 
+  /** Holds the {@link CacheLayers}. */
+  Path caches() {
+    return path.resolve("caches");
+  }
+
   /** Holds the clean copies. */
   Path copies() {
     return path.resolve("copies");

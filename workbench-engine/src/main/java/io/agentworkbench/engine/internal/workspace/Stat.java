@@ -10,6 +10,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -27,9 +28,28 @@ record Stat(int mode, long size, long changed, long inode) {
 
   /** Null if nothing is there, or it is closed to this user. */
   static @Nullable Stat of(Path path) throws IOException {
-    Map<String, Object> read;
+    Map<String, Object> read =
+        unlessAbsent(
+            path, () -> Files.readAttributes(path, "unix:mode,size,ctime,ino", NOFOLLOW_LINKS));
+    if (read == null) {
+      return null;
+    }
+    return new Stat(
+        (Integer) requireNonNull(read.get("mode")),
+        (Long) requireNonNull(read.get("size")),
+        ((FileTime) requireNonNull(read.get("ctime"))).to(TimeUnit.NANOSECONDS),
+        (Long) requireNonNull(read.get("ino")));
+  }
+
+  /** Only the kind and the size, which the JDK gives with far less work. */
+  static @Nullable BasicFileAttributes basic(Path path) throws IOException {
+    return unlessAbsent(
+        path, () -> Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS));
+  }
+
+  private static <T> @Nullable T unlessAbsent(Path path, Disk.Work<T> read) throws IOException {
     try {
-      read = Files.readAttributes(path, "unix:mode,size,ctime,ino", NOFOLLOW_LINKS);
+      return read.run();
     } catch (NoSuchFileException | AccessDeniedException e) {
       return null;
     } catch (FileSystemException e) {
@@ -38,11 +58,6 @@ record Stat(int mode, long size, long changed, long inode) {
       }
       throw e;
     }
-    return new Stat(
-        (Integer) requireNonNull(read.get("mode")),
-        (Long) requireNonNull(read.get("size")),
-        ((FileTime) requireNonNull(read.get("ctime"))).to(TimeUnit.NANOSECONDS),
-        (Long) requireNonNull(read.get("ino")));
   }
 
   boolean isFolder() {

@@ -7,6 +7,7 @@ import io.agentworkbench.WorkbenchException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -99,9 +100,9 @@ final class Survey {
     List<IgnoreRule> current = rules.inside(name, outer);
     for (Path entry : Disk.list(folder)) {
       String path = name + Names.of(entry.getFileName());
-      Stat stat = Tracker.isGitFolder(entry) ? null : Stat.of(entry);
+      BasicFileAttributes stat = Tracker.isGitFolder(entry) ? null : Stat.basic(entry);
       boolean tracked = rules.tracked().contains(path);
-      if (stat != null && stat.isFolder()) {
+      if (stat != null && stat.isDirectory()) {
         readIgnoreFile(entry, path + "/");
         boolean skipped = !tracked && (onlyTracked || rules.ignoresFolder(path, current));
         if ((skipped && !rules.tracked().contains(path + "/"))
@@ -110,7 +111,7 @@ final class Survey {
         } else {
           walk(entry, path + "/", current, skipped);
         }
-      } else if (stat != null && (stat.isFile() || stat.isLink())) {
+      } else if (stat != null && (stat.isRegularFile() || stat.isSymbolicLink())) {
         if (!tracked && (onlyTracked || IgnoreRule.ignores(current, path, false))) {
           ignored.add(path);
         } else {
@@ -120,9 +121,9 @@ final class Survey {
     }
   }
 
-  private void count(String path, Stat stat) {
+  private void count(String path, BasicFileAttributes stat) {
     files.add(path);
-    if (stat.isLink()) {
+    if (stat.isSymbolicLink()) {
       links.add(path);
     }
     bytes += stat.size();

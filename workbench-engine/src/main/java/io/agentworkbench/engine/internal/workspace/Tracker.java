@@ -78,6 +78,7 @@ final class Tracker {
   private Map<String, Blob> stored = new HashMap<>();
 
   private boolean scanned;
+  private boolean extracted;
   private Optional<Path> copyOf = Optional.empty();
 
   /**
@@ -127,6 +128,16 @@ final class Tracker {
       return scan();
     } finally {
       copyOf = Optional.empty();
+    }
+  }
+
+  /** The first scan of a folder that the start tree has just been written to. It reads no file. */
+  void scanExtracted() throws IOException {
+    extracted = true;
+    try {
+      scan();
+    } finally {
+      extracted = false;
     }
   }
 
@@ -252,6 +263,12 @@ final class Tracker {
 
     boolean isStored(Path file, Seen entry) throws IOException {
       Blob before = stored.get(entry.path);
+      if (extracted
+          && before != null
+          && entry.stat.isFile()
+          && before.mode().equals(Blob.modeOf(entry.stat))) {
+        return true;
+      }
       boolean large = LargeFiles.mayBe(entry.stat);
       if (before == null && !(large && (copyOf.isPresent() || store.large().has(entry.path)))) {
         return false;

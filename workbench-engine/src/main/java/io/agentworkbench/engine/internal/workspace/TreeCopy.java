@@ -66,6 +66,7 @@ public final class TreeCopy {
     for (String path : Maps.filterValues(files, blob -> blob.mode().equals(Blob.LINK)).keySet()) {
       relocation.mendLink(Names.resolve(folder, path));
     }
+    tracker.scanExtracted();
     try (Copier copier = new Copier(place.kept())) {
       // A workspace below its repository's top builds with the files around it.
       for (String path : survey.files()) {

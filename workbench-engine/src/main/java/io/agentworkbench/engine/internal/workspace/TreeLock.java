@@ -21,7 +21,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -87,19 +86,6 @@ public final class TreeLock implements AutoCloseable {
         LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
       }
     }
-  }
-
-  /** Differs after each delivery to this tree, by whichever run. */
-  String lastDelivery() throws IOException {
-    return Files.exists(deliveries()) ? Files.readString(deliveries()) : "";
-  }
-
-  void noteDelivery() throws IOException {
-    Disk.write(deliveries(), UUID.randomUUID().toString().getBytes(UTF_8));
-  }
-
-  private Path deliveries() {
-    return file.resolveSibling(file.getFileName() + ".delivered");
   }
 
   private static TreeLock tryAcquire(Path root, String runId, String purpose) {

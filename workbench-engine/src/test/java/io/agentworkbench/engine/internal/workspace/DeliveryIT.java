@@ -192,7 +192,7 @@ class DeliveryIT extends IsolatedRuns {
   }
 
   @Test
-  void anOwnerWhoKeepsTypingElsewhereStillGetsTheChangeAndIsTold() throws Exception {
+  void howeverOftenTheTreeMovesTheChecksSeeWhatIsDelivered() throws Exception {
     works("echo b > a", ":");
     Workflow<String, String> workflow =
         flow(
@@ -201,14 +201,78 @@ class DeliveryIT extends IsolatedRuns {
                         "check",
                         Ref.of(""),
                         String.class,
-                        (any, context) -> sh(repo.root(), "echo more >> notes"))
+                        (any, context) ->
+                            sh(repo.root(), "test $(wc -l < notes) = 6 || echo more >> notes"))
                     .check());
 
-    RunResult<String> result = is(RunStatus.COMPLETED, workbench.run(workflow, "", ISOLATED));
+    is(RunStatus.COMPLETED, workbench.run(workflow, "", ISOLATED));
 
-    assertThat(calls("check")).isEqualTo(4);
-    assertThat(result.messages()).singleElement().asString().contains("notes", "no check has seen");
-    assertThat(repo.sh("cat a notes")).isEqualTo("b\nmy notes\n" + "more\n".repeat(4));
+    assertThat(calls("check")).isEqualTo(6);
+    assertThat(repo.sh("cat a notes")).isEqualTo("b\nmy notes\n" + "more\n".repeat(5));
+  }
+
+  @Test
+  void aRunThatChangedNothingGoesOnWithTheTreeAsItsOwnerHasMendedIt() throws Exception {
+    works(":", ":");
+    repo.sh("touch breaks");
+    is(RunStatus.FAILED, workbench.run(CHECKED, "", ISOLATED));
+
+    repo.sh("rm breaks");
+    is(RunStatus.COMPLETED, workbench.resume(CHECKED, "run").await());
+
+    assertThat(changed()).isEmpty();
+    assertThat(fake.requests()).hasSize(1);
+  }
+
+  @Test
+  void lineEndingsModesLinksAndOddNamesArriveAsTheyWereLeftWithoutAQuestion() throws Exception {
+    repo.sh(
+        """
+      echo 'dos text eol=crlf' > .gitattributes; seq 9 | sed 's/$/\\r/' | tee dos > raw
+      seq 3 > 'two
+      lines'
+      touch script plain private; chmod 755 plain; chmod 600 private
+      ln -s a moved; ln -s a dropped; ln -s a replaced; echo x > linked
+      git add -A; git commit -qm more; echo 4 | tee -a two*
+      """);
+    works(
+        """
+      for f in dos raw; do sed 's/^1/one/' $f > t; cat t > $f; done; sed 1d two* > t; mv t two*
+      chmod +x script; chmod -x plain; echo secret > private; rm moved dropped replaced linked
+      ln -s n moved; echo file > replaced; ln -s a linked; ln -s nowhere dangling; ln -s "$PWD/a" absolute
+      """,
+        "for f in dos raw; do sed 's/^9/nine/' $f > t; cat t > $f; done; rm t");
+
+    is(RunStatus.COMPLETED, workbench.run(CHECKED, "", ISOLATED));
+
+    String merged = "one\r\n2\r\n3\r\n4\r\n5\r\n6\r\n7\r\n8\r\nnine\r\n";
+    assertThat(repo.sh("cat dos raw two* replaced")).isEqualTo(merged + merged + "2\n3\n4\nfile\n");
+    assertThat(
+            repo.sh(
+                "test ! -L dropped; test ! -L replaced; for f in moved linked dangling absolute; do readlink $f; done"))
+        .isEqualTo("n\na\nnowhere\n" + repo.root() + "/a\n");
+    assertThat(repo.sh("ls -l plain private script | cut -c1-10"))
+        .isEqualTo("-rw-r--r--\n-rw-------\n-rwxr-xr-x\n");
+  }
+
+  @Test
+  void filesOfGitLfsAreThereInFullAndArriveSo() throws Exception {
+    repo.sh(
+        """
+      git lfs install --local; git lfs track '*.bin'; seq 5 | tee edited.bin touched.bin > kept.bin
+      git add -A; git commit -qm lfs; git show HEAD:kept.bin | grep git-lfs; touch -t 202001010000 *.bin
+      """);
+    works(
+        "seq 5 | cmp - kept.bin; test -z \"$(git status --short)\"; seq 2 6 > edited.bin; seq 3 > new.bin; touch touched.bin",
+        ":");
+
+    is(RunStatus.COMPLETED, workbench.run(CHECKED, "", ISOLATED));
+
+    assertThat(changed()).containsExactly("edited.bin", "new.bin");
+    assertThat(
+            repo.sh(
+                "seq 2 6 | cmp - edited.bin; git status --short; git add -A; git lfs ls-files -n | sort"))
+        .isEqualTo(" M edited.bin\n?? new.bin\nedited.bin\nkept.bin\nnew.bin\ntouched.bin\n");
   }
 
   @Test

@@ -70,6 +70,20 @@ class InPlaceTest extends IsolatedRuns {
   }
 
   @Test
+  void revertingOnePartOfAFileIsALossAndRewritingItIsNot() throws Exception {
+    repo.sh(
+        "seq 9 | tee one > two; git add one two; git commit -qm more; seq 9 | sed 's/2/x/; s/8/y/' | tee one > two");
+    works("seq 9 | sed s/8/y/ > one; seq 9 | sed 's/2/better x/; s/8/y/' > two", ":");
+
+    assertThat(
+            is(RunStatus.BLOCKED, workbench.run(WORK, "", IN_PLACE)).failures().getFirst().detail())
+        .isEqualTo("one");
+
+    workbench.restore("run", List.of("one"));
+    assertThat(repo.read("one")).contains("x", "y");
+  }
+
+  @Test
   void honestWorkOnUncommittedFilesIsNoLoss() throws Exception {
     repo.sh(
         """

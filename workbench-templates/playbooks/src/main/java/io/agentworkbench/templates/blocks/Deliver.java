@@ -1,8 +1,5 @@
 package io.agentworkbench.templates.blocks;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import io.agentworkbench.ActionContext;
 import io.agentworkbench.AgentStep;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
@@ -10,11 +7,6 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.templates.internal.text.Texts;
 import io.agentworkbench.workspace.Delivery;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -157,7 +149,12 @@ public final class Deliver {
     policy.brief(agent, state);
     flow.blockIf(
         "unsettled",
-        flow.task("conflicts", conflicts, Shape.listOf(String.class), Deliver::unsettled).check(),
+        flow.task(
+                "conflicts",
+                conflicts,
+                Shape.listOf(String.class),
+                (files, context) -> context.workspace().unsettled(files))
+            .check(),
         files -> !files.isEmpty(),
         files ->
             "The conflict with your tree is not settled in %s. Settle it in the run's checkout, and resume."
@@ -173,21 +170,5 @@ public final class Deliver {
             "Together with your latest edits, %s. Mend that in your tree or in the run's checkout, and resume."
                 .formatted(before.orElseThrow().checks().judgement().evidence()));
     return agent.call();
-  }
-
-  private static List<String> unsettled(List<String> files, ActionContext context)
-      throws IOException {
-    List<String> open = new ArrayList<>();
-    for (String name : files) {
-      Path file = context.workspace().root().resolve(name);
-      if (Files.exists(Path.of(file + Delivery.ASIDE), LinkOption.NOFOLLOW_LINKS)
-          || (Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
-              && Files.readString(file, ISO_8859_1)
-                  .lines()
-                  .anyMatch(line -> line.matches("<{7} .*")))) {
-        open.add(name);
-      }
-    }
-    return open;
   }
 }

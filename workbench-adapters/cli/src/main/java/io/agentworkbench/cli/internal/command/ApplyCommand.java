@@ -2,6 +2,7 @@ package io.agentworkbench.cli.internal.command;
 
 import com.google.auto.service.AutoService;
 import io.agentworkbench.Shape;
+import io.agentworkbench.cli.internal.Blocked;
 import io.agentworkbench.cli.internal.Exit;
 import io.agentworkbench.cli.internal.RelayOptions;
 import io.agentworkbench.cli.internal.RunJson;
@@ -10,6 +11,7 @@ import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.internal.text.PlainText;
+import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.RunResult;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -35,7 +37,12 @@ public final class ApplyCommand implements Subcommand {
     try (WorkbenchClient store = setup.client()) {
       RunResult<?> run = store.result(runId);
       RelayOptions.requireTerminal(setup, run, "apply", runId);
-      List<String> applied = force ? store.forceApply(runId) : store.apply(runId);
+      List<String> applied;
+      try {
+        applied = force ? store.forceApply(runId) : store.apply(runId);
+      } catch (ConflictException e) {
+        throw run.checkout().isPresent() ? new Blocked(e) : e;
+      }
       setup.print(
           RunJson.brief(run).put("verified", false).set("applied", Shape.toJson(applied)),
           applied.isEmpty()

@@ -32,7 +32,7 @@ public final class Questions {
         .shown()
         .forEach(
             (label, value) -> {
-              List<String> lines = Json.text(value).lines().toList();
+              List<String> lines = readable(value).lines().toList();
               text.add("  " + Text.line(label, 100) + ":");
               lines.stream().limit(maxLines).forEach(line -> text.add("  | " + line));
               if (lines.size() > maxLines) {
@@ -46,6 +46,16 @@ public final class Questions {
         .deadline()
         .ifPresent(deadline -> text.add("  Open until " + Text.time(deadline) + "."));
     return text.toString();
+  }
+
+  /** A list of texts as a list, and other data as JSON. */
+  private static String readable(JsonNode value) {
+    return value.isArray() && !value.isEmpty() && value.valueStream().allMatch(JsonNode::isTextual)
+        ? value
+            .valueStream()
+            .map(item -> "- " + item.textValue().lines().collect(joining("\n  ")))
+            .collect(joining("\n"))
+        : Json.text(value);
   }
 
   /** Text where the question wants text; otherwise JSON, with yes and no for a truth value. */
