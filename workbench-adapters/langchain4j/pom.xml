@@ -27,6 +27,12 @@
       <artifactId>langchain4j-core</artifactId>
       <version>${langchain4j.version}</version>
     </dependency>
+    <!-- Finds and calls @Tool methods. -->
+    <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j</artifactId>
+      <version>${langchain4j.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.langchain4j</groupId>
       <artifactId>langchain4j-http-client-jdk</artifactId>

@@ -41,6 +41,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -66,7 +67,7 @@ public final class ChatRuntime implements AgentRuntime {
 
   @Override
   public Set<Capability> capabilities() {
-    return Set.of(Capability.SCHEMA, Capability.READ_ONLY, Capability.IMAGES);
+    return Set.of(Capability.SCHEMA, Capability.READ_ONLY, Capability.IMAGES, Capability.TOOLS);
   }
 
   @Override
@@ -92,7 +93,7 @@ public final class ChatRuntime implements AgentRuntime {
             .collect(joining(", "));
     return tools.isEmpty()
         ? Optional.empty()
-        : Optional.of("has no tools, so it cannot give its agent " + tools);
+        : Optional.of("has no tools of its own, so it cannot give its agent " + tools);
   }
 
   @Override
@@ -103,7 +104,13 @@ public final class ChatRuntime implements AgentRuntime {
   @Override
   public AgentResult call(AgentRequest request, AgentContext context) throws InterruptedException {
     ChatModel model = source.model(request, context);
-    ChatRequest.Builder chat = ChatRequest.builder().messages(messages(request));
+    List<ChatMessage> messages = new ArrayList<>(messages(request));
+    messages.addAll(ToolMessages.of(request.turns()));
+    ChatRequest.Builder chat = ChatRequest.builder().messages(messages);
+    if (!request.hostTools().isEmpty()) {
+      chat.toolSpecifications(
+          request.hostTools().stream().map(ToolMessages::specification).toList());
+    }
     request.model().ifPresent(chat::modelName);
     ChatResponse response;
     try {
@@ -111,13 +118,21 @@ public final class ChatRuntime implements AgentRuntime {
     } catch (RuntimeException e) {
       throw failures.sort(e);
     }
-    return result(response, !model.defaultRequestParameters().stopSequences().isEmpty());
+    return result(
+        response,
+        !model.defaultRequestParameters().stopSequences().isEmpty(),
+        !request.hostTools().isEmpty());
   }
 
   private static ChatResponse send(
       ChatModel model, ChatRequest.Builder chat, AgentRequest request, CallContext context) {
     ChatRequest plain = chat.build();
-    Optional<ResponseFormat> format = request.schema().flatMap(ChatRuntime::format);
+    // Many servers hold every response to the format, which leaves the model no way to call a tool.
+    Optional<ResponseFormat> format =
+        request
+            .schema()
+            .filter(unused -> request.hostTools().isEmpty())
+            .flatMap(ChatRuntime::format);
     if (format.isPresent() && model.supportedCapabilities().contains(RESPONSE_FORMAT_JSON_SCHEMA)) {
       try {
         return model.chat(chat.responseFormat(format.get()).build());
@@ -183,7 +198,7 @@ public final class ChatRuntime implements AgentRuntime {
     }
   }
 
-  private AgentResult result(ChatResponse response, boolean hasStopSequences) {
+  private AgentResult result(ChatResponse response, boolean hasStopSequences, boolean hasTools) {
     Usage usage = usage(response.tokenUsage());
     String text = response.aiMessage().text();
     if (response.finishReason() == FinishReason.LENGTH) {
@@ -191,17 +206,20 @@ public final class ChatRuntime implements AgentRuntime {
           Kind.CALL, "ran out of output tokens: raise 'maxTokens' or ask for less.", usage);
     }
     // OTHER is all that LangChain4j tells of a refusal in mid-answer, or a full context window.
-    if (text == null
+    if ((response.aiMessage().hasToolExecutionRequests() ? !hasTools : text == null)
         || (response.finishReason() == FinishReason.OTHER && !hasStopSequences)
-        || response.finishReason() == FinishReason.CONTENT_FILTER
-        || response.aiMessage().hasToolExecutionRequests()) {
+        || response.finishReason() == FinishReason.CONTENT_FILTER) {
       throw failures.of(
           Kind.CALL,
           "gave no whole answer (" + response.finishReason() + "): reword or shorten the prompt.",
           usage);
     }
-    return AgentResult.builder()
-        .text(text)
+    AgentResult.Builder result = AgentResult.builder();
+    if (response.aiMessage().hasToolExecutionRequests()) {
+      ToolMessages.addRequests(response.aiMessage(), result);
+    }
+    return result
+        .text(Objects.toString(text, ""))
         .usage(usage)
         .model(Optional.ofNullable(response.modelName()).filter(model -> !model.isBlank()))
         .build();

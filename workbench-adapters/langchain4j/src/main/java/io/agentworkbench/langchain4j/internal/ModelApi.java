@@ -92,6 +92,7 @@ public abstract class ModelApi implements AgentRuntime.Provider {
           .maxTokens(requireNonNullElse(options.maxTokens(), MAX_TOKENS))
           .supportedCapabilities(capabilities(options))
           .customParameters(effort(options))
+          .returnThinking(true)
           .httpClientBuilder(new Http())
           .timeout(TIMEOUT)
           .maxRetries(0)
@@ -107,6 +108,7 @@ public abstract class ModelApi implements AgentRuntime.Provider {
           .maxTokens(requireNonNullElse(options.maxTokens(), MAX_TOKENS))
           .supportedCapabilities(capabilities(options))
           .customParameters(effort(options))
+          .returnThinking(true)
           .httpClientBuilder(new Http())
           .timeout(TIMEOUT)
           .build();

@@ -64,6 +64,43 @@ final class MockStream {
     close();
   }
 
+  /** Ends it with a call of a tool. */
+  void callTool(String name, String arguments) throws IOException {
+    TextNode text = TextNode.valueOf(arguments);
+    switch (path) {
+      case "/v1/messages" ->
+          event("content_block_stop", "'index': 0")
+              .event(
+                  "content_block_start",
+                  "'index': 1, 'content_block': {'type': 'tool_use', 'id': 't1', 'name': '"
+                      + name
+                      + "', 'input': {}}")
+              .event(
+                  "content_block_delta",
+                  "'index': 1, 'delta': {'type': 'input_json_delta', 'partial_json': " + text + "}")
+              .event("content_block_stop", "'index': 1")
+              .event(
+                  "message_delta",
+                  "'delta': {'stop_reason': 'tool_use'}, 'usage': {'output_tokens': 20}")
+              .event("message_stop", "'index': 0")
+              .close();
+      case "/api/chat" ->
+          raw("{'message': {'role': 'assistant', 'content': '', 'tool_calls': [{'function': {'name': '"
+                  + name
+                  + "', 'arguments': "
+                  + arguments
+                  + "}}]}, 'done': false}\n")
+              .finish();
+      default ->
+          raw("data: {'choices': [{'delta': {'tool_calls': [{'index': 0, 'id': 't1', 'function': {'name': '"
+                  + name
+                  + "', 'arguments': "
+                  + text
+                  + "}}]}}]}\n\n")
+              .finish();
+    }
+  }
+
   void close() {
     exchange.close();
   }

@@ -3,6 +3,7 @@ package io.agentworkbench.opentelemetry.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.internal.text.ModelFamilies;
 import io.agentworkbench.run.Event;
@@ -60,12 +61,44 @@ final class Attempt {
     Optional<String> name =
         switch (call.kind()) {
           case AGENT -> Optional.of(agent(spans, call, attributes));
-          case TASK, TOOL -> Optional.of(tool(spans, call, attributes));
+          case TASK, TOOL ->
+              Optional.of(
+                  tool(
+                      spans,
+                      call.request().path("name").asText(),
+                      call.key(),
+                      call.request().path("input"),
+                      attributes));
           case COMMAND -> Optional.of(program(spans, call, attributes));
           default -> Optional.empty();
         };
     return name.map(
         it -> new Attempt(spans, spans.start(it, parent, time, attributes), call.kind()));
+  }
+
+  /** An agent's call of a Java tool. */
+  static Attempt start(Spans spans, Context parent, ToolCall call, Instant time) {
+    AttributesBuilder attributes =
+        Attributes.builder().put(Spans.STEP_PATH, call.step()).put("workbench.call.id", call.id());
+    // A refused call may name anything, which is the agent's text and no name for a span.
+    String name =
+        tool(
+            spans,
+            call.key().isEmpty() ? "(refused)" : call.tool(),
+            call.key(),
+            call.input(),
+            attributes);
+    return new Attempt(spans, spans.start(name, parent, time, attributes), StepKind.TOOL);
+  }
+
+  void finished(ToolCall call, Instant time) {
+    span.setAttribute("workbench.tool.status", call.status().name());
+    span.setAllAttributes(spans.text("gen_ai.tool.call.result", call::result));
+    spans.status(
+        span,
+        call.succeeded() ? RunStatus.COMPLETED : RunStatus.FAILED,
+        Optional.of(new Failure(call.step(), Failure.Kind.TASK, call.result(), "", true)));
+    span.end(time);
   }
 
   private static String agent(Spans spans, Event.CallStarted call, AttributesBuilder attributes) {
@@ -88,13 +121,13 @@ final class Attempt {
     return "invoke_agent " + name;
   }
 
-  private static String tool(Spans spans, Event.CallStarted call, AttributesBuilder attributes) {
-    String name = call.request().path("name").asText();
+  private static String tool(
+      Spans spans, String name, String key, JsonNode input, AttributesBuilder attributes) {
     attributes
         .put(Spans.OPERATION, "execute_tool")
         .put("gen_ai.tool.name", name)
-        .put("gen_ai.tool.call.id", call.key())
-        .putAll(spans.text("gen_ai.tool.call.arguments", call.request().path("input")::toString));
+        .put("gen_ai.tool.call.id", key)
+        .putAll(spans.text("gen_ai.tool.call.arguments", input::toString));
     return "execute_tool " + name;
   }
 

@@ -1,5 +1,6 @@
 package io.agentworkbench.opentelemetry.internal;
 
+import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunStatus;
@@ -90,6 +91,18 @@ final class Branch {
     if (attempt != null) {
       attempt.finished(call, time);
     }
+  }
+
+  void toolStarted(ToolCall call, Instant time) {
+    Optional.ofNullable(attempts.put(call.id(), Attempt.start(spans, context, call, time)))
+        .ifPresent(earlier -> earlier.end(RunStatus.SUSPENDED, time));
+  }
+
+  /** One that never ran has had no start. */
+  void toolFinished(ToolCall call, Instant time) {
+    Optional.ofNullable(attempts.remove(call.id()))
+        .orElseGet(() -> Attempt.start(spans, context, call, time))
+        .finished(call, time);
   }
 
   void rejected(Event.AttemptRejected rejection, Instant time) {

@@ -1,5 +1,6 @@
 package io.agentworkbench.opentelemetry.internal;
 
+import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
@@ -60,6 +61,8 @@ public final class RunTrace {
               .ifPresent(branch -> branch.end(step.status(), time));
       case Event.CallStarted call -> at(call.step()).callStarted(call, time);
       case Event.CallFinished call -> at(call.step()).callFinished(call, time);
+      case Event.ToolStarted(ToolCall call) -> at(call.step()).toolStarted(call, time);
+      case Event.ToolFinished(ToolCall call) -> at(call.step()).toolFinished(call, time);
       case Event.AttemptRejected rejected -> at(rejected.step()).rejected(rejected, time);
       case Event.GateChecked checked -> gate(checked.gate(), time);
       case Event.ArtifactSaved saved ->

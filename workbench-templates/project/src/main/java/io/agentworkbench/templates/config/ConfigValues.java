@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.agent.Price;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
+import io.agentworkbench.agent.ToolServer;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.SandboxSettings;
@@ -12,6 +13,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -46,6 +48,8 @@ final class ConfigValues {
                   "tools",
                   "onlyTools",
                   "deniedTools",
+                  "hostTools",
+                  "mcpServers",
                   "instructions",
                   "readOnly"))
           .toList();
@@ -207,8 +211,31 @@ final class ConfigValues {
         .onlyTools(
             Optional.of(node.get("onlyTools")).filter(YamlNode::isPresent).map(ConfigValues::texts))
         .deniedTools(texts(node.get("deniedTools")))
+        .hostTools(texts(node.get("hostTools")))
+        .mcpServers(servers(node.get("mcpServers")))
         .readOnly(node.get("readOnly").bool().orElse(false))
         .build();
+  }
+
+  private static Map<String, ToolServer> servers(YamlNode node) {
+    Map<String, ToolServer> servers = new LinkedHashMap<>();
+    node.entries()
+        .forEach(
+            (name, server) -> {
+              server.allowKeys("command", "variables", "url", "tokenVariable");
+              try {
+                servers.put(
+                    name,
+                    new ToolServer(
+                        texts(server.get("command")),
+                        texts(server.get("variables")),
+                        text(server.get("url")),
+                        text(server.get("tokenVariable"))));
+              } catch (IllegalArgumentException wrong) {
+                server.problem(String.valueOf(wrong.getMessage()));
+              }
+            });
+    return servers;
   }
 
   private static Route route(YamlNode node) {

@@ -57,6 +57,7 @@ public final class ShowCommand implements Subcommand.ReadOnly {
     json.set("costByRole", Shape.toJson(byRole));
     json.set("costByModel", Shape.toJson(byModel));
     json.set("agentCalls", Shape.toJson(run.agentCalls()));
+    json.set("toolCalls", Shape.toJson(run.toolCalls()));
     json.set("rejections", Shape.toJson(run.rejections()));
     json.set("replies", Shape.toJson(run.replies()));
     json.set("limits", Shape.toJson(run.limits()));

@@ -6,6 +6,7 @@ import io.agentworkbench.Judgement;
 import io.agentworkbench.Reply;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
@@ -73,6 +74,16 @@ public final class EventLines {
       case Event.CallStarted call -> started(call, entry.time());
       case Event.Activity activity -> activity(activity);
       case Event.CallFinished call -> finished(call, entry.time());
+      case Event.ToolFinished(ToolCall call) ->
+          line(
+              call.succeeded() ? Tone.GOOD : Tone.NOTICE,
+              call.step(),
+              "tool "
+                  + call.tool()
+                  + " "
+                  + (call.succeeded()
+                      ? PlainText.words(call.status())
+                      : "gave an error: " + call.result()));
       case Event.CallPostponed call ->
           line(
               call.waits() ? Tone.NOTICE : Tone.DETAIL,

@@ -4,22 +4,30 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Spend;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One delivery of a call, and what became of it. */
 final class Attempt {
-  private static final Pattern CRITIC = Pattern.compile("@\\d+-critic\\d*$");
+  private static final Pattern CRITIC = Pattern.compile("@\\d+-critic\\d*(\\.\\d+)?(-turn\\d+)?$");
+  private static final Pattern TURN = Pattern.compile("@[^/]*-turn(\\d+)$");
 
   final Event.CallStarted start;
   final Span span;
   final List<String> activity = new ArrayList<>();
+
+  /** The calls of Java tools that it led to, by id. */
+  final Map<String, ToolCall> toolCalls = new LinkedHashMap<>();
+
   Optional<Event.CallFinished> finish = Optional.empty();
   Optional<Event.AttemptRejected> rejection = Optional.empty();
 
@@ -57,7 +65,17 @@ final class Attempt {
     if (exit != 0) {
       return new Outcome(Tone.WARN, "exit code " + exit);
     }
-    return new Outcome(Tone.GOOD, isAgent() ? "answered" : "done");
+    return new Outcome(
+        Tone.GOOD, askedForTools() ? "asked for tools" : isAgent() ? "answered" : "done");
+  }
+
+  boolean askedForTools() {
+    return isAgent() && value().has("turn");
+  }
+
+  /** Its number, if it is a later turn of an agent that calls tools. */
+  Optional<String> turn() {
+    return TURN.matcher(start.call()).results().map(found -> found.group(1)).findFirst();
   }
 
   boolean isAgent() {

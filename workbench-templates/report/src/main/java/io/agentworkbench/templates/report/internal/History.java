@@ -1,6 +1,7 @@
 package io.agentworkbench.templates.report.internal;
 
 import io.agentworkbench.StepKind;
+import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
@@ -144,6 +145,14 @@ final class History {
       case Event.Activity line ->
           attempt(line.call()).ifPresent(it -> it.activity.add(line.text()));
       case Event.CallFinished call -> finished(call);
+      case Event.ToolStarted(ToolCall call) -> {
+        working.add(call.id());
+        note(call);
+      }
+      case Event.ToolFinished(ToolCall call) -> {
+        working.remove(call.id());
+        note(call);
+      }
       case Event.AttemptRejected rejection ->
           attempt(rejection.call()).ifPresent(it -> it.rejection = Optional.of(rejection));
       case Event.Retired retired -> retired.calls().forEach(call -> retire(call, why(retired)));
@@ -246,6 +255,10 @@ final class History {
 
   private Optional<Attempt> attempt(String call) {
     return Optional.ofNullable(latest.get(call));
+  }
+
+  private void note(ToolCall call) {
+    attempt(call.call()).ifPresent(it -> it.toolCalls.put(call.id(), call));
   }
 
   private void note(String step, RunEvent entry) {

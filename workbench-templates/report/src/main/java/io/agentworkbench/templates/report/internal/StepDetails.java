@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Artifact;
@@ -33,9 +34,10 @@ record StepDetails(Values values, Gates gates, Map<String, String> artifactIds) 
     step.failures.forEach(failure -> body.add(failure(failure)));
     int number = 0;
     for (Attempt attempt : step.attempts) {
-      number += attempt.isCritic() ? 0 : 1;
+      number += attempt.isCritic() || attempt.turn().isPresent() ? 0 : 1;
       String title = attempt.isCritic() ? "Critic of attempt " + number : "Attempt " + number;
-      body.add(attempt(step, attempt, title));
+      body.add(
+          attempt(step, attempt, title + attempt.turn().map(turn -> ", turn " + turn).orElse("")));
     }
     Set<String> files = new HashSet<>();
     for (RunEvent note : step.notes) {
@@ -110,7 +112,20 @@ record StepDetails(Values values, Gates gates, Map<String, String> artifactIds) 
         folded("Activity", String.join("\n", attempt.activity))
             .map(fold -> fold.flag("open", outcome.tone() == Tone.BUSY)),
         result(attempt),
+        attempt.toolCalls.values().stream().map(this::toolCall),
         attempt.finish.flatMap(finish -> folded("Standard error", finish.stderr())));
+  }
+
+  private Html toolCall(ToolCall call) {
+    Tone tone =
+        call.succeeded()
+            ? Tone.GOOD
+            : call.status() == ToolCall.Status.FAILED ? Tone.BAD : Tone.WARN;
+    return tag(
+        "div",
+        tag("h4", "Tool " + call.tool() + " ", Html.pill(tone, PlainText.words(call.status()))),
+        values.json(call.input()),
+        folded("What the agent was told", call.result()));
   }
 
   private static List<String> facts(Attempt attempt) {
@@ -164,7 +179,10 @@ record StepDetails(Values values, Gates gates, Map<String, String> artifactIds) 
       return List.of();
     }
     return switch (attempt.start.kind()) {
-      case AGENT -> answer(value);
+      case AGENT ->
+          attempt.askedForTools()
+              ? folded("Its text", value.path("text").asText()).stream().toList()
+              : answer(value);
       case COMMAND ->
           value.path("output").asText().isBlank()
               ? List.of()

@@ -4,9 +4,11 @@ import io.agentworkbench.AgentStep;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.agent.Skill;
+import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Agent steps. */
 final class AgentSteps {
@@ -32,6 +34,7 @@ final class AgentSteps {
             .toList();
     settings.add((step, bindings) -> step.skills(Ref.of(skills)));
     settings.add(writes(site));
+    settings.add(tools(site));
     Critics critics = Critics.read(site, type, Shape::toJson);
     settings.add((step, bindings) -> critics.addTo(step::critic, step::retries, bindings));
     site.timeout().ifPresent(timeout -> settings.add((step, bindings) -> step.timeout(timeout)));
@@ -61,6 +64,23 @@ final class AgentSteps {
     return (step, bindings) -> {
       step.prompt(prompt);
       data.forEach((label, value) -> step.with(label, value.data(bindings)));
+    };
+  }
+
+  private static Setting tools(StepSource site) {
+    List<String> names = new ArrayList<>();
+    for (YamlNode tool : site.get("tools").oneOrMany()) {
+      String name = tool.text().orElse("");
+      site.surroundings().toolRefusal(name).ifPresent(tool::problem);
+      if (names.contains(name)) {
+        tool.problem("the tool '" + name + "' is given twice. Keep one.");
+      }
+      names.add(name);
+    }
+    Optional<Integer> maxTurns = site.get("maxTurns").integer(1, Integer.MAX_VALUE);
+    return (step, bindings) -> {
+      names.forEach(name -> step.tools(name));
+      maxTurns.ifPresent(step::maxTurns);
     };
   }
 
