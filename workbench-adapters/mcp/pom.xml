@@ -13,10 +13,6 @@
   <artifactId>workbench-mcp</artifactId>
   <description>Serves workflows over the Model Context Protocol.</description>
 
-  <properties>
-    <mcp.version>2.2.0</mcp.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.agentworkbench</groupId>
@@ -25,18 +21,14 @@
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
       <artifactId>mcp-core</artifactId>
-      <version>${mcp.version}</version>
     </dependency>
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
       <artifactId>mcp-json-jackson2</artifactId>
-      <version>${mcp.version}</version>
     </dependency>
-    <!-- The SDK asks for a release candidate. -->
     <dependency>
       <groupId>io.projectreactor</groupId>
       <artifactId>reactor-core</artifactId>
-      <version>3.9.0</version>
     </dependency>
   </dependencies>
 

@@ -5,6 +5,10 @@ import io.agentworkbench.spi.AgentRuntime;
 module io.agentworkbench.agents {
   requires transitive io.agentworkbench.api;
   requires com.google.common;
+  requires io.modelcontextprotocol.sdk.mcp.core;
+  requires io.modelcontextprotocol.sdk.mcp.json.jackson2;
+  requires org.reactivestreams;
+  requires reactor.core;
 
   exports io.agentworkbench.agents;
 

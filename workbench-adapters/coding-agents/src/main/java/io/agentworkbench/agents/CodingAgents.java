@@ -116,6 +116,7 @@ public final class CodingAgents {
     private Optional<String> family = Optional.empty();
     private boolean inheritDefaults = true;
     private boolean restrictsTools;
+    private boolean callsTools;
     private String name;
 
     private Builder(String name, Function<Setup, AgentRuntime> factory) {
@@ -195,11 +196,22 @@ public final class CodingAgents {
       return this;
     }
 
+    /**
+     * For {@code exec} alone: whether its program uses the {@code mcpServers} that it reads, each a
+     * {@code command} with {@code args} and {@code env}, or a {@code url} with {@code headers}. The
+     * one named {@code host} has the step's Java tools. Otherwise steps with tools are refused.
+     */
+    public Builder callsTools(boolean callsTools) {
+      this.callsTools = callsTools;
+      return this;
+    }
+
     /** Starts nothing: a missing program is reported by the first call, or by {@code diagnose}. */
     public AgentRuntime build() {
       Environment environment = new Environment(variables, inherited, inheritDefaults);
       return factory.apply(
-          new Setup(name, program, arguments, model, family, environment, restrictsTools));
+          new Setup(
+              name, program, arguments, model, family, environment, restrictsTools, callsTools));
     }
   }
 }

@@ -8,8 +8,8 @@ import io.agentworkbench.langchain4j.internal.GivenStream;
 import io.agentworkbench.spi.AgentRuntime;
 
 /**
- * Makes runtimes of LangChain4j chat models. Such an agent has no files: it has its Java tools,
- * prompt and images alone, which suits planners, critics and routers.
+ * Makes runtimes of LangChain4j chat models. Such an agent has no files and no shell: only its
+ * prompt, its images and its step's Java tools.
  *
  * <p>The runtimes "anthropic", "openai" and "ollama" are found by name, and need no code.
  *

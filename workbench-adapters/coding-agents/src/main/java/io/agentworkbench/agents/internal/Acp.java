@@ -39,7 +39,13 @@ public final class Acp extends ProgramRuntime {
 
   @Override
   public Set<Capability> capabilities() {
-    return Set.of(Capability.READ_ONLY, Capability.FILES, Capability.SESSIONS, Capability.IMAGES);
+    return Set.of(
+        Capability.READ_ONLY,
+        Capability.FILES,
+        Capability.SESSIONS,
+        Capability.IMAGES,
+        Capability.TOOLS,
+        Capability.MCP_SERVERS);
   }
 
   @Override
@@ -57,7 +63,7 @@ public final class Acp extends ProgramRuntime {
   }
 
   @Override
-  AgentResult converse(AgentRequest request, AgentContext context)
+  AgentResult converse(AgentRequest request, AgentContext context, McpServers servers)
       throws IOException, InterruptedException {
     try (AgentProcess child =
         program.start(program.in(request.workspace(), setup.arguments()), context)) {
@@ -67,7 +73,7 @@ public final class Acp extends ProgramRuntime {
       Optional<Session> earlier = request.session().map(Session::parse);
 
       ObjectNode where = Json.object().put("cwd", request.workspace().toAbsolutePath().toString());
-      where.putArray("mcpServers");
+      where.set("mcpServers", servers.forAcp(abilities, faults));
       earlier.ifPresent(session -> where.put("sessionId", session.id()));
       JsonNode state = agent.request(earlier.isPresent() ? "session/load" : "session/new", where);
       Session session = earlier.orElse(Session.fresh(state.path("sessionId").asText()));

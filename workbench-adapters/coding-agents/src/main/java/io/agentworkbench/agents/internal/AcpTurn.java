@@ -133,6 +133,9 @@ final class AcpTurn {
 
   private boolean granted(JsonNode call) {
     String kind = call.path("kind").asText("other");
+    if (kind.equals("other") && McpServers.isTitleOf(request, call.path("title").asText())) {
+      return true;
+    }
     ToolRules rules = ToolRules.of(request);
     Set<String> likes =
         switch (kind) {

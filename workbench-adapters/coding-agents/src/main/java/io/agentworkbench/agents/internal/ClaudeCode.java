@@ -74,6 +74,8 @@ public final class ClaudeCode extends ProgramRuntime {
         Capability.FILES,
         Capability.SESSIONS,
         Capability.IMAGES,
+        Capability.TOOLS,
+        Capability.MCP_SERVERS,
         Capability.SKILLS,
         Capability.NOTES);
   }
@@ -150,17 +152,17 @@ public final class ClaudeCode extends ProgramRuntime {
   }
 
   @Override
-  AgentResult converse(AgentRequest request, AgentContext context)
+  AgentResult converse(AgentRequest request, AgentContext context, McpServers servers)
       throws IOException, InterruptedException {
     Optional<ObjectSchema> schema =
         request.schema().filter(ClaudeCode::carries).map(ObjectSchema::of);
     notes().forEach(context::activity);
     ClaudeEvents events = new ClaudeEvents(request, schema, context::activity);
-    Exit exit = run(request, schema, events, context);
+    Exit exit = run(request, schema, events, context, servers);
     if (schema.isPresent() && !events.started() && exit.stderr().contains("--json-schema")) {
       // It refused the schema before calling the model, so nothing is paid twice.
       events = new ClaudeEvents(request, Optional.empty(), context::activity);
-      exit = run(request, Optional.empty(), events, context);
+      exit = run(request, Optional.empty(), events, context, servers);
     }
     if (events.gaveUpAtOnce()) {
       waitUnknown.set(true);
@@ -178,9 +180,10 @@ public final class ClaudeCode extends ProgramRuntime {
       AgentRequest request,
       Optional<ObjectSchema> schema,
       ClaudeEvents events,
-      AgentContext context)
+      AgentContext context,
+      McpServers servers)
       throws IOException, InterruptedException {
-    List<String> arguments = new ArrayList<>();
+    List<String> arguments = new ArrayList<>(servers.forClaudeCode());
     Collections.addAll(
         arguments,
         "-p",
@@ -206,7 +209,7 @@ public final class ClaudeCode extends ProgramRuntime {
                     arguments, "--resume=" + Session.parse(id).id(), "--fork-session"));
     arguments.addAll(setup.arguments());
 
-    ProcessBuilder process = program.in(request.workspace(), arguments);
+    ProcessBuilder process = servers.give(program.in(request.workspace(), arguments));
     // A few retries save a long call from a blip. The program's own ten take three minutes.
     process.environment().putIfAbsent("CLAUDE_CODE_MAX_RETRIES", "4");
     // After its answer it would wait for a server that it has started, which never ends.

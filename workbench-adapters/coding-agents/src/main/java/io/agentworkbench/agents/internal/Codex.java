@@ -54,6 +54,8 @@ public final class Codex extends ProgramRuntime {
         Capability.FILES,
         Capability.SESSIONS,
         Capability.IMAGES,
+        Capability.TOOLS,
+        Capability.MCP_SERVERS,
         Capability.SKILLS);
   }
 
@@ -186,7 +188,7 @@ public final class Codex extends ProgramRuntime {
   }
 
   @Override
-  AgentResult converse(AgentRequest request, AgentContext context)
+  AgentResult converse(AgentRequest request, AgentContext context, McpServers servers)
       throws IOException, InterruptedException {
     try (ScratchFolder scratch = ScratchFolder.create()) {
       List<String> arguments = new ArrayList<>(List.of("exec", "--json", "--skip-git-repo-check"));
@@ -196,6 +198,7 @@ public final class Codex extends ProgramRuntime {
           new CodexSandbox(request, ProgramState.CODEX.folder(program.variables()));
       arguments.addAll(sandbox.open());
       arguments.addAll(toolOptions(request));
+      arguments.addAll(servers.forCodex());
       model(request).ifPresent(model -> arguments.add("--model=" + model));
       thinking(request, Map.of("off", "none", "max", "xhigh"))
           .ifPresent(
@@ -225,7 +228,7 @@ public final class Codex extends ProgramRuntime {
 
       String skills = request.skills().stream().map(s -> "$" + s.name() + " ").collect(joining());
       CodexEvents events = new CodexEvents(earlier, schema, sandbox, zone(), context::activity);
-      ProcessBuilder process = program.in(request.workspace(), arguments);
+      ProcessBuilder process = servers.give(program.in(request.workspace(), arguments));
       CodexMountPoints mountPoints = CodexMountPoints.in(request.workspace());
       try (AgentProcess child = program.start(process, context)) {
         child.send(skills + prompt);

@@ -3,6 +3,7 @@ package io.agentworkbench.agents.internal;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Sets;
 import io.agentworkbench.Shape;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Usage;
@@ -39,7 +40,15 @@ public final class Exec extends ProgramRuntime {
 
   @Override
   public Set<Capability> capabilities() {
-    return Set.of(Capability.SCHEMA, Capability.READ_ONLY, Capability.FILES);
+    Set<Capability> always = Set.of(Capability.SCHEMA, Capability.READ_ONLY, Capability.FILES);
+    return setup.callsTools()
+        ? Sets.union(always, Set.of(Capability.TOOLS, Capability.MCP_SERVERS))
+        : always;
+  }
+
+  @Override
+  boolean listsTools() {
+    return false;
   }
 
   @Override
@@ -54,7 +63,7 @@ public final class Exec extends ProgramRuntime {
   }
 
   @Override
-  AgentResult converse(AgentRequest request, AgentContext context)
+  AgentResult converse(AgentRequest request, AgentContext context, McpServers servers)
       throws IOException, InterruptedException {
     ObjectNode input =
         Json.object()
@@ -81,6 +90,10 @@ public final class Exec extends ProgramRuntime {
     if (!context.labels().isEmpty()) {
       input.set("labels", Shape.toJson(context.labels()));
     }
+
+    Optional.of(servers.forExec())
+        .filter(all -> !all.isEmpty())
+        .ifPresent(all -> input.set("mcpServers", all));
     request.onlyTools().ifPresent(only -> input.set("onlyTools", Shape.toJson(only)));
     Program.Output output;
     try (AgentProcess child =

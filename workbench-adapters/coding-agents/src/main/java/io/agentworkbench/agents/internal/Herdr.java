@@ -82,7 +82,7 @@ public final class Herdr extends ProgramRuntime {
   }
 
   @Override
-  AgentResult converse(AgentRequest request, AgentContext context)
+  AgentResult converse(AgentRequest request, AgentContext context, McpServers servers)
       throws IOException, InterruptedException {
     HerdrAgent.Client herdr =
         arguments ->

@@ -53,6 +53,8 @@ public final class Pi extends ProgramRuntime {
         Capability.FILES,
         Capability.SESSIONS,
         Capability.IMAGES,
+        Capability.TOOLS,
+        Capability.MCP_SERVERS,
         Capability.SKILLS,
         Capability.NOTES);
   }
@@ -121,14 +123,14 @@ public final class Pi extends ProgramRuntime {
   }
 
   @Override
-  AgentResult converse(AgentRequest request, AgentContext context)
+  AgentResult converse(AgentRequest request, AgentContext context, McpServers servers)
       throws IOException, InterruptedException {
     try (ScratchFolder scratch = ScratchFolder.create()) {
       List<String> arguments = new ArrayList<>(List.of("-p", "--mode", "json"));
       Collections.addAll(arguments, "--tools", String.join(",", tools(request)));
       Path notes = scratch.write("notes.jsonl", "");
       Collections.addAll(
-          arguments, "-e", scratch.write("gate.js", gate(request, notes)).toString());
+          arguments, "-e", scratch.write("gate.js", gate(servers, request, notes)).toString());
       String excluded =
           ToolRules.of(request).denied().stream()
               .filter(ToolRules.Tool::isMcp)
@@ -155,7 +157,7 @@ public final class Pi extends ProgramRuntime {
 
       PiEvents events = new PiEvents(request, context::activity);
       try (AgentProcess child =
-          program.start(program.in(request.workspace(), arguments), context)) {
+          program.start(servers.give(program.in(request.workspace(), arguments)), context)) {
         child.send(prompt);
         child.endInput();
         return events.result(follow(child, events, notes, context));
@@ -210,7 +212,8 @@ public final class Pi extends ProgramRuntime {
         .toList();
   }
 
-  private static String gate(AgentRequest request, Path notes) throws IOException {
+  private static String gate(McpServers servers, AgentRequest request, Path notes)
+      throws IOException {
     ToolRules rules = ToolRules.of(request);
     ObjectNode policy =
         Json.object()
@@ -230,7 +233,11 @@ public final class Pi extends ProgramRuntime {
             .set(
                 "needed",
                 Shape.toJson(
-                    extensions(rules).stream().filter(name -> !name.contains("*")).toList()));
+                    Stream.concat(
+                            extensions(rules).stream().filter(name -> !name.contains("*")),
+                            servers.namesInPi())
+                        .toList()));
+    policy.set("servers", servers.forPi());
     return "const policy = "
         + policy
         + ";\n"

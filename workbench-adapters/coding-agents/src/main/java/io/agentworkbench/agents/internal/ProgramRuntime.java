@@ -38,7 +38,7 @@ abstract class ProgramRuntime implements AgentRuntime {
     this.program = new Program(setup, faults, ownVariables);
   }
 
-  abstract AgentResult converse(AgentRequest request, AgentContext context)
+  abstract AgentResult converse(AgentRequest request, AgentContext context, McpServers servers)
       throws IOException, InterruptedException;
 
   /** Throws if the program, which exists, would not work. */
@@ -52,6 +52,11 @@ abstract class ProgramRuntime implements AgentRuntime {
   @Override
   public Map<Path, Bounds.Access> sandboxNeeds() throws IOException {
     return state().isPresent() ? state().get().needs(program.variables()) : Map.of();
+  }
+
+  /** Whether its program always asks a server for its tools before it starts to work. */
+  boolean listsTools() {
+    return true;
   }
 
   /** The family of the model that the program chooses by itself. */
@@ -80,15 +85,26 @@ abstract class ProgramRuntime implements AgentRuntime {
   @Override
   public final AgentResult call(AgentRequest request, AgentContext context)
       throws InterruptedException {
-    UnaryOperator<String> mask = Secrets.ofEnvironment(program.variables())::mask;
-    try {
-      AgentResult result = goOn(request, new MaskedContext(context, mask));
+    Secrets secrets = Secrets.ofEnvironment(program.variables());
+    try (McpServers servers = new McpServers(request, context, program.variables(), faults)) {
+      secrets = secrets.and(Secrets.ofEnvironment(servers.variables()));
+      UnaryOperator<String> mask = secrets::mask;
+      AgentResult result =
+          goOn(servers.granted(request), new MaskedContext(context, mask), servers);
+      if (servers.toolsWereMissed() && listsTools()) {
+        throw faults.failure(
+            Kind.FATAL,
+            "answered without its Java tools, as it never connected to their MCP server: see that its settings allow one named '"
+                + McpServers.HOST
+                + "'.",
+            result.usage());
+      }
       return AgentResult.builder()
           .from(result)
           .refusedTools(result.refusedTools().stream().map(mask).toList())
           .build();
     } catch (AgentException e) {
-      throw e.withMessage(mask.apply(String.valueOf(e.getMessage())));
+      throw e.withMessage(secrets.mask(String.valueOf(e.getMessage())));
     } catch (IOException e) {
       // An interrupt that meets a file or a pipe shows as an I/O error.
       if (Thread.interrupted()) {
@@ -114,19 +130,24 @@ abstract class ProgramRuntime implements AgentRuntime {
   }
 
   /** Finishes the request in the session that holds its beginning, if there is one. */
-  private AgentResult goOn(AgentRequest request, AgentContext context)
+  private AgentResult goOn(AgentRequest request, AgentContext context, McpServers servers)
       throws IOException, InterruptedException {
-    if (request.unfinishedSession().isPresent()) {
+    Optional<AgentRequest> continued =
+        request
+            .unfinishedSession()
+            .map(
+                session ->
+                    AgentRequest.builder()
+                        .from(request)
+                        .session(session)
+                        .prompt(GO_ON + request.notes().map(notes -> "\n\n" + notes).orElse(""))
+                        .images(List.of())
+                        .skills(List.of())
+                        .build())
+            .or(() -> LaterTurns.inSession(request));
+    if (continued.isPresent()) {
       try {
-        return converse(
-            AgentRequest.builder()
-                .from(request)
-                .session(request.unfinishedSession())
-                .prompt(GO_ON + request.notes().map(notes -> "\n\n" + notes).orElse(""))
-                .images(List.of())
-                .skills(List.of())
-                .build(),
-            context);
+        return converse(continued.get(), context, servers);
       } catch (AgentException e) {
         if (e.kind() != Kind.CALL || e.usage().inputTokens().isPresent()) {
           throw e;
@@ -135,7 +156,7 @@ abstract class ProgramRuntime implements AgentRuntime {
             "The work starts again, as its session cannot be continued. " + e.getMessage());
       }
     }
-    return converse(request, context);
+    return converse(LaterTurns.afresh(request), context, servers);
   }
 
   final void requireVersion() throws InterruptedException {

@@ -52,8 +52,10 @@ public final class Providers {
           "exec",
           settings ->
               CodingAgents.exec(settings.list("program"))
-                  .restrictsTools(settings.flag("restrictsTools", false)),
-          "restrictsTools");
+                  .restrictsTools(settings.flag("restrictsTools", false))
+                  .callsTools(settings.flag("callsTools", false)),
+          "restrictsTools",
+          "callsTools");
     }
   }
 

@@ -11,7 +11,8 @@ public record Setup(
     Optional<String> model,
     Optional<String> family,
     Environment environment,
-    boolean restrictsTools) {
+    boolean restrictsTools,
+    boolean callsTools) {
   public Setup {
     program = List.copyOf(program);
     arguments = List.copyOf(arguments);

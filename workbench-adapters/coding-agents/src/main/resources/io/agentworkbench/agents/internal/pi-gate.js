@@ -25,6 +25,7 @@ function seconds(header) {
 }
 
 export default function (pi) {
+  for (const [name, server] of Object.entries(policy.servers)) pi.registerMcpServer(name, server);
   // Pi itself passes over a tool that it does not have.
   pi.on("agent_start", () => {
     const missing = policy.needed.filter((name) => !pi.getAllTools().some((tool) => tool.name === name));

@@ -30,6 +30,11 @@ public record Turn(Map<String, ?> fields) {
     return new Turn(Map.of("tool", name, "args", arguments));
   }
 
+  /** Calls a tool of an MCP server, by whichever name the program has offered it. */
+  public static Turn mcp(String server, String name, Map<String, ?> arguments) {
+    return new Turn(Map.of("server", server, "tool", name, "args", arguments));
+  }
+
   /** Fails with an HTTP status. */
   public static Turn status(int status) {
     return new Turn(Map.of("status", status));

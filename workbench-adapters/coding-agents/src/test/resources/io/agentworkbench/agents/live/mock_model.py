@@ -51,6 +51,8 @@ def responses(turn, model, n):
     if "tool" in turn:
         item = {"type": "function_call", "id": f"fc_{n}", "call_id": f"call_{n}",
                 "name": turn["tool"], "arguments": json.dumps(turn["args"])}
+        if "namespace" in turn:
+            item["namespace"] = turn["namespace"]
     else:
         item = {"type": "message", "id": f"msg_{n}", "role": "assistant",
                 "content": [{"type": "output_text", "text": turn["text"], "annotations": []}]}
@@ -130,6 +132,12 @@ def translate(turn, dialect, body):
     def call(tool, **args):
         return {"tool": tool, "args": args}
 
+    if "server" in turn:
+        server, tool = turn["server"], turn["tool"]
+        return {anthropic: {**turn, "tool": f"mcp__{server}__{tool}"},
+                chat: {**turn, "tool": f"mcp__{server}__{tool.replace('-', '_')}"},
+                responses: {**turn, "tool": tool.replace("-", "_"), "namespace": f"mcp__{server}"},
+                gemini: {**turn, "tool": f"mcp_{server}_{tool}"}}[dialect]
     if "write" in turn:
         path, content = turn["write"], turn["content"]
         shell = f"printf %s {shlex.quote(content)} > {shlex.quote(path)}"
