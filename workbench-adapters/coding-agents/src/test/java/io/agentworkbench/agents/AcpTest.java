@@ -4,13 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.agentworkbench.Shape;
+import io.agentworkbench.agent.ToolServer;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.spi.AgentException.Kind;
+import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
+import io.agentworkbench.spi.ToolSpec;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 /** The streams named after Gemini were captured; the others are written from the protocol. */
@@ -71,7 +77,8 @@ class AcpTest extends RuntimeFixture {
     AgentResult second =
         call(agent(HELLO, SESSION, update(cost + "0.60}"), end), r -> r.session(first.session()));
 
-    assertThat(second.usage()).isEqualTo(Usage.tokens(130, 20).withCache(30, 0).withCost(new BigDecimal("0.35")));
+    assertThat(second.usage())
+        .isEqualTo(Usage.tokens(130, 20).withCache(30, 0).withCost(new BigDecimal("0.35")));
     assertThat(sent().get(1).at("/params/sessionId").asText()).isEqualTo("S");
   }
 
@@ -174,5 +181,39 @@ class AcpTest extends RuntimeFixture {
   private JsonNode sent() throws IOException {
     return new ObjectMapper()
         .readTree("[" + String.join(",", Files.readAllLines(scratch.resolve("sent"))) + "]");
+  }
+
+  @Test
+  void anAnswerFromAnAgentThatNeverGotItsToolsDoesNotCount() {
+    ToolSpec tool = new ToolSpec("refund", "Pays.", Shape.toJson(Map.of("type", "object")), false);
+
+    fails(
+            Kind.FATAL,
+            () ->
+                call(
+                    agent(HELLO, SESSION, chunk("", "I have refunded it."), END),
+                    request -> request.addHostTools(tool)))
+        .contains("without its Java tools");
+  }
+
+  @Test
+  void aServerAtAnAddressGetsItsTokenIfTheAgentCanConnect() throws Exception {
+    Consumer<AgentRequest.Builder> docs =
+        request ->
+            request.putMcpServers(
+                "docs", ToolServer.at("https://docs.example/mcp").withTokenVariable("DOCS_TOKEN"));
+    String able = HELLO.replace("'loadSession':true", "'mcpCapabilities':{'http':true}");
+
+    call(agent(able, SESSION, END).environment("DOCS_TOKEN", "t0ken"), docs);
+
+    assertThat(sent().get(1).at("/params/mcpServers/0").toString())
+        .contains(
+            "https://docs.example/mcp", "{\"name\":\"Authorization\",\"value\":\"Bearer t0ken\"}");
+    fails(
+            Kind.FATAL,
+            () -> call(agent(HELLO, SESSION, END).environment("DOCS_TOKEN", "t0ken"), docs))
+        .contains("by HTTP");
+    fails(Kind.FATAL, () -> call(agent(able, SESSION, END), docs))
+        .contains("needs the variable DOCS_TOKEN");
   }
 }

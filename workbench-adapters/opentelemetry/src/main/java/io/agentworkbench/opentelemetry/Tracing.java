@@ -43,7 +43,8 @@ import java.util.concurrent.ConcurrentHashMap;
  *       {@code .usage.input_tokens}, {@code .usage.output_tokens}; {@code workbench.cost.usd},
  *       {@code .runtime}, {@code .call.id}, {@code .call.repeat}
  *   <li>{@code execute_tool NAME}: an action or a host's tool; {@code gen_ai.operation.name},
- *       {@code gen_ai.tool.name}, {@code gen_ai.tool.call.id}
+ *       {@code gen_ai.tool.name}, {@code gen_ai.tool.call.id}; for an agent's call of one, {@code
+ *       workbench.tool.status}
  *   <li>{@code exec PROGRAM}: a command or a check; {@code process.executable.name}, {@code
  *       process.exit.code}
  * </ul>

@@ -152,4 +152,26 @@ class AttributesTest extends Traced {
           .isEqualTo(RunStatus.FAILED);
     }
   }
+
+  @Test
+  void anAgentsToolCallsAreSpansOfItsStepWithoutTheirContent() {
+    agents
+        .onAny()
+        .callTool("look_up", "private order")
+        .callTool("private name", "")
+        .answer("Done.");
+    Action<String, String> lookUp =
+        Action.of("look_up", String.class, String.class, (order, context) -> "private result")
+            .withDescription("Finds.");
+
+    RunResult<String> result =
+        run((flow, goal) -> flow.agent("help").prompt("Help.").tools(lookUp));
+
+    assertThat(span("execute_tool look_up").getParentSpanId())
+        .isEqualTo(span("agent help").getSpanId());
+    assertThat(attribute(span("execute_tool look_up"), "gen_ai.tool.call.id"))
+        .isEqualTo(result.toolCalls().getFirst().key());
+    assertThat(attribute(span("execute_tool (refused)"), "workbench.status")).isEqualTo("FAILED");
+    assertThat(spans().toString()).doesNotContain("private");
+  }
 }

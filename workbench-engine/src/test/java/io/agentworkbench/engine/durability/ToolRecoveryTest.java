@@ -15,6 +15,7 @@ import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.AgentContext;
+import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.ToolRequest;
 import java.io.IOException;
 import java.util.List;
@@ -131,6 +132,25 @@ class ToolRecoveryTest extends Sessions {
         .singleElement()
         .matches(failure -> failure.message().contains("after 3 turns"));
     assertThat(keys).hasSize(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aWaitingCallOutlivesAProgramThatBreaksDownOrDoesNotStop(boolean breaksDown) {
+    behaviour =
+        (request, context) -> {
+          do {
+            refund(context, "broken");
+          } while (!breaksDown);
+          throw new AgentException(AgentException.Kind.TRANSIENT, "overloaded").withSession("s1");
+        };
+    Workflow<String, String> careful = helping(refund.withApproval());
+    assertThat(run(careful).questions()).hasSize(1);
+
+    behaviour = (request, context) -> request.turns().getFirst().results().getFirst().text();
+
+    assertThat(approve(careful).output().toString()).contains("receipt 1");
+    assertThat(keys).hasSize(1);
   }
 
   @Test

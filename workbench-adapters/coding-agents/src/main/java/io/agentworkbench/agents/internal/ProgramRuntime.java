@@ -94,9 +94,9 @@ abstract class ProgramRuntime implements AgentRuntime {
       if (servers.toolsWereMissed() && listsTools()) {
         throw faults.failure(
             Kind.FATAL,
-            "answered without its Java tools, as it never connected to their MCP server: see that its settings allow one named '"
+            "answered without its Java tools, as it never connected to their MCP server, '"
                 + McpServers.HOST
-                + "'.",
+                + "': let its settings allow that. Gemini CLI starts servers only in a folder that it trusts, or with --skip-trust.",
             result.usage());
       }
       return AgentResult.builder()

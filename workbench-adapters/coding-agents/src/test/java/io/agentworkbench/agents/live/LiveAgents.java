@@ -240,4 +240,35 @@ public final class LiveAgents implements AutoCloseable {
       Files.copy(content, file);
     }
   }
+
+  /**
+   * The settings for an engine whose sandbox has no network. The program gets a model of its own in
+   * there, which plays each script from its start. This class's folder must be writable.
+   */
+  public Map<String, Object> settingsWithoutNetwork(String runtime) throws IOException {
+    Path tools = tools().toRealPath();
+    variable("PATH", tools.resolve("node/bin") + ":/usr/bin:/bin");
+    Path wrapper =
+        Files.writeString(
+            folder.resolve("alone"),
+            """
+      #!/bin/bash
+      folder='%s'
+      [ "$(tail -n +3 /proc/net/dev | grep -vcE ' (lo|tunl0|sit0|ip6tnl0|ip_vti0|ip6_vti0|gre0|gretap0|erspan0|ip6gre0):')" = 0 ] || exit 70
+      coproc /usr/bin/python3 "$folder/mock_model.py" 18080 "$folder/rules.jsonl" "$folder/requests.jsonl"
+      read -r <&"${COPROC[0]}"
+      mapfile -t variables <"$folder/variables"
+      /usr/bin/env -i "WORKBENCH_TOOLS_KEY=$WORKBENCH_TOOLS_KEY" "${variables[@]}" '%s' "$@"
+      """
+                .formatted(
+                    folder, tools.resolve("node_modules/.bin").resolve(PROGRAMS.get(runtime))));
+    Files.setPosixFilePermissions(wrapper, PosixFilePermissions.fromString("rwx------"));
+    return Map.of(
+        "program",
+        wrapper.toString(),
+        "inheritDefaults",
+        false,
+        "environment",
+        Map.of("HOME", home().toString(), "PATH", tools.resolve("node/bin") + ":/usr/bin:/bin"));
+  }
 }

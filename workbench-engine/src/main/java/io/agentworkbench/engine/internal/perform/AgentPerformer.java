@@ -155,19 +155,19 @@ record AgentPerformer(Services services) {
     AgentCall facts =
         facts(
             agent, delivery, request, AgentResult.builder().usage(usage).session(session).build());
-    if (delivery.aborted()) {
-      return Performed.interrupted(Optional.of(facts));
-    }
-    if (known.kind() == AgentException.Kind.CALL
-        && delivery.tools != null
-        && !delivery.tools.deferred().isEmpty()) {
-      // It was told to stop, and may have done so without the answer that its program insists on.
+    if (delivery.tools != null && !delivery.tools.deferred().isEmpty()) {
+      // However its turn ended, it waits for those calls. Merely going on, it would answer without
+      // them.
       return new Performed(
           Event.Ending.SETTLED,
-          recorded(AgentResult.ofText(""), delivery),
+          recorded(AgentResult.builder().session(session).build(), delivery),
           Optional.empty(),
           Optional.of(facts));
     }
+    if (delivery.aborted()) {
+      return Performed.interrupted(Optional.of(facts));
+    }
+
     Failure.Kind kind =
         switch (known.kind()) {
           case CALL -> Failure.Kind.AGENT;

@@ -20,6 +20,9 @@ final class RunningToolCalls {
       "This call has not been made yet: it has to wait, perhaps for a person's approval. Do not repeat it or work around it."
           + " End your turn now, with any answer. You will then be told its result, and can go on.";
 
+  /** How many more calls an agent may make once it has been told to stop, before it is stopped. */
+  private static final int PATIENCE = 10;
+
   private final Delivery delivery;
   private final ReentrantLock lock = new ReentrantLock();
   private final List<ToolRequest> deferred = new CopyOnWriteArrayList<>();
@@ -30,6 +33,8 @@ final class RunningToolCalls {
   private final List<ToolResult> earlier = new ArrayList<>();
 
   private final Set<String> readOnly = new HashSet<>();
+
+  private int unheeded;
 
   RunningToolCalls(Delivery delivery, Effect.Agent agent) {
     this.delivery = delivery;
@@ -44,9 +49,14 @@ final class RunningToolCalls {
     return List.copyOf(deferred);
   }
 
-  ToolResult call(ToolRequest request) throws InterruptedException {
+  ToolResult call(ToolRequest given) throws InterruptedException {
+    ToolRequest request =
+        new ToolRequest(given.id(), given.tool(), delivery.masked(given.arguments()));
     lock.lockInterruptibly();
     try {
+      if (!deferred.isEmpty() && ++unheeded > PATIENCE) {
+        delivery.abort();
+      }
       if (delivery.over()) {
         return new ToolResult(request, "The call that had this tool has ended.", true);
       }

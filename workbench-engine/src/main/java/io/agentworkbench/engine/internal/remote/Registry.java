@@ -126,6 +126,10 @@ final class Registry {
   }
 
   private static Object fixedArguments(Node node) {
+    if (node.op() instanceof Op.Agent agent) {
+      // Actions travel by number, so all workers must have the same ones.
+      return agent.tools().actions().stream().map(Action::name).toList();
+    }
     return node.op() instanceof Op.Command command
             && command.arguments() instanceof Expr.Constant fixed
         ? fixed.value()

@@ -15,6 +15,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
@@ -498,5 +499,25 @@ class YamlWorkflowsTest {
                 parse(
                     "name: w\nsteps: [{tool: pay, retry: {attempts: 2}}, {tool: pay, id: b, retry: {on: timeout}}]"))
         .hasMessageContainingAll("'on' is missing", "'timeout' is not the name of an exception");
+  }
+
+  @Test
+  void anAgentCallsTheRegisteredToolsThatItsStepNames() {
+    bench.agents.onAny().callTool("look_up", "A-1");
+    WorkbenchBuilder engine =
+        bench
+            .engine()
+            .tool(
+                Action.of("look_up", String.class, String.class, (order, context) -> "shipped")
+                    .withDescription("Finds."));
+
+    RunResult<JsonNode> result =
+        Bench.run(
+            engine,
+            parse("name: help\nsteps:\n  - agent: Help.\n    tools: [look_up]\n    maxTurns: 2\n"),
+            "{}");
+
+    assertThat(result.toolCalls()).map(ToolCall::result).containsExactly("shipped", "shipped");
+    assertThat(Bench.failures(result)).contains("after 2 turns");
   }
 }

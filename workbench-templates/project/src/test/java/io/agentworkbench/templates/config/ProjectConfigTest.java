@@ -7,6 +7,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Price;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
+import io.agentworkbench.agent.ToolServer;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.SandboxSettings;
 import java.io.IOException;
@@ -171,5 +172,25 @@ class ProjectConfigTest {
                     "prices:\n  a: {input: 1}\n  b: {input: -1, output: 1}\n  c:", "f"))
         .hasMessageContainingAll(
             "f:2: 'output' is missing", "f:3: a price cannot be negative", "f:4: a price needs");
+  }
+
+  @Test
+  void aRoleNamesHostToolsAndMcpServers() throws IOException {
+    Files.createDirectory(project.resolve(".agents"));
+    String role =
+        "roles:\n  clerk:\n    hostTools: [refund]\n    mcpServers:\n      docs: {command: [docs, --stdio], variables: [%s]}\n";
+    Files.writeString(project.resolve(ProjectConfig.PATH), role.formatted("DOCS_TOKEN"));
+
+    assertThat(ProjectConfig.load(project).roles())
+        .containsExactly(
+            Role.named("clerk")
+                .addHostTools("refund")
+                .putMcpServers(
+                    "docs", ToolServer.command("docs", "--stdio").withVariables("DOCS_TOKEN"))
+                .build());
+
+    Files.writeString(project.resolve(ProjectConfig.PATH), role.formatted("DOCS_TOKEN=abc"));
+    assertThatThrownBy(() -> ProjectConfig.load(project))
+        .hasMessageContaining("names of environment variables");
   }
 }

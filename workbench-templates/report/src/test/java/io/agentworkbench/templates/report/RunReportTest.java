@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.agentworkbench.Action;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.Parallel;
 import io.agentworkbench.Ref;
@@ -351,5 +352,31 @@ class RunReportTest {
     assertThat(text(runs.page(id), "timeline")).contains("No step has begun.");
     assertThatThrownBy(() -> RunReport.of(workbench.result(id), workbench.events(id, 1)))
         .hasMessageContaining("needs all of its events");
+  }
+
+  @Test
+  void aStepShowsTheToolCallsOfEachTurn() {
+    runs.agents
+        .onAny()
+        .callTool("look_up", "<b>A-1</b>")
+        .callTool("wire", "all")
+        .answer("It is late.");
+    Action<String, String> lookUp =
+        Action.of("look_up", String.class, String.class, (order, context) -> "shipped")
+            .withDescription("Finds.");
+
+    String page = runs.pageOf((flow, goal) -> flow.agent("help").prompt("Help.").tools(lookUp));
+
+    assertThat(text(page, "timeline"))
+        .containsSubsequence(
+            "Attempt 1 asked for tools",
+            "Tool look_up done",
+            "A-1",
+            "shipped",
+            "Attempt 1, turn 2",
+            "Tool wire refused",
+            "Attempt 1, turn 3 answered",
+            "It is late.");
+    assertThat(page).doesNotContain("<b>A-1");
   }
 }
