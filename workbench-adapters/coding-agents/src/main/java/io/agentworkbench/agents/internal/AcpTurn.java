@@ -133,7 +133,7 @@ final class AcpTurn {
 
   private boolean granted(JsonNode call) {
     String kind = call.path("kind").asText("other");
-    if (kind.equals("other") && McpServers.isTitleOf(request, call.path("title").asText())) {
+    if (kind.equals("other") && McpServers.serve(request, call)) {
       return true;
     }
     ToolRules rules = ToolRules.of(request);
@@ -176,7 +176,7 @@ final class AcpTurn {
   private JsonNode remember(JsonNode mention) {
     ObjectNode call =
         toolCalls.computeIfAbsent(mention.path("toolCallId").asText(), id -> Json.object());
-    Stream.of("kind", "title", "rawInput", "locations")
+    Stream.of("kind", "title", "rawInput", "locations", "_meta")
         .filter(mention::hasNonNull)
         .forEach(key -> call.set(key, mention.path(key)));
     return call;

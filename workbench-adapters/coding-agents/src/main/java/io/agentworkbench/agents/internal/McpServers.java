@@ -199,16 +199,20 @@ final class McpServers implements AutoCloseable {
     return all;
   }
 
-  /** Whether an ACP agent's title for a tool call is that of a tool of the request's servers. */
-  static boolean isTitleOf(AgentRequest request, String title) {
+  /**
+   * Whether an ACP agent asks to call a tool of the request's servers. The protocol has no field
+   * for that: Gemini CLI adds one, and others put the tool's whole name in the title.
+   */
+  static boolean serve(AgentRequest request, JsonNode call) {
+    JsonNode named = call.at("/_meta/gemini-cli/mcp/server_name");
     return Stream.concat(
             request.mcpServers().keySet().stream(),
             request.hostTools().stream().limit(1).map(any -> HOST))
         .anyMatch(
             name ->
-                title.matches(
-                    "mcp__@__[\\w-]+|[\\w.-]+ \\(@ MCP Server\\)|Tool: @/[\\w-]+"
-                        .replace("@", name)));
+                named.isTextual()
+                    ? named.asText().equals(name)
+                    : call.path("title").asText().matches("mcp__" + name + "__[\\w-]+"));
   }
 
   @Override
