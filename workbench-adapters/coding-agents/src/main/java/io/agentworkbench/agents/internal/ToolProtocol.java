@@ -56,8 +56,7 @@ final class ToolProtocol implements McpStatelessServerTransport {
    * The calls whose client has given up or gone before their result. If it asks again it has not
    * seen them end, so it gets that result and no second effect.
    */
-  private final Map<ToolRequest, CompletableFuture<ToolResult>> abandoned =
-      new ConcurrentHashMap<>();
+  private final Map<ToolRequest, Exchange> abandoned = new ConcurrentHashMap<>();
 
   private volatile @Nullable McpStatelessServerHandler handler;
   private volatile boolean listed;
@@ -151,10 +150,10 @@ final class ToolProtocol implements McpStatelessServerTransport {
     private boolean answered;
 
     ToolResult call(ToolRequest wanted) {
-      CompletableFuture<ToolResult> earlier = abandoned.remove(wanted);
+      Exchange earlier = abandoned.remove(wanted);
       request.complete(wanted);
       try {
-        result.complete(earlier != null ? earlier.join() : context.callTool(wanted));
+        result.complete(earlier != null ? earlier.result.join() : context.callTool(wanted));
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
       } finally {
@@ -169,13 +168,13 @@ final class ToolProtocol implements McpStatelessServerTransport {
 
     private synchronized void keep(ToolRequest wanted) {
       if (!answered) {
-        abandoned.put(wanted, result);
+        abandoned.put(wanted, this);
       }
     }
 
     synchronized void answered(boolean now) {
       answered = now;
-      abandoned.values().remove(result);
+      abandoned.values().remove(this);
     }
   }
 

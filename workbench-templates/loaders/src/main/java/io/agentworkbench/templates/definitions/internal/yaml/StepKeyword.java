@@ -5,7 +5,7 @@ import java.util.Locale;
 
 /** The kinds of step, each with the keys that it takes besides its own, id and phase. */
 enum StepKeyword {
-  AGENT("with output role skills readOnly mayWrite produces critic retries timeout"),
+  AGENT("with output role skills tools maxTurns readOnly mayWrite produces critic retries timeout"),
   TOOL("with output repeatable retry critic retries timeout"),
   COMMAND("mayFail check offline repeatable mayWrite produces critic retries timeout"),
   ASK("output show timeout"),
