@@ -1,6 +1,7 @@
 package io.agentworkbench;
 
 import java.time.Duration;
+import java.util.function.Consumer;
 
 /**
  * A request for a person's approval. Anything but an approval blocks the run, unless the step says
@@ -36,4 +37,20 @@ public interface ApprovalStep extends Ref<Reply> {
 
   /** How long the question stays open. Then the run is blocked: silence never approves. */
   ApprovalStep timeout(Duration timeout);
+
+  /** Posts a message to the host's inbox if nobody has replied this long after it was asked. */
+  ApprovalStep remindAfter(Duration delay);
+
+  /**
+   * Runs these steps instead, such as a task that sends a mail. The question stays open, and a
+   * reply stops them. If they fail, that is a tolerated failure. Each call adds a reminder.
+   */
+  ApprovalStep remindAfter(Duration delay, Consumer<Flow> steps);
+
+  /**
+   * Runs {@code escalation} if nobody has replied this long after it was asked. The question stays
+   * open, and the first reply counts: its own, or the escalation's value. That may be a refusal of
+   * the workflow's making, but it approves only if an approval step inside has given it.
+   */
+  ApprovalStep escalateAfter(Duration delay, Body<Reply> escalation);
 }

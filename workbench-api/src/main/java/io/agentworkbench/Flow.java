@@ -5,6 +5,8 @@ import io.agentworkbench.workspace.ChangeDescription;
 import io.agentworkbench.workspace.Delivery;
 import io.agentworkbench.workspace.Integration;
 import io.agentworkbench.workspace.Worktree;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,8 +18,8 @@ import java.util.function.Predicate;
 
 /**
  * One scope of a workflow under definition. Its steps run in the order written; only {@link
- * #parallel} and {@link #pipeline} overlap work. A step's id must be unique in its scope, and is
- * how a resumed run recognises finished work.
+ * #parallel}, {@link #pipeline} and {@link #race} overlap work. A step's id must be unique in its
+ * scope, and is how a resumed run recognises finished work.
  *
  * <p>A flow is valid only inside the body that received it, and is not thread-safe.
  *
@@ -207,6 +209,40 @@ public interface Flow {
 
   /** Asks a person to approve. */
   ApprovalStep approval(String id);
+
+  /**
+   * Waits this long from when the run gets here, without holding a thread; other branches go on.
+   * Its value is the time at which it was due.
+   */
+  default Ref<Instant> sleep(String id, Duration duration) {
+    return sleep(id, Ref.of(duration));
+  }
+
+  /** The same with a computed duration. One that is not positive is over at once. */
+  Ref<Instant> sleep(String id, Ref<Duration> duration);
+
+  /** Waits until this time, unless it has passed. */
+  Ref<Instant> sleepUntil(String id, Ref<Instant> time);
+
+  /**
+   * Waits for a signal of this name, without holding a thread, and gives its value. Signals that
+   * came earlier are kept, and each goes to one step, oldest first. A step that runs again gets the
+   * signal that it had.
+   */
+  default <T> Ref<T> signal(String name, Class<T> type) {
+    return signal(name, name, Shape.of(type));
+  }
+
+  /** The same with an id of its own, and any shape. A name has one shape in a workflow. */
+  <T> Ref<T> signal(String id, String name, Shape<T> shape);
+
+  /** Takes the first of several branches to end, and stops the others. */
+  default <T> RaceStep<T> race(String id, Class<T> result) {
+    return race(id);
+  }
+
+  /** The same for a result that a class cannot name: {@code flow.<List<Bid>>race(...)}. */
+  <T> RaceStep<T> race(String id);
 
   /**
    * Saves a file: a string as text, a byte array as it is, and anything else as JSON. It replaces

@@ -30,5 +30,8 @@ public enum StepKind {
   INTEGRATE,
   DELIVER,
   BLOCK_IF,
-  TOLERATE
+  TOLERATE,
+  SLEEP,
+  SIGNAL,
+  RACE
 }

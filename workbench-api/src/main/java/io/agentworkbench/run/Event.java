@@ -237,8 +237,29 @@ public interface Event {
   /** A person is asked, on behalf of {@code call}. */
   record QuestionAsked(String call, Question question) implements Event {}
 
-  /** The first reply to a question has arrived. */
-  record QuestionAnswered(String question, Reply reply) implements Event {}
+  /** A step begins to wait. Its {@link CallFinished} has the time due, or the signal's value. */
+  record WaitStarted(Wait waiting) implements Event {}
+
+  /** A step no longer waits, as it has lost a race or the run no longer comes by it. */
+  record WaitWithdrawn(String step) implements Event {}
+
+  /** From now on the run accepts signals of this name whose values fit the JSON Schema. */
+  record SignalDeclared(String name, JsonNode schema) implements Event {}
+
+  /** A signal has arrived. */
+  record SignalReceived(Signal signal) implements Event {}
+
+  /**
+   * The first reply to a question has arrived.
+   *
+   * @param given when it was given, if that may be well before this event
+   */
+  record QuestionAnswered(String question, Reply reply, Optional<Instant> given) implements Event {
+    /** A reply that is recorded as it is given. */
+    public QuestionAnswered(String question, Reply reply) {
+      this(question, reply, Optional.empty());
+    }
+  }
 
   /** A question, and any reply to it, no longer counts. */
   record QuestionClosed(String question, QuestionClosed.Cause cause) implements Event {

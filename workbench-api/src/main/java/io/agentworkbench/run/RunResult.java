@@ -71,6 +71,12 @@ public interface RunResult<O> {
   /** The questions that wait for a reply. */
   List<Question> questions();
 
+  /** The steps that wait for a time or a signal. */
+  List<Wait> waits();
+
+  /** The signals that it has accepted, in order, whether or not a step has taken them. */
+  List<Signal> signals();
+
   /** The replies given so far, each with what it answered, in order. */
   List<Replied> replies();
 

@@ -4,7 +4,7 @@ package io.agentworkbench.run;
 public enum RunStatus {
   /** A process is driving it. */
   RUNNING,
-  /** It rests until a person replies. */
+  /** It rests until a person replies, a signal comes or a time is reached. */
   WAITING,
   /** Its engine was closed, or its process died. */
   SUSPENDED,

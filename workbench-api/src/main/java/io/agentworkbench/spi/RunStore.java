@@ -3,8 +3,13 @@ package io.agentworkbench.spi;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.run.RunEvent;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Keeps the journals of runs. Its methods throw {@link io.agentworkbench.run.UnknownRunException}
@@ -44,6 +49,43 @@ public interface RunStore {
 
   /** Removes a post, if there is one. */
   void removePost(String runId, String key);
+
+  /**
+   * Notes, durably, when an engine should take up the run if nobody holds it then, in place of any
+   * earlier note; empty removes the note. Any process may call it. If two do at once, either note
+   * or both may stay. Only runs that wait for times or signals get one.
+   *
+   * <p>By default the note is a post. Override this and {@link #wakeTimes} with an index.
+   *
+   * @param time a whole number of milliseconds, not before 1970
+   */
+  default void setWakeTime(String runId, Optional<Instant> time) {
+    Set<String> earlier = WakePosts.among(posts(runId)).keySet();
+    Optional<String> key = time.map(WakePosts::key);
+    key.ifPresent(note -> post(runId, note, ""));
+    earlier.stream()
+        .filter(note -> !key.equals(Optional.of(note)))
+        .forEach(note -> removePost(runId, note));
+  }
+
+  /**
+   * The runs with a {@linkplain #setWakeTime note} for {@code latest} or earlier, each with its
+   * earliest. An engine whose workflows wait for times or signals asks once a second.
+   */
+  default Map<String, Instant> wakeTimes(Instant latest) {
+    Map<String, Instant> times = new HashMap<>();
+    for (String runId : runs()) {
+      try {
+        WakePosts.among(posts(runId)).values().stream()
+            .filter(time -> !time.isAfter(latest))
+            .min(Comparator.naturalOrder())
+            .ifPresent(time -> times.put(runId, time));
+      } catch (WorkbenchException deletedOrDamaged) {
+        // One run must not keep the others asleep.
+      }
+    }
+    return times;
+  }
 
   /** A private folder for the run's files, such as the copy of uncommitted work. Made on demand. */
   Path folder(String runId);

@@ -12,6 +12,7 @@ import io.agentworkbench.internal.json.EventJson;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.Signal;
 import io.agentworkbench.spi.ArtifactStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -116,6 +117,11 @@ public interface Backend {
     /** Throws unless the run takes this note. */
     void requireTakesNote(String text);
 
+    /**
+     * Whether the signal is no repeat of one that the run has. It throws if the run cannot take it.
+     */
+    boolean takes(Signal signal);
+
     /** Throws if a cluster cannot run it so. */
     <I> Opening start(Workflow<I, ?> workflow, I input, RunOptions options);
 
@@ -138,7 +144,7 @@ public interface Backend {
     /** Whether {@link #drive} has found that the workers can take the run. */
     boolean accepted();
 
-    /** Whether it only waits for a person. */
+    /** Whether it only waits for a person, a signal or a time. */
     boolean resting();
 
     /** Records a reply, or throws as {@link #requireTakes} does. */
@@ -146,6 +152,9 @@ public interface Backend {
 
     /** Records a note and gives its number, or throws as {@link #requireTakesNote} does. */
     int steer(String by, String text);
+
+    /** Records a signal if the run {@link #takes} it, and gives whether it did. */
+    boolean signal(String name, JsonNode value, String key);
 
     /** Stops the run, also before it is driven. */
     void cancel();

@@ -2,6 +2,7 @@ package io.agentworkbench.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Reply;
+import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.local.Archive;
 import io.agentworkbench.engine.internal.local.Engine;
@@ -84,7 +85,8 @@ public final class Workbench implements WorkbenchClient {
 
   /**
    * Continues the runs of registered workflows that were suspended, crashed, or have a reply or an
-   * expired question to act on. Call it once when the host starts.
+   * expired question to act on. Call it once when the host starts. Sleeps and signals do not need
+   * it.
    *
    * @return the ids of the runs that go on
    */
@@ -100,6 +102,11 @@ public final class Workbench implements WorkbenchClient {
   @Override
   public int steer(String runId, String by, String text) {
     return sessions.steer(runId, by, text);
+  }
+
+  @Override
+  public boolean signal(String runId, String name, Object value, String key) {
+    return sessions.signal(runId, name, Shape.toJson(value).deepCopy(), key);
   }
 
   @Override

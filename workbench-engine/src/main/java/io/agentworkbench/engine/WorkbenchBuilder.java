@@ -71,6 +71,7 @@ public final class WorkbenchBuilder {
   private ToolPolicy toolPolicy = call -> Optional.empty();
   private Limits limits = Limits.defaults();
   private int concurrency = 16;
+  private boolean wakesStoredRuns = true;
   private List<String> setup = List.of();
 
   WorkbenchBuilder() {}
@@ -261,11 +262,21 @@ public final class WorkbenchBuilder {
   }
 
   /**
-   * Lets this engine continue the workflow's runs by itself: after a reply, at a deadline and in
-   * {@link Workbench#recover}.
+   * Lets this engine continue the workflow's runs by itself: after a reply or a signal, when a
+   * sleep ends, at a deadline and in {@link Workbench#recover}.
    */
   public WorkbenchBuilder register(Workflow<?, ?> workflow) {
     workflows.add(workflow);
+    return this;
+  }
+
+  /**
+   * Whether the engine looks in its store for runs of registered workflows whose sleep has ended or
+   * that another process has signalled, as it does by default. A short-lived program would only
+   * begin their work and suspend it.
+   */
+  public WorkbenchBuilder wakeStoredRuns(boolean wake) {
+    wakesStoredRuns = wake;
     return this;
   }
 
@@ -328,7 +339,8 @@ public final class WorkbenchBuilder {
         List.copyOf(outputPaths),
         setup,
         limits,
-        List.copyOf(workflows));
+        List.copyOf(workflows),
+        wakesStoredRuns);
   }
 
   private <V> WorkbenchBuilder putOnce(Map<String, V> map, String what, String name, V value) {

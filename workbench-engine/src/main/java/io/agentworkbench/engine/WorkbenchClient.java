@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Predicate;
 
 /**
@@ -81,6 +82,26 @@ public interface WorkbenchClient extends AutoCloseable {
    * @throws ConflictException if the run has ended; use {@link ResumeOptions#withNote} then
    */
   int steer(String runId, String by, String text);
+
+  /**
+   * Sends a signal, which is durable once this returns. The run keeps it until a step waits for it,
+   * and goes on as it does after a {@linkplain #answer reply}, or in any engine that has its
+   * workflow.
+   *
+   * @throws WorkbenchException if the workflow takes no signal of this name, or not this value
+   * @throws ConflictException if the run has ended
+   */
+  default void signal(String runId, String name, Object value) {
+    signal(runId, name, value, UUID.randomUUID().toString());
+  }
+
+  /**
+   * The same for a sender that may repeat itself: of the signals with one name and key, only the
+   * first counts. A repeat is no mistake, even once the run has ended, unless its value differs.
+   *
+   * @return whether this was the first
+   */
+  boolean signal(String runId, String name, Object value, String key);
 
   /** Asks a run to stop, wherever it runs, and returns at once. One that has ended stays so. */
   void cancel(String runId);

@@ -20,7 +20,8 @@ import java.util.Optional;
  *
  * @param <S> the part's own type, for chaining
  */
-public abstract sealed class FakePart<S> permits FakeRule, FakeCommand, FakeTask, FakePerson {
+public abstract sealed class FakePart<S>
+    permits FakeRule, FakeCommand, FakeTask, FakePerson, FakeSender {
   FakePart() {}
 
   abstract ScriptedCalls<?, ?> turns();

@@ -87,6 +87,9 @@ public abstract class RunStoreContract {
         check("a run has one holder at a time", RunStoreContract::holdsExclusively),
         check("of racing holders exactly one wins", RunStoreContract::racesForHold),
         check("events are kept in order from hold to hold", RunStoreContract::keepsEvents),
+        check(
+            "a wake time replaces the one before, and goes with its run",
+            RunStoreContract::keepsWakeTimes),
         check("a reader starts after its cursor", RunStoreContract::readsFromCursor),
         check("an event becomes readable without a sync", RunStoreContract::showsUnsynced),
         check("any text and any JSON come back unchanged", RunStoreContract::keepsValues),
@@ -189,6 +192,23 @@ public abstract class RunStoreContract {
       same("events after " + after, events.subList(after, 1000), other.read(RUN, after));
     }
     same("events past the end", List.of(), other.read(RUN, Long.MAX_VALUE));
+  }
+
+  private static void keepsWakeTimes(RunStore store, RunStore other) {
+    store.create(RUN).close();
+    Instant early = Instant.parse("2030-01-01T00:00:00.001Z");
+    Instant late = Instant.parse("9999-12-31T00:00:00Z");
+    store.setWakeTime(RUN, Optional.of(early));
+    same("the runs due", Map.of(RUN, early), other.wakeTimes(early));
+    other.setWakeTime(RUN, Optional.of(late));
+    other.setWakeTime(RUN, Optional.of(late));
+    same("the runs due before their time", Map.of(), store.wakeTimes(early));
+    same("the runs due later", Map.of(RUN, late), store.wakeTimes(late));
+    store.setWakeTime(RUN, Optional.empty());
+    same("the runs due without a time", Map.of(), other.wakeTimes(late));
+    store.setWakeTime(RUN, Optional.of(early));
+    store.delete(RUN);
+    same("the runs due once deleted", Map.of(), other.wakeTimes(late));
   }
 
   private static void showsUnsynced(RunStore store, RunStore other) throws Exception {

@@ -146,6 +146,14 @@ public final class Scenario<I, O> {
     return person;
   }
 
+  /** Scripts whoever sends the signal that a step waits for. Without one, it never comes. */
+  public FakeSender signal(String step) {
+    Predicate<String> named = named(step, StepKind.SIGNAL);
+    FakeSender sender = new FakeSender();
+    setup.senders.add("signal", step, wait -> named.test(wait.step()), sender.turns());
+    return sender;
+  }
+
   /**
    * Gives each run its own copy of this folder or repository, of at most 10,000 files and 64 MiB,
    * with the workspace rules in force. Otherwise a run has an empty folder and no rules.

@@ -50,6 +50,7 @@ class InsideRunTest {
         "approve r",
         "reject r --reason no",
         "answer r yes",
+        "signal r settled yes",
         "resume r --check true",
         "resume r",
         "cancel r",

@@ -125,6 +125,11 @@ public final class TemporalWorkbench implements WorkbenchClient {
   }
 
   @Override
+  public boolean signal(String runId, String name, Object value, String key) {
+    return cluster.signal(runId, name, Shape.toJson(value), key);
+  }
+
+  @Override
   public void cancel(String runId) {
     cluster.cancel(runId);
   }

@@ -20,6 +20,7 @@ import io.agentworkbench.engine.behaviour.RoleTest;
 import io.agentworkbench.engine.behaviour.RoutingTest;
 import io.agentworkbench.engine.behaviour.TaskTest;
 import io.agentworkbench.engine.behaviour.ToolTest;
+import io.agentworkbench.engine.behaviour.WaitTest;
 import org.junit.jupiter.api.Nested;
 
 /** The engine's own behaviour tests, unchanged, on Temporal. */
@@ -106,6 +107,14 @@ class BehaviourTest {
 
   @Nested
   class Questions extends QuestionTest {
+    @Override
+    protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
+      return TestCluster.backend(configured, workflow);
+    }
+  }
+
+  @Nested
+  class Waits extends WaitTest {
     @Override
     protected Backend backend(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
       return TestCluster.backend(configured, workflow);

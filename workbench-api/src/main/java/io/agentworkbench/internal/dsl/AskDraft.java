@@ -46,6 +46,6 @@ final class AskDraft<T> extends StepDraft<T> implements AskStep<T> {
   @Override
   Op op() {
     requireJson(shape);
-    return new Op.Ask(question, ordered(shown), shape, false, false, timeout, replySlot);
+    return new Op.Ask(question, ordered(shown), shape, false, false, timeout, replySlot, Map.of());
   }
 }

@@ -15,6 +15,7 @@ import io.agentworkbench.LoopStep;
 import io.agentworkbench.Outcome;
 import io.agentworkbench.Parallel;
 import io.agentworkbench.PipelineStep;
+import io.agentworkbench.RaceStep;
 import io.agentworkbench.Ref;
 import io.agentworkbench.ReportStep;
 import io.agentworkbench.Script;
@@ -33,6 +34,8 @@ import io.agentworkbench.workspace.ChangeDescription;
 import io.agentworkbench.workspace.Delivery;
 import io.agentworkbench.workspace.Integration;
 import io.agentworkbench.workspace.Worktree;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -380,6 +383,35 @@ final class FlowDraft implements Flow {
   @Override
   public ApprovalStep approval(String id) {
     return add(id, StepKind.APPROVAL, ApprovalDraft::new);
+  }
+
+  @Override
+  public Ref<Instant> sleep(String id, Ref<Duration> duration) {
+    return leaf(id, StepKind.SLEEP, step -> new Op.Sleep(step.input(duration)));
+  }
+
+  @Override
+  public Ref<Instant> sleepUntil(String id, Ref<Instant> time) {
+    return leaf(id, StepKind.SLEEP, step -> new Op.Sleep(step.input(time)));
+  }
+
+  @Override
+  public <T> Ref<T> signal(String id, String name, Shape<T> shape) {
+    return leaf(
+        id,
+        StepKind.SIGNAL,
+        step -> {
+          if (name.isBlank() && !id.isBlank()) {
+            step.problem("the signal's name is blank. Give it one.");
+          }
+          step.requireJson(shape);
+          return new Op.Receive(name, shape);
+        });
+  }
+
+  @Override
+  public <T> RaceStep<T> race(String id) {
+    return add(id, StepKind.RACE, RaceDraft::new);
   }
 
   @Override

@@ -173,7 +173,12 @@ public sealed interface Op {
   /** Rules by name, each giving a judgement. */
   record Gate(Map<String, Expr> rules) implements Op {}
 
-  /** A question, or with no shape an approval. {@code replySlot} receives the reply. */
+  /**
+   * A question, or with no shape an approval.
+   *
+   * @param replySlot receives the reply
+   * @param bodies its reminders and its {@link #ESCALATION}, each of which begins with a sleep
+   */
   record Ask(
       Expr question,
       Map<String, Expr> shown,
@@ -181,8 +186,20 @@ public sealed interface Op {
       boolean bound,
       boolean mayRefuse,
       @Nullable Duration timeout,
-      Expr.Slot replySlot)
-      implements Op {}
+      Expr.Slot replySlot,
+      Map<String, Scope> bodies)
+      implements Op {
+    public static final String ESCALATION = "escalation";
+  }
+
+  /** A wait; {@code end} gives a duration or an instant. */
+  record Sleep(Expr end) implements Op {}
+
+  /** A wait for a signal. */
+  record Receive(String name, Shape<?> shape) implements Op {}
+
+  /** Branches of which the first to end counts. {@code winnerSlot} receives its name. */
+  record Race(Map<String, Scope> bodies, Expr.Slot winnerSlot) implements Op {}
 
   /** An artifact. */
   record Save(Expr path, Expr content, boolean inWorkspace) implements Op {}

@@ -324,7 +324,7 @@ public final class Mermaid {
     return switch (kind) {
       case AGENT -> "(%s)";
       case GATE, BLOCKED, BLOCK_IF -> "{{%s}}";
-      case ASK, APPROVAL -> "([%s])";
+      case ASK, APPROVAL, SLEEP, SIGNAL -> "([%s])";
       case ARTIFACT, REPORT, NOTIFY -> "[/%s/]";
       case CALL, SCRIPT -> "[[%s]]";
       default -> "[%s]";

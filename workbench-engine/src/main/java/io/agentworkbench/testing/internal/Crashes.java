@@ -109,6 +109,7 @@ public final class Crashes {
                                     + rule.name())));
     result.rejections().forEach(rejected -> facts.add("rejected: " + rejected.call()));
     result.questions().forEach(question -> facts.add("waits at: " + question.step()));
+    result.waits().forEach(wait -> facts.add("waits at: " + wait.step()));
     result.messages().forEach(message -> facts.add("message: " + message.text()));
     run.all(Event.CallFinished.class)
         .filter(

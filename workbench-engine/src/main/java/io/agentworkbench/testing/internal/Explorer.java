@@ -58,7 +58,7 @@ public final class Explorer {
   /** Nothing else catches a mistyped command, role or item, and every claim would hold of it. */
   private static void requireExplored(ScenarioSettings<?, ?> setup, RunOutcome<?> first) {
     List<String> parts =
-        Stream.of(setup.agents, setup.commands, setup.tasks, setup.people)
+        Stream.of(setup.agents, setup.commands, setup.tasks, setup.people, setup.senders)
             .flatMap(FakeRules::unexplored)
             .toList();
     if (!parts.isEmpty()) {

@@ -25,6 +25,8 @@ import io.agentworkbench.spi.QuestionHandler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +53,7 @@ final class FakeParticipants implements AgentRuntime, CommandRunner, ActionRunne
   private final Map<String, Reply> given = new ConcurrentHashMap<>();
   private final Set<Object> steered = Sets.newIdentityHashSet();
   private volatile Consumer<String> steering = note -> {};
+  private final Map<String, Instant> asked = new ConcurrentHashMap<>();
   private volatile boolean crashed;
 
   FakeParticipants(
@@ -241,7 +244,11 @@ final class FakeParticipants implements AgentRuntime, CommandRunner, ActionRunne
       if (choice.isEmpty() || (choice.get().act().isEmpty() && question.deadline().isEmpty())) {
         return Optional.empty();
       }
-      Reply reply = play(choice.get(), question, question.step(), workspace.get());
+      // The person goes on thinking while the run is down.
+      Duration thought =
+          Duration.between(
+              asked.computeIfAbsent(question.id(), id -> timeline.now()), timeline.now());
+      Reply reply = play(choice.get().sooner(thought), question, question.step(), workspace.get());
       given.put(question.id(), reply);
       return Optional.of(reply);
     } catch (ScenarioError gap) {

@@ -4,8 +4,10 @@ import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.spi.Journal;
 import io.agentworkbench.spi.RunStore;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A store whose journals report each write, so that a test can count, fail or stop it. */
@@ -90,6 +92,16 @@ public record ObservedStore(RunStore real, Tap tap) implements RunStore {
   @Override
   public void removePost(String runId, String key) {
     real.removePost(runId, key);
+  }
+
+  @Override
+  public void setWakeTime(String runId, Optional<Instant> time) {
+    real.setWakeTime(runId, time);
+  }
+
+  @Override
+  public Map<String, Instant> wakeTimes(Instant latest) {
+    return real.wakeTimes(latest);
   }
 
   @Override

@@ -38,7 +38,7 @@ public final class Outline {
 
   private static String suffix(StepView step, String scope) {
     return switch (step.kind()) {
-      case PARALLEL -> "[" + StepPaths.escape(scope) + "]";
+      case PARALLEL, RACE, APPROVAL -> "[" + StepPaths.escape(scope) + "]";
       case BRANCH -> "#" + StepPaths.escape(scope);
       default -> "";
     };
@@ -62,7 +62,7 @@ public final class Outline {
       if (step == null) {
         return Optional.empty();
       }
-      boolean named = step.kind() == StepKind.PARALLEL || step.kind() == StepKind.BRANCH;
+      boolean named = !suffix(step, "").isEmpty();
       prefix = (named ? prefix + segment : found) + "/";
     }
     return Optional.of(found);

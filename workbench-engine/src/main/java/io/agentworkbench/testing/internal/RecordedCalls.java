@@ -1,5 +1,8 @@
 package io.agentworkbench.testing.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Reply;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.internal.json.Json;
@@ -8,6 +11,7 @@ import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.run.Wait;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,6 +32,9 @@ public final class RecordedCalls {
   record Asked(
       Question question, Instant began, Duration time, Optional<Reply> reply, boolean expired) {}
 
+  /** A signal's value, and how long its step waited for it. */
+  record Taken(JsonNode value, Duration time) {}
+
   private static final Set<RunStatus> UNFINISHED = Set.of(RunStatus.SUSPENDED, RunStatus.CANCELLED);
 
   final String runId;
@@ -38,6 +45,8 @@ public final class RecordedCalls {
 
   final Map<String, Call> calls = new TreeMap<>();
   final Map<String, Asked> questions = new TreeMap<>();
+  final Map<String, Taken> signals = new TreeMap<>();
+  private final Map<String, Instant> awaited = new HashMap<>();
   final Set<String> runtimes = new LinkedHashSet<>();
   Limits limits;
 
@@ -89,6 +98,12 @@ public final class RecordedCalls {
         Optional.ofNullable(call.request().get("runtime"))
             .ifPresent(name -> runtimes.add(name.asText()));
       }
+      case Event.WaitStarted(Wait wait) when wait.signal().isPresent() ->
+          awaited.put(wait.step(), time);
+      case Event.CallFinished end when awaited.containsKey(end.call()) ->
+          signals.put(
+              end.call(),
+              new Taken(end.value(), since(requireNonNull(awaited.get(end.call())), time)));
       case Event.CallFinished end ->
           calls.computeIfPresent(
               end.call(),
@@ -109,7 +124,7 @@ public final class RecordedCalls {
       case Event.QuestionClosed closed when closed.cause() == Event.QuestionClosed.Cause.EXPIRED ->
           settle(closed.question(), Optional.empty(), time);
       case Event.Retired retired ->
-          Stream.of(calls, questions, rejections)
+          Stream.of(calls, questions, rejections, signals)
               .forEach(book -> retired.calls().forEach(book::remove));
       default -> {}
     }

@@ -14,6 +14,7 @@ import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.Question;
+import io.agentworkbench.run.Wait;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
@@ -117,6 +118,15 @@ public final class Replay {
         : Optional.of(
             new ScriptedCalls.Choice<Question, Reply>(
                 "", Map.of(), asked.time(), asked.reply().map(reply -> question -> reply)));
+  }
+
+  /** Empty if the recorded step got none. */
+  Optional<ScriptedCalls.Choice<Wait, Object>> signal(String step) {
+    return Optional.ofNullable(tape.signals.get(step))
+        .map(
+            taken ->
+                new ScriptedCalls.Choice<Wait, Object>(
+                    "", Map.of(), taken.time(), Optional.of(wait -> taken.value())));
   }
 
   private interface Answer<Q, A> {

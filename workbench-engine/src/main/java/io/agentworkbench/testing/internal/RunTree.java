@@ -39,7 +39,8 @@ public final class RunTree {
           StepKind.TOOL,
           StepKind.GATE,
           StepKind.ASK,
-          StepKind.APPROVAL);
+          StepKind.APPROVAL,
+          StepKind.SIGNAL);
 
   /** A step, or one item, fork, round or case of it. */
   private static final class Node {
@@ -211,7 +212,11 @@ public final class RunTree {
       note(
           call.step(),
           "%s replied %s %s".formatted(reply.by(), reply.kind(), Wording.value(reply.value())));
-    } else if (kind == StepKind.TASK || kind == StepKind.TOOL) {
+    } else if (kind == StepKind.RACE) {
+      note(call.step(), "won by " + call.value().asText());
+    } else if (kind == StepKind.SLEEP) {
+      note(call.step(), "slept until " + call.value().asText());
+    } else if (kind == StepKind.TASK || kind == StepKind.TOOL || kind == StepKind.SIGNAL) {
       note(call.step(), "gave " + Wording.value(call.value()));
     }
   }
@@ -264,7 +269,10 @@ public final class RunTree {
 
   private List<Node> shown(Node node, boolean brief) {
     List<Node> children = new ArrayList<>(node.children);
-    if (node.kind == StepKind.PARALLEL || node.kind == StepKind.PIPELINE) {
+    if (node.kind == StepKind.PARALLEL
+        || node.kind == StepKind.RACE
+        || node.kind == StepKind.APPROVAL
+        || node.kind == StepKind.PIPELINE) {
       // Their threads race to the journal, and a message should read the same every time.
       children.sort(
           Comparator.<Node>comparingInt(child -> child.name.length())

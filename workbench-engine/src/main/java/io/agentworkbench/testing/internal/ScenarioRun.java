@@ -7,10 +7,12 @@ import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
+import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.run.Artifact;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.RunStore;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -31,6 +33,7 @@ public final class ScenarioRun<I, O> {
   private final FakeDispatcher director;
   private final FakeParticipants players;
   private final RunStore store = RunStores.inMemory();
+  private final FakeSignals signals;
   private final String runId;
   private final AtomicLong crashAt;
   private volatile boolean crashed;
@@ -44,6 +47,7 @@ public final class ScenarioRun<I, O> {
     runId = setup.replay.map(Replay::runId).orElse("test");
     director = new FakeDispatcher(plan, timeline);
     players = new FakeParticipants(setup, director, timeline, this::workspace);
+    signals = new FakeSignals(setup, director, timeline, store, players.gaps);
   }
 
   /** Runs it with every first choice. */
@@ -65,6 +69,7 @@ public final class ScenarioRun<I, O> {
     setup.commands.requireFinished();
     setup.tasks.requireFinished();
     setup.people.requireFinished();
+    setup.senders.requireFinished();
     RunOutcome<O> played = inFreshFolders();
     ScenarioError gap = players.gaps.peek();
     Optional<String> fault =
@@ -84,12 +89,14 @@ public final class ScenarioRun<I, O> {
     copy = setup.workspace.map(WorkspaceCopy::of).orElse(null);
     try {
       Optional<RunOutcome<O>> played = session(true);
-      if (played.isEmpty()) {
-        crashAt.set(Long.MAX_VALUE);
-        players.crashed();
+      while (played.isEmpty() || wakes(played.get().result())) {
+        if (played.isEmpty()) {
+          crashAt.set(Long.MAX_VALUE);
+          players.crashed();
+        }
         played = session(store.read(runId, 0).isEmpty());
       }
-      return played.orElseThrow();
+      return played.get();
     } finally {
       store.runs().forEach(store::delete);
       Optional.ofNullable(copy).ifPresent(WorkspaceCopy::close);
@@ -105,6 +112,26 @@ public final class ScenarioRun<I, O> {
 
   private Path ownFolder() {
     return copy != null ? copy.root() : store.folder(runId).resolve("scratch");
+  }
+
+  /**
+   * Lets time pass until a resting run has a signal or the end of a sleep to act on, if it ever
+   * has.
+   */
+  private boolean wakes(RunResult<O> run) {
+    if (run.status() != RunStatus.WAITING || !players.gaps.isEmpty()) {
+      return false;
+    }
+    Ledger ledger = Ledger.of(runId, store.read(runId, 0));
+    try {
+      return !ledger.waits().open().isEmpty()
+          && timeline.moveOn(ledger.nextTime())
+          && players.gaps.isEmpty();
+    } catch (InterruptedException e) {
+      players.gaps.add(new ScenarioError("The test was interrupted.", e));
+      Thread.currentThread().interrupt();
+      return false;
+    }
   }
 
   /** Empty if it crashed. */
@@ -154,6 +181,7 @@ public final class ScenarioRun<I, O> {
     }
     return builder
         .store(new ObservedStore(store, this::appending))
+        .wakeStoredRuns(false)
         .clock(timeline)
         .context(timeline.stillness)
         .commands(players)
@@ -173,6 +201,7 @@ public final class ScenarioRun<I, O> {
       checkout = changed.folder().map(Path::of);
     }
     director.recorded(entry.event());
+    signals.recorded(entry);
   }
 
   private RunOutcome<O> collect(Workbench workbench, RunResult<O> result) {

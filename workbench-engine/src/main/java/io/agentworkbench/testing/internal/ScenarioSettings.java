@@ -6,6 +6,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.WorkbenchBuilder;
 import io.agentworkbench.run.Question;
+import io.agentworkbench.run.Wait;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
 import java.nio.file.Path;
@@ -28,6 +29,7 @@ public final class ScenarioSettings<I, O> {
   public final FakeRules<Invocation, CommandResult> commands = new FakeRules<>();
   public final FakeRules<TaskCall, Callable<Object>> tasks = new FakeRules<>();
   public final FakeRules<Question, Reply> people = new FakeRules<>();
+  public final FakeRules<Wait, Object> senders = new FakeRules<>();
   public final Set<String> runtimes = new LinkedHashSet<>();
   public final List<Consumer<WorkbenchBuilder>> engine = new ArrayList<>();
   public final List<Consumer<RunOutcome<O>>> observers = new ArrayList<>();

@@ -39,6 +39,10 @@ public final class ScriptedCalls<Q, A> {
       this(label, edits, time, act, Optional.empty());
     }
 
+    Choice<Q, A> sooner(Duration by) {
+      return new Choice<>(label, edits, time.minus(by), act, note);
+    }
+
     /** Makes its edits in this folder. */
     public void edit(Path root) throws IOException {
       for (Map.Entry<String, Edit> edit : edits.entrySet()) {

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CountDownLatch;
@@ -26,7 +27,7 @@ final class SimulatedTime implements RunClock {
 
   private static final Duration TICK = Duration.ofMillis(5);
 
-  private record Cue(long beat, String step, long number, CountDownLatch go) {}
+  private record Cue(long beat, String step, long number, Runnable go) {}
 
   final IdleDetector stillness = new IdleDetector();
   private final FakeClock clock = new FakeClock();
@@ -70,18 +71,55 @@ final class SimulatedTime implements RunClock {
 
   /** Holds a call for this long, and then until it is its turn. */
   void pass(String step, Duration time) throws InterruptedException {
-    Cue cue = new Cue(beat.get(), step, cues.incrementAndGet(), new CountDownLatch(1));
-    Alarm alarm = () -> {};
-    if (time.isPositive()) {
-      alarm = schedule(time, () -> due.add(cue));
-    } else {
-      due.add(cue);
-    }
+    CountDownLatch go = new CountDownLatch(1);
+    Alarm turn = after(step, time, go::countDown);
     try {
-      stillness.await(cue.go);
+      stillness.await(go);
     } finally {
+      turn.cancel();
+    }
+  }
+
+  /**
+   * Does something after this long, when it is its turn, on the thread that drives the timeline.
+   */
+  Alarm after(String step, Duration time, Runnable action) {
+    Cue cue = new Cue(beat.get(), step, cues.incrementAndGet(), action);
+    if (!time.isPositive()) {
+      due.add(cue);
+      return () -> due.remove(cue);
+    }
+    Alarm alarm = schedule(time, () -> due.add(cue));
+    return () -> {
       alarm.cancel();
       due.remove(cue);
+    };
+  }
+
+  /**
+   * Moves on while no engine drives the run: to the next scripted signal, or to {@code wake} if
+   * that is no later.
+   *
+   * @return false if there is neither
+   */
+  boolean moveOn(Optional<Instant> wake) throws InterruptedException {
+    Optional<Alarm> alarm = wake.map(time -> schedule(Duration.between(now(), time), () -> {}));
+    try {
+      while (wake.filter(time -> !time.isAfter(now())).isEmpty()) {
+        Cue next = due.pollFirst();
+        if (next == null && alarms.get() == 0) {
+          return false;
+        }
+        beat.incrementAndGet();
+        if (next != null) {
+          next.go.run();
+          break;
+        }
+        clock.advanceToNextAlarm();
+      }
+      return true;
+    } finally {
+      alarm.ifPresent(Alarm::cancel);
     }
   }
 
@@ -111,7 +149,7 @@ final class SimulatedTime implements RunClock {
       }
       if (next != null) {
         beat.incrementAndGet();
-        next.go.countDown();
+        next.go.run();
       } else if (alarms.get() > 0) {
         beat.incrementAndGet();
         // The engine may cancel the last alarm meanwhile, so this one keeps the wait from lasting.

@@ -29,6 +29,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -154,9 +155,11 @@ public final class ClusterRuns {
           };
       return runner.await(
           () -> {
-            RunResult<JsonNode> run;
+            Supplier<RunResult<?>> stop =
+                () -> workers.watching(seen::get, () -> cluster.await(id, seen.get(), progress));
+            RunResult<?> run;
             do {
-              run = workers.watching(seen::get, () -> cluster.await(id, seen.get(), progress));
+              run = WaitOptions.stay(setup, stop.get(), stop);
             } while (replied(runner, cluster, run));
             return run;
           },

@@ -22,6 +22,7 @@ public final class RunJson {
     json.set("unhandledFailures", Shape.toJson(run.unhandledFailures()));
     json.set("questions", Shape.toJson(run.questions()));
     json.set("notes", Shape.toJson(run.notes()));
+    json.set("waits", Shape.toJson(run.waits()));
     json.set("confinement", Shape.toJson(run.confinement()));
     json.put("evidence", run.evidence().orElse(null));
     Optional<DeliveredBranch> top = run.branches().reversed().stream().findFirst();

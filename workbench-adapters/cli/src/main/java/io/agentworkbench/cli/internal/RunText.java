@@ -1,6 +1,7 @@
 package io.agentworkbench.cli.internal;
 
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.cli.internal.terminal.EventLines;
 import io.agentworkbench.cli.internal.terminal.Questions;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.RunStores;
@@ -13,6 +14,9 @@ import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.workspace.Worktree;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -82,6 +86,10 @@ public final class RunText {
       text.add("  Changes that are not integrated are kept in " + worktree.folder());
     }
     artifactFolder(run, setup).ifPresent(folder -> text.add("  Its artifacts are in " + folder));
+    run.waits().stream()
+        .limit(maxFailures)
+        .forEach(
+            wait -> text.add("  " + Text.step(wait.step()) + " " + EventLines.words(wait) + "."));
     for (Question question : run.questions()) {
       text.add("\n" + Questions.describe(question, maxLines));
       replies(run, question, setup).forEach(reply -> text.add("    " + reply.command));
@@ -219,10 +227,45 @@ public final class RunText {
           run.succeeded()
               ? List.of()
               : List.of(new Advice("To try them again", resume + " --retry-failed"));
-      case WAITING -> List.of(new Advice(run.questions().isEmpty() ? "To go on" : "Then", resume));
+      case WAITING -> waiting(run, setup, resume);
       case BLOCKED -> List.of(new Advice("Once the cause is mended", resume));
       case FAILED, CANCELLED, SUSPENDED -> List.of(new Advice("To go on where it stopped", resume));
     };
+  }
+
+  private static List<Advice> waiting(RunResult<?> run, Setup setup, String resume) {
+    List<Advice> advice = new ArrayList<>();
+    run.waits().stream()
+        .flatMap(wait -> wait.signal().stream())
+        .distinct()
+        .forEach(
+            name ->
+                advice.add(
+                    new Advice("To send it", setup.command("signal", run.runId(), name, "VALUE"))));
+    if (!advice.isEmpty() || !run.questions().isEmpty()) {
+      advice.add(new Advice("Then", resume));
+    } else {
+      advice.add(
+          new Advice(
+              "To go on" + nextTime(run).map(time -> ", from " + Text.time(time)).orElse(""),
+              resume));
+    }
+    if (!run.waits().isEmpty()) {
+      advice.add(
+          new Advice(
+              setup.cluster().isPresent()
+                  ? "It goes on by itself. To follow it"
+                  : "Nothing goes on without a process. To stay with it",
+              resume + " --wait"));
+    }
+    return advice;
+  }
+
+  /** When the first of its sleeps ends. */
+  static Optional<Instant> nextTime(RunResult<?> run) {
+    return run.waits().stream()
+        .flatMap(wait -> wait.until().stream())
+        .min(Comparator.naturalOrder());
   }
 
   /** The failures of a run that has gone on are of its last stop, and call for nothing. */

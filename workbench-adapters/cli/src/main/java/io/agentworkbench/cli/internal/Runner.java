@@ -103,7 +103,7 @@ public final class Runner implements AutoCloseable {
       return ClusterRuns.start(this, found, input, options);
     }
     try (Workbench engine = engine(launchable)) {
-      return await(start(engine, launchable.workflow(), input, options));
+      return await(engine, start(engine, launchable.workflow(), input, options));
     }
   }
 
@@ -112,9 +112,23 @@ public final class Runner implements AutoCloseable {
     return await(run::await, run::cancel, note -> run.steer(setup.shell().user(), note));
   }
 
+  /**
+   * The same, also through the sleeps and signals that the command {@linkplain WaitOptions stays
+   * for}.
+   */
+  public RunResult<?> await(Workbench engine, RunHandle<?> run) {
+    return await(
+        () -> {
+          RunResult<?> rested = run.await();
+          return WaitOptions.stay(setup, rested, () -> engine.await(run.runId()));
+        },
+        run::cancel,
+        note -> run.steer(setup.shell().user(), note));
+  }
+
   /** The same for a run elsewhere: {@code stop} blocks until it stops, also after a cancel. */
-  public <O> RunResult<O> await(
-      Supplier<RunResult<O>> stop, Runnable cancel, Consumer<String> steer) {
+  public <R extends RunResult<?>> R await(
+      Supplier<R> stop, Runnable cancel, Consumer<String> steer) {
     CompletableFuture<Void> cancelling =
         interruption.thenRunAsync(
             () -> {

@@ -54,6 +54,7 @@ record RunViews(WorkflowHost host, Runs runs, Elicitation person) {
     if (!run.branches().isEmpty()) {
       add(json, "branches", run.branches(), Shape::toJson);
     }
+    add(json, "waits", run.waits(), Shape::toJson);
     add(json, "gates", run.gates().reversed(), RunViews::gate);
     add(json, "artifacts", run.artifacts(), artifact -> TextNode.valueOf(artifact.path()));
     add(json, "messages", run.messages().reversed(), it -> TextNode.valueOf(clip(it.text())));
@@ -79,6 +80,10 @@ record RunViews(WorkflowHost host, Runs runs, Elicitation person) {
                       ? " They are shown a form; if they have dismissed it, resume_run shows it again."
                       : "")
               : ", and call resume_run once they have replied.");
+    }
+    if (run.status() == RunStatus.WAITING && !run.waits().isEmpty()) {
+      return "It waits for a time or a signal, which you cannot send. If this connection started or resumed it,"
+          + " it goes on by itself; otherwise call resume_run.";
     }
     boolean limit = run.failures().stream().anyMatch(it -> it.kind() == Failure.Kind.LIMIT);
     return switch (run.status()) {

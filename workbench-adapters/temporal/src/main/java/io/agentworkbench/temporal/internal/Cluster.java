@@ -4,6 +4,7 @@ import static io.temporal.api.enums.v1.WorkflowExecutionStatus.WORKFLOW_EXECUTIO
 import static io.temporal.api.enums.v1.WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW;
 import static io.temporal.api.enums.v1.WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
@@ -11,6 +12,7 @@ import io.agentworkbench.engine.Backend;
 import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.Signal;
 import io.agentworkbench.run.UnknownRunException;
 import io.agentworkbench.spi.ArtifactStore;
 import io.temporal.api.common.v1.WorkflowExecution;
@@ -275,6 +277,31 @@ public final class Cluster implements Backend.Cluster, AutoCloseable {
               + "' is not open, and the note was not recorded. Resume it with the note.");
     }
     return number;
+  }
+
+  public boolean signal(String runId, String name, JsonNode value, String key) {
+    WorkflowExecutionMetadata execution = required(runId);
+    Wire.Receipt receipt = new Wire.Receipt(false, "Run '" + runId + "' has ended.");
+    try {
+      if (isOpen(execution)) {
+        receipt =
+            askWorker(
+                execution,
+                run -> run.signal(name, value, key),
+                "so the signal may or may not count. With a key it can be sent again.");
+      }
+    } catch (WorkbenchException e) {
+      // Unless the run has ended meanwhile.
+      if (e instanceof Requests.Unreachable || open(runId)) {
+        throw e;
+      }
+    }
+    // Only a refusal's text has come over the wire. The same rules give it its type.
+    if (!receipt.refusal().isEmpty()
+        && read(runId).takes(new Signal(name, key, value, Instant.now()))) {
+      throw new WorkbenchException(receipt.refusal());
+    }
+    return receipt.first();
   }
 
   public void cancel(String runId) {

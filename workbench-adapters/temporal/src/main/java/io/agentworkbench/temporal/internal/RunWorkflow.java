@@ -1,5 +1,6 @@
 package io.agentworkbench.temporal.internal;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Reply;
 import io.agentworkbench.run.RunStatus;
 import io.temporal.workflow.QueryMethod;
@@ -31,6 +32,9 @@ public interface RunWorkflow {
   /** Gives the note's number, or 0 if it was refused. */
   @UpdateMethod
   int steer(String by, String text);
+
+  @UpdateMethod
+  Wire.Receipt signal(String name, JsonNode value, String key);
 
   @SignalMethod
   void cancel();

@@ -2,6 +2,7 @@ package io.agentworkbench.temporal.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.DefinitionException;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
@@ -125,6 +126,16 @@ public final class RunWorkflowImpl implements RunWorkflow {
       return ended ? 0 : execution.steer(by, text);
     } catch (WorkbenchException refused) {
       return 0;
+    }
+  }
+
+  @Override
+  public Wire.Receipt signal(String name, JsonNode value, String key) {
+    Workflow.await(() -> execution.accepted() || ended);
+    try {
+      return new Wire.Receipt(execution.signal(name, value, key), "");
+    } catch (WorkbenchException refused) {
+      return new Wire.Receipt(false, String.valueOf(refused.getMessage()));
     }
   }
 

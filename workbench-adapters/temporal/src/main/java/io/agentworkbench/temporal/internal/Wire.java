@@ -85,6 +85,9 @@ public final class Wire {
       boolean busy,
       List<DefinitionException.Problem> refusal) {}
 
+  /** Whether a signal was the first with its key, and why it was refused, if it was. */
+  public record Receipt(boolean first, String refusal) {}
+
   public static String agentQueue(String taskQueue) {
     return taskQueue + "@agents";
   }

@@ -36,6 +36,7 @@ public final class Driver {
   private final Roster roster;
   private final @Nullable Workflow<?, ?> workflow;
   private final Recorder recorder;
+  private final Timers timers;
   private final AtomicReference<@Nullable Reason> reason = new AtomicReference<>();
   private volatile Scheduler.@Nullable Fiber fiber;
   private volatile @Nullable Pass pass;
@@ -51,6 +52,7 @@ public final class Driver {
     this.workflow = workflow;
     ledger = effects.ledger();
     recorder = new Recorder(scheduler, effects);
+    timers = new Timers(scheduler, effects);
   }
 
   /** Forks {@code session}, which must call {@link #drive}. */
@@ -91,7 +93,7 @@ public final class Driver {
     }
   }
 
-  /** Lets parked branches see that a question has been answered or has expired. */
+  /** Lets parked branches see that what they wait for has come. */
   public void wake() {
     Pass current = pass;
     if (current != null) {
@@ -106,7 +108,7 @@ public final class Driver {
         if (end.status() != RunStatus.WAITING) {
           return stop(end.status(), end.output(), end.failures());
         }
-        if (!end.again() && !ledger.questions().anyReady(end.waits())) {
+        if (!end.again() && !ready(end.waits())) {
           Event.RunStopped resting = stop(RunStatus.WAITING, Optional.empty(), end.failures());
           if (!rest(end.waits())) {
             return reason.get() == Reason.CANCEL
@@ -121,7 +123,13 @@ public final class Driver {
           RunStatus.FAILED,
           Optional.empty(),
           List.of(Texts.failure("", Failure.Kind.FATAL, "the engine failed: ", e)));
+    } finally {
+      timers.cancelAll();
     }
+  }
+
+  private boolean ready(List<String> waits) {
+    return ledger.arrival(waits, scheduler.now()).isPresent();
   }
 
   /**
@@ -147,14 +155,14 @@ public final class Driver {
    */
   public RecordMatching.Plan keep() {
     AtomicReference<RecordMatching.@Nullable Plan> plan = new AtomicReference<>();
-    Pass recalling = new Pass(scheduler, effects, recorder, roster);
+    Pass recalling = new Pass(scheduler, effects, recorder, roster, timers);
     scheduler.fork(() -> plan.set(recalling.keep(requireNonNull(workflow)))).join();
     return requireNonNull(plan.get());
   }
 
   /** A pass over the records alone, on a fiber that no cancellation of the run reaches. */
   private Pass recall() {
-    Pass recalling = new Pass(scheduler, effects, recorder, roster);
+    Pass recalling = new Pass(scheduler, effects, recorder, roster, timers);
     scheduler.fork(() -> recalling.preview(requireNonNull(workflow))).join();
     return recalling;
   }
@@ -169,7 +177,7 @@ public final class Driver {
           RunStatus.FAILED, Optional.empty(), List.of(unready.get()), List.of(), false);
     }
     effects.record(new Event.Retired(recorder.stale(), Event.Retired.Cause.STALE));
-    Pass current = new Pass(scheduler, effects, recorder, roster);
+    Pass current = new Pass(scheduler, effects, recorder, roster, timers);
     pass = current;
     if (draining) {
       current.halt();
@@ -215,7 +223,7 @@ public final class Driver {
 
   private boolean rest(List<String> waits) {
     try {
-      return reason.get() == null && effects.rest(() -> ledger.questions().anyReady(waits));
+      return reason.get() == null && effects.rest(() -> ready(waits));
     } catch (Stop cancelled) {
       return false;
     }

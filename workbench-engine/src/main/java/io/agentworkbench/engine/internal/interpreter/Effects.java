@@ -65,6 +65,9 @@ public interface Effects {
    */
   void present(Question question);
 
+  /** Has the run, also if it rests, look again at what it waits for. Any thread may call it. */
+  void wake();
+
   /**
    * Stays with a resting run until {@code ready}, or until it can be left to a later session.
    *

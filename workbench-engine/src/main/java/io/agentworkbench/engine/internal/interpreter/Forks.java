@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The branches of one step, started lazily. A branch that parks gives up its fiber, and is run
- * again from its top, on its records, when its question is answered.
+ * again from its top, on its records, when what it waits for has come.
  */
 final class Forks implements AutoCloseable {
   /** One branch. Its fiber writes the result, which is read only after the fiber is joined. */
@@ -39,7 +39,26 @@ final class Forks implements AutoCloseable {
 
     /** Runs it on the calling fiber. */
     final void run(Site site, boolean recalling) {
-      strand = origin.fork(recalling);
+      run(site, origin.fork(recalling));
+    }
+
+    /** Runs it as far as its records go, and lets it begin a wait if the step itself could. */
+    final void runOnRecords(Site site) {
+      Strand on = origin.fork(true);
+      on.beginsWaits |= !site.strand.recalling;
+      run(site, on);
+    }
+
+    /** Runs it as far as it had got when it lost a race. */
+    final void retrace(Site site) {
+      Strand on = origin.fork(true);
+      on.beginsWaits = false;
+      on.lost = true;
+      run(site, on);
+    }
+
+    private void run(Site site, Strand on) {
+      strand = on;
       value = null;
       stop = null;
       try {
@@ -94,14 +113,11 @@ final class Forks implements AutoCloseable {
 
   /** Waits for something to happen, and gives the branch that has ended if that is what did. */
   @Nullable Fork poll(@Nullable Duration timeout) {
-    fill();
-    Optional<Fork> message = mailbox.take(timeout);
-    if (message == null || message.isEmpty()) {
+    Fork fork = next(timeout);
+    if (fork == null) {
       List.copyOf(parked).reversed().forEach(this::requeueIfReady);
       return null;
     }
-    Fork fork = message.get();
-    requireNonNull(running.remove(fork)).join();
     if (!fork.stopped(Stop.Kind.PARKED)) {
       return fork;
     }
@@ -110,8 +126,28 @@ final class Forks implements AutoCloseable {
     return null;
   }
 
+  /** Like {@link #poll}, but a branch that parks is the caller's to add again. */
+  @Nullable Fork next(@Nullable Duration timeout) {
+    fill();
+    Optional<Fork> message = mailbox.take(timeout);
+    if (message == null || message.isEmpty()) {
+      return null;
+    }
+    requireNonNull(running.remove(message.get())).join();
+    return message.get();
+  }
+
+  /** Ends the present or the next wait for something to happen. */
+  void wake() {
+    waker.run();
+  }
+
   private void requeueIfReady(Fork fork) {
-    if (site.pass.ledger.questions().anyReady(requireNonNull(fork.stop).waits)) {
+    if (!recalling
+        && site.pass
+            .ledger
+            .arrival(requireNonNull(fork.stop).waits, site.pass.scheduler.now())
+            .isPresent()) {
       parked.remove(fork);
       queued.addFirst(fork);
     }

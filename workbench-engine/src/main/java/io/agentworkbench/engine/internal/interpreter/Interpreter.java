@@ -80,6 +80,7 @@ record Interpreter(Pass pass, Strand strand, Env env, @Nullable Site parent) {
           op instanceof Op.Agent
               || op instanceof Op.Command
               || op instanceof Op.Ask
+              || op instanceof Op.Receive
               || op instanceof Op.Run
               || op instanceof Op.Isolate;
     };
@@ -107,7 +108,7 @@ record Interpreter(Pass pass, Strand strand, Env env, @Nullable Site parent) {
   }
 
   private void finish(Site site, RunStatus status) {
-    if (pass.ledger.steps().status(site.path) != status) {
+    if (!strand.lost && pass.ledger.steps().status(site.path) != status) {
       site.announce();
       pass.effects.record(new Event.StepFinished(site.path, status));
     }
@@ -136,6 +137,9 @@ record Interpreter(Pass pass, Strand strand, Env env, @Nullable Site parent) {
       case Op.Tolerate tolerate -> ControlSteps.tolerate(site, tolerate);
       case Op.Gate gate -> ControlSteps.gate(site, gate);
       case Op.Ask ask -> QuestionSteps.ask(site, ask);
+      case Op.Sleep sleep -> WaitSteps.sleep(site, sleep);
+      case Op.Receive receive -> WaitSteps.signal(site, receive);
+      case Op.Race race -> RaceSteps.race(site, race);
       case Op.Save save -> OutputSteps.artifact(site, save);
       case Op.Report report -> OutputSteps.report(site, report);
       case Op.Notify notify -> OutputSteps.message(site, notify);

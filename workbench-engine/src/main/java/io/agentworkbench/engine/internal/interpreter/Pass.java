@@ -1,12 +1,14 @@
 package io.agentworkbench.engine.internal.interpreter;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.ledger.CallBook;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.ledger.QuestionBook;
 import io.agentworkbench.engine.internal.ledger.Texts;
+import io.agentworkbench.engine.internal.ledger.WaitBook;
 import io.agentworkbench.engine.internal.schema.Schemas;
 import io.agentworkbench.internal.dsl.Definition;
 import io.agentworkbench.internal.graph.Graph;
@@ -22,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -41,7 +44,7 @@ final class Pass {
   /**
    * How a pass ended.
    *
-   * @param waits the calls whose questions it waits for
+   * @param waits the calls whose replies, signals or times it waits for
    * @param again whether an approval lapsed or the user's tree was merged in, so that another pass
    *     should follow at once
    */
@@ -60,6 +63,7 @@ final class Pass {
   final Scheduler scheduler;
   final Effects effects;
   final Recorder recorder;
+  final Timers timers;
   final Ledger ledger;
   final Roster roster;
   final Limits limits;
@@ -77,16 +81,19 @@ final class Pass {
   private final AtomicBoolean halted = new AtomicBoolean();
   private final Set<Scheduler.Pause> pauses = ConcurrentHashMap.newKeySet();
   private final Set<String> reused = ConcurrentHashMap.newKeySet();
+  private final Supplier<NavigableSet<String>> recorded;
   private volatile boolean previewing;
   private volatile @Nullable RecordMatching keeping;
 
   /** Begins a pass. No call of the run may be in flight. */
-  Pass(Scheduler scheduler, Effects effects, Recorder recorder, Roster roster) {
+  Pass(Scheduler scheduler, Effects effects, Recorder recorder, Roster roster, Timers timers) {
+    this.timers = timers;
     this.scheduler = scheduler;
     this.effects = effects;
     this.recorder = recorder;
     this.roster = roster;
     ledger = effects.ledger();
+    recorded = Suppliers.memoize(ledger.calls()::ids);
     limits = ledger.limits();
     budget = new Budget(ledger);
     breaches = ledger.tree().breaches();
@@ -150,6 +157,7 @@ final class Pass {
     Object value =
         new Interpreter(this, strand, Env.root(graph), null).run(graph.root(), "", input, null);
     unjudged.requireNoneMisread(strand, "");
+    unjudged.requireApproved(strand, true);
     JsonNode result =
         guard(
             "",
@@ -165,7 +173,7 @@ final class Pass {
     return result;
   }
 
-  /** Drops the gates and questions of earlier passes that this one did not come by. */
+  /** Drops the gates, questions and waits of earlier passes that this one did not come by. */
   private void passOver(List<String> waits) {
     effects.record(
         new Event.Retired(
@@ -175,6 +183,11 @@ final class Pass {
                 .toList(),
             Event.Retired.Cause.PASSED_OVER));
     Set<String> asked = Set.copyOf(waits);
+    for (WaitBook.Entry entry : ledger.waits().open()) {
+      if (!asked.contains(entry.waiting().step())) {
+        WaitSteps.withdraw(this, entry.waiting().step());
+      }
+    }
     for (QuestionBook.Entry entry : ledger.questions().ready()) {
       // Its reply is kept for when the run gets there again, but is no reason to go on now.
       if (!asked.contains(entry.call())
@@ -275,6 +288,13 @@ final class Pass {
               ledger.calls().lost(Set.of()).stream(), ledger.calls().interruptedWork().stream())
           .filter(call -> StepPaths.within(call, step))
           .forEach(reused::add);
+    }
+  }
+
+  /** Marks the calls whose ids begin so as reused. */
+  void reusedWithin(String prefix) {
+    if (previewing) {
+      reused.addAll(recorded.get().subSet(prefix, prefix + Character.MAX_VALUE));
     }
   }
 

@@ -2,6 +2,7 @@ package io.agentworkbench.engine.internal.interpreter;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.DefinitionException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.agent.Role;
@@ -40,6 +41,7 @@ public final class Preflight {
   private final List<DefinitionException.Problem> problems = new ArrayList<>();
   private final Set<Scope> seen = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<Roster.Part, Roster.Casting> castings = new HashMap<>();
+  private final Map<String, JsonNode> signals = new HashMap<>();
   private boolean writes;
 
   private Preflight(Roster roster, Limits limits, Refusals refusals) {
@@ -140,12 +142,23 @@ public final class Preflight {
       }
       case Op.Ask ask when ask.shape() != null ->
           Schemas.problem(requireNonNull(ask.shape())).ifPresent(problem);
+      case Op.Receive receive ->
+          Schemas.problem(receive.shape()).or(() -> secondType(receive)).ifPresent(problem);
       case Op.Save save -> writes |= save.inWorkspace();
       case Op.Call call when call.workflow() instanceof Expr.Constant fixed ->
           visit(Definition.graphOf((Workflow<?, ?>) fixed.value()).root(), path + "/");
       default ->
           writes |= op instanceof Op.Call || op instanceof Op.Run || op instanceof Op.Integrate;
     }
+  }
+
+  private Optional<String> secondType(Op.Receive receive) {
+    JsonNode schema = Schemas.of(receive.shape()).json();
+    return schema.equals(signals.computeIfAbsent(receive.name(), name -> schema))
+        ? Optional.empty()
+        : Optional.of(
+            "an earlier step takes the signal '%s' as another type. Give both the same, or rename one signal."
+                .formatted(receive.name()));
   }
 
   private void inspect(Op.Agent agent, Consumer<String> problem) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import io.agentworkbench.Outcome;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.engine.internal.ledger.CallBook;
@@ -40,6 +41,10 @@ final class QuestionSteps {
       return Optional.ofNullable(shape).map(wanted -> Schemas.of(wanted).json());
     }
 
+    String digest() {
+      return Fingerprint.of(text, shown, schema(), bound);
+    }
+
     /** An answer outlives a change of its question. An approval covers only what the person saw. */
     boolean takes(CallBook.Entry earlier) {
       Shape<?> wanted = shape;
@@ -61,19 +66,32 @@ final class QuestionSteps {
 
   static Object ask(Site site, Op.Ask ask) {
     Shape<?> shape = ask.shape();
-    Reply reply =
-        reply(
-            site,
-            new Asking(
-                site.path,
-                site.pass.outputs.shown(site.<String>value(ask.question())),
-                site.data(ask.shown()),
-                shape,
-                ask.bound(),
-                ask.timeout()));
+    Asking asking =
+        new Asking(
+            site.path,
+            site.pass.outputs.shown(site.<String>value(ask.question())),
+            site.data(ask.shown()),
+            shape,
+            ask.bound(),
+            ask.timeout());
+    Reply reply;
+    try {
+      reply =
+          ask.bodies().isEmpty() || site.pass.ledger.start().dryRun()
+              ? reply(site, asking)
+              : reply(site, asking, new FollowUps(site, ask.bodies()));
+    } catch (Stop stop) {
+      site.strand.unanswered |= shape == null && site.strand.lost;
+      throw stop;
+    }
     site.frame.set(ask.replySlot(), reply);
     if (shape != null) {
       return site.guard(() -> shape.fromJson(reply.value()));
+    }
+    if (reply.approved()) {
+      site.strand.approved(reply);
+    } else {
+      site.strand.unanswered = true;
     }
     if (!reply.approved()
         && !(site.use().atLeast(Use.PASSED_ON)
@@ -102,17 +120,46 @@ final class QuestionSteps {
   }
 
   private static Reply reply(Site site, Asking asking) {
-    String digest = Fingerprint.of(asking.text, asking.shown, asking.schema(), asking.bound);
+    String digest = asking.digest();
     Event.CallFinished recalled = site.recall(asking.call, digest, asking::takes);
     if (recalled == null) {
-      settle(site, asking, digest);
+      settle(site, asking, digest, null);
       recalled = requireNonNull(site.recall(asking.call, digest, asking::takes));
     }
     return site.read(recalled, REPLY);
   }
 
-  /** Records the reply as the call's result, or parks until there is one that counts. */
-  private static void settle(Site site, Asking asking, String digest) {
+  private static Reply reply(Site site, Asking asking, FollowUps followUps) {
+    Pass pass = site.pass;
+    String digest = asking.digest();
+    // What they did for an earlier asking is no work that a resume would lose.
+    pass.reusedWithin(site.path + "[");
+    Event.CallFinished recalled = site.recall(asking.call, digest, asking::takes);
+    if (recalled == null) {
+      String id = pose(site, asking, digest, null).entry.question().id();
+      Optional<Outcome<Reply>> instead = followUps.await(own -> settle(own, asking, digest, null));
+      if (instead.isPresent()) {
+        Outcome<Reply> outcome = instead.get();
+        if (outcome.value().isPresent()) {
+          settle(site, asking, digest, outcome.value().get());
+        } else {
+          site.record(digest, NullNode.getInstance(), Optional.of(outcome.failures().getFirst()));
+        }
+        pass.effects.record(new Event.QuestionClosed(id, Event.QuestionClosed.Cause.WITHDRAWN));
+        pass.effects.wake();
+      }
+      recalled = requireNonNull(pass.ledger.calls().get(asking.call)).finished();
+      site.strand.after = requireNonNull(pass.ledger.calls().get(asking.call)).order();
+    }
+    followUps.dismiss(requireNonNull(recalled));
+    return site.read(recalled, REPLY);
+  }
+
+  /** A question that counts, and the tree that it is bound to. */
+  private record Posed(QuestionBook.Entry entry, Optional<String> tree) {}
+
+  /** Asks, unless the question is open. {@code instead} is a reply that goes before its own. */
+  private static Posed pose(Site site, Asking asking, String digest, @Nullable Reply instead) {
     Pass pass = site.pass;
     if (site.strand.recalling) {
       throw Stop.parked(List.of());
@@ -137,7 +184,7 @@ final class QuestionSteps {
     if (entry == null) {
       entry = open(site, asking, digest, tree);
     }
-    Reply reply = entry.reply();
+    Reply reply = instead != null ? instead : entry.reply();
     // A wish for changes is as good after an edit as before; only an approval is about one tree.
     if (!entry.question().tree().equals(tree) && (reply == null || reply.approved())) {
       pass.effects.record(
@@ -147,7 +194,17 @@ final class QuestionSteps {
       pass.lapsed.add(asking.call);
       throw Stop.parked(List.of(asking.call));
     }
-    if (!entry.ready()) {
+    return new Posed(entry, tree);
+  }
+
+  /** Records the reply as the call's result, or parks until there is one that counts. */
+  private static void settle(Site site, Asking asking, String digest, @Nullable Reply instead) {
+    Pass pass = site.pass;
+    Posed posed = pose(site, asking, digest, instead);
+    QuestionBook.Entry entry = posed.entry;
+    Optional<String> tree = posed.tree;
+    Reply reply = instead != null ? instead : entry.reply();
+    if (instead == null && !entry.ready()) {
       pass.effects.present(entry.question());
       throw Stop.parked(List.of(asking.call));
     }
@@ -160,7 +217,7 @@ final class QuestionSteps {
             pass.ledger.calls().inheritedOrder(asking.call, digest, site.strand.after),
             Event.Ending.SETTLED,
             reply == null ? NullNode.getInstance() : Json.tree(reply),
-            unusable(site, asking, entry),
+            instead != null ? Optional.empty() : unusable(site, asking, entry),
             Optional.empty(),
             "",
             tree.filter(

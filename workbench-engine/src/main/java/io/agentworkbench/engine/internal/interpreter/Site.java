@@ -104,7 +104,11 @@ final class Site {
 
   /** What later steps do with this one's value. */
   Use use() {
-    return env.graph().use(node.slot(), env.output());
+    return use(node.slot());
+  }
+
+  Use use(Expr.Slot slot) {
+    return env.graph().use(slot, env.output());
   }
 
   /** The same, leaving aside that the run may return it. */
@@ -221,11 +225,15 @@ final class Site {
   }
 
   /**
-   * Whether a fail-fast step around it failed before it was reached. Retracing that failure must
-   * not run it, or a gate that needs no call could give that step another end.
+   * Whether its branch lost a race, or a fail-fast step around it failed, before it was reached.
+   * Retracing that failure must not run it, or a gate that needs no call could give that step
+   * another end.
    */
   boolean cutOff() {
     if (earlierStatus == null) {
+      if (strand.lost) {
+        return true;
+      }
       for (Site outer = parent; outer != null; outer = outer.parent) {
         if (outer.earlierStatus == RunStatus.FAILED && outer.node.op().failFast()) {
           return true;
@@ -247,6 +255,44 @@ final class Site {
     }
     pass.checkGoingOn();
     announce();
+  }
+
+  /** Like {@link #goLive}, for the start of a wait, which a race lets a recalling strand make. */
+  void mayWait() {
+    if (strand.recalling && !strand.beginsWaits) {
+      throw Stop.parked(List.of());
+    }
+    pass.checkGoingOn();
+  }
+
+  /** Records the result of a step that makes no call, as if it had made one. */
+  Event.CallFinished conclude(String fingerprint, JsonNode value, Optional<Failure> failure) {
+    goLive();
+    return record(fingerprint, value, failure);
+  }
+
+  /** The same for what has already happened, and must be recorded even if the run is stopping. */
+  Event.CallFinished record(String fingerprint, JsonNode value, Optional<Failure> failure) {
+    announce();
+    pass.effects.record(
+        new Event.CallFinished(
+            path,
+            path,
+            fingerprint,
+            0,
+            Event.Ending.SETTLED,
+            value,
+            failure,
+            Optional.empty(),
+            "",
+            Optional.empty(),
+            Optional.empty()));
+    return take(requireNonNull(pass.ledger.calls().get(path)));
+  }
+
+  /** The same step, on a strand that has been forked from its own. */
+  Site on(Strand fork) {
+    return new Site(pass, fork, env, frame, node, path, parent);
   }
 
   /** Reports the start of this step, and of the steps around it, unless that is known. */

@@ -21,7 +21,7 @@ public final class Stop extends RuntimeException {
   final Kind kind;
   final transient List<Failure> failures;
 
-  /** The calls whose questions it waits for. */
+  /** The calls whose replies, signals or times it waits for. */
   final transient List<String> waits;
 
   Stop(Kind kind, List<Failure> failures, List<String> waits) {
@@ -69,6 +69,11 @@ public final class Stop extends RuntimeException {
     return kind == Kind.CANCELLED || kind == Kind.PARKED
         ? new Stop(gravest(failures), failures, List.of())
         : this;
+  }
+
+  /** For a branch that its own step has cancelled, and may take up again. */
+  Stop uncancelled() {
+    return kind == Kind.CANCELLED ? new Stop(Kind.PARKED, failures, List.of()) : this;
   }
 
   /** One stop for several, losing none of their failures or questions. */

@@ -8,6 +8,7 @@ import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Op;
 import io.agentworkbench.internal.graph.ResultReads;
 import io.agentworkbench.internal.graph.Scope;
+import io.agentworkbench.internal.graph.Use;
 import io.agentworkbench.run.Failure;
 import java.util.Collection;
 import java.util.Collections;
@@ -58,6 +59,9 @@ final class Unjudged {
    */
   private final Map<Failure, String> branchedOn = new ConcurrentHashMap<>();
 
+  /** The lost approvals of which the run's value may tell, so that the run may end on them. */
+  private final Set<Failure> told = ConcurrentHashMap.newKeySet();
+
   /** Notes that the step's value is bad, and what to report if nothing judges it. */
   void add(Site site, Failure.Kind kind, String problem, @Nullable CommandResult result) {
     Failure failure =
@@ -85,6 +89,39 @@ final class Unjudged {
             open.remove(failure);
           }
         });
+  }
+
+  /** Notes that an approval has lost this race, so that what follows has nobody's consent. */
+  void addLostApproval(Site site, Expr.Slot winnerSlot, String loser, String winner) {
+    Failure failure =
+        new Failure(
+            site.path,
+            Failure.Kind.NOT_APPROVED,
+            "'%s' ended first, so the approval in '%s' was not given. Resume the run to race again. To go on without it, branch on the race's value or its winner."
+                .formatted(winner, loser),
+            "",
+            false);
+    Map<Holder, ResultReads.Depth> holders = new ConcurrentHashMap<>();
+    for (Expr.Slot slot : List.of(site.node.slot(), winnerSlot)) {
+      holders.put(new Holder(site.frame, slot.index()), ResultReads.Depth.NOTHING);
+      if (site.use(slot).atLeast(Use.PASSED_ON)) {
+        told.add(failure);
+      }
+    }
+    open.put(failure, new Bad(null, holders));
+    site.strand.unapproved =
+        ImmutableSet.<Failure>builder().addAll(site.strand.unapproved).add(failure).build();
+  }
+
+  /** Blocks if an approval has lost a race, and nothing has judged that or been approved since. */
+  void requireApproved(Strand strand, boolean atEnd) {
+    List<Failure> lost =
+        strand.unapproved.stream()
+            .filter(failure -> open.containsKey(failure) && !(atEnd && told.contains(failure)))
+            .toList();
+    if (!lost.isEmpty()) {
+      throw new Stop(Stop.Kind.BLOCKED, lost, List.of());
+    }
   }
 
   /** Follows them into a scope that {@code owner} begins. */
@@ -135,6 +172,9 @@ final class Unjudged {
         if (hasEffects(site.node.op())) {
           requireNoneMisread(site.strand, "");
         }
+        if (!site.strand.unapproved.isEmpty() && needsConsent(site.node.op())) {
+          requireApproved(site.strand, false);
+        }
       }
     }
   }
@@ -168,7 +208,16 @@ final class Unjudged {
   }
 
   List<Failure> failures() {
-    return open.keySet().stream().sorted(Comparator.comparing(Failure::step)).toList();
+    return open.keySet().stream()
+        .filter(Failure::tolerated)
+        .sorted(Comparator.comparing(Failure::step))
+        .toList();
+  }
+
+  private static boolean needsConsent(Op op) {
+    return op instanceof Op.Save save
+        ? save.inWorkspace()
+        : hasEffects(op) && !(op instanceof Op.Ask);
   }
 
   private static boolean hasEffects(Op op) {

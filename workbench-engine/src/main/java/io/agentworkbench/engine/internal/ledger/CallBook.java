@@ -11,8 +11,10 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -447,5 +449,18 @@ public final class CallBook {
     } else {
       entries.remove(call);
     }
+  }
+
+  /** The calls inside a step or a branch, whether or not they have ended. */
+  public List<String> latestFirst(String scope) {
+    return entries.entrySet().stream()
+        .filter(call -> StepPaths.within(call.getKey(), scope))
+        .sorted(Comparator.comparingLong(call -> -call.getValue().position()))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  public NavigableSet<String> ids() {
+    return new TreeSet<>(entries.keySet());
   }
 }

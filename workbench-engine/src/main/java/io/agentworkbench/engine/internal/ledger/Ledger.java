@@ -2,6 +2,7 @@ package io.agentworkbench.engine.internal.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.ToolCall;
@@ -11,13 +12,19 @@ import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.run.Signal;
+import io.agentworkbench.run.Wait;
 import io.agentworkbench.workspace.Destination;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +38,7 @@ public final class Ledger {
   private final StepBook steps = new StepBook();
   private final QuestionBook questions = new QuestionBook();
   private final NoteBook notes = new NoteBook();
+  private final WaitBook waits = new WaitBook();
   private final TreeBook tree = new TreeBook();
   private final Accounts accounts = new Accounts();
   private final Deliverables deliverables = new Deliverables();
@@ -102,11 +110,13 @@ public final class Ledger {
         tree.finished(call, sequence);
         accounts.finished(call);
         questions.used(call.call());
+        waits.finished(call);
       }
       case Event.Retired retired -> {
         calls.retired(retired, sequence);
         tree.retired(retired);
         questions.retired(retired);
+        waits.retired(retired);
         deliverables.retired(retired);
       }
       case Event.ToolStarted(ToolCall call) -> tools.add(call, false, sequence);
@@ -116,7 +126,11 @@ public final class Ledger {
         calls.rejected(rejected, sequence);
         accounts.rejected(rejected);
       }
-      case Event.QuestionAsked asked -> questions.asked(asked, sequence);
+      case Event.WaitStarted(Wait wait) -> waits.started(wait, sequence);
+      case Event.WaitWithdrawn(String step) -> waits.withdrawn(step);
+      case Event.SignalDeclared declared -> waits.declared(declared);
+      case Event.SignalReceived(Signal signal) -> waits.received(signal);
+      case Event.QuestionAsked asked -> questions.asked(asked, sequence, entry.time());
       case Event.QuestionAnswered answered -> questions.answered(answered, entry.time());
       case Event.QuestionClosed closed -> questions.closed(closed);
       case Event.NoteAdded note -> notes.added(note, entry.time());
@@ -145,6 +159,10 @@ public final class Ledger {
       case Event.QuestionClosed closed ->
           closed.cause() != Event.QuestionClosed.Cause.EXPIRED
               || questions.awaitsReply(closed.question());
+      case Event.SignalDeclared(String name, JsonNode schema) ->
+          !schema.equals(waits.schemas().get(name));
+      case Event.SignalReceived(Signal signal) ->
+          waits.signal(signal.name(), signal.key()).isEmpty();
       case Event.Retired retired -> !retired.calls().isEmpty();
       case Event.NoteAdded note -> !notes.has(note.number());
       default -> deliverables.isNews(event);
@@ -177,6 +195,16 @@ public final class Ledger {
         stop.failures().stream().filter(steps::leftToScript).toList(),
         stop.status() == RunStatus.FAILED ? steps.resumeAt(stop.failures()) : Optional.empty(),
         questions.open(),
+        // A run that is cancelled keeps its timers, for a resume.
+        stop.status() == RunStatus.CANCELLED
+                || stop.status() == RunStatus.FAILED
+                || stop.status() == RunStatus.BLOCKED
+            ? List.of()
+            : waits.open().stream()
+                .filter(entry -> entry.signal() == null)
+                .map(WaitBook.Entry::waiting)
+                .toList(),
+        waits.signals(),
         questions.replies(),
         notes.notes(),
         deliverables.gates(),
@@ -200,10 +228,48 @@ public final class Ledger {
         updateTime);
   }
 
-  /** Whether a parked step has a reply or an expiry to act on. */
-  public boolean canGoOn() {
+  /** Whether a parked step has a reply, an expiry, a signal or its time to act on. */
+  public boolean canGoOn(Instant now) {
     return questions.ready().stream()
-        .anyMatch(entry -> steps.status(entry.question().step()) == RunStatus.WAITING);
+            .anyMatch(entry -> steps.status(entry.question().step()) == RunStatus.WAITING)
+        || waits.all().anyMatch(entry -> entry.arrival(now).isPresent());
+  }
+
+  /** The earliest end of a sleep or deadline of a question, which may have passed. */
+  public Optional<Instant> nextTime() {
+    return Stream.concat(
+            waits.all().flatMap(entry -> entry.waiting().until().stream()),
+            questions.open().stream().flatMap(question -> question.deadline().stream()))
+        .min(Comparator.naturalOrder());
+  }
+
+  /** The first of what these parked calls wait for to have come, if any has. */
+  public Optional<Arrival> arrival(Collection<String> calls, Instant now) {
+    return calls.stream()
+        .flatMap(
+            call ->
+                Stream.concat(
+                    Stream.ofNullable(questions.of(call))
+                        .filter(QuestionBook.Entry::ready)
+                        .flatMap(entry -> entry.arrival(now).stream()),
+                    Stream.ofNullable(waits.of(call))
+                        .flatMap(entry -> entry.arrival(now).stream())))
+        .min(Comparator.naturalOrder());
+  }
+
+  /** The same among all steps of a branch, with or without their {@code timers}. */
+  public Optional<Arrival> arrivalWithin(Predicate<String> branch, Instant now, boolean timers) {
+    return Stream.concat(
+            questions
+                .all()
+                .filter(entry -> branch.test(entry.call()))
+                .flatMap(entry -> entry.arrival(now).stream()),
+            waits
+                .all()
+                .filter(entry -> branch.test(entry.waiting().step()))
+                .filter(entry -> timers || entry.waiting().until().isEmpty())
+                .flatMap(entry -> entry.arrival(now).stream()))
+        .min(Comparator.naturalOrder());
   }
 
   /** Whether the workspace rules apply. A run without a workspace has nobody's files to guard. */
@@ -295,6 +361,10 @@ public final class Ledger {
 
   public NoteBook notes() {
     return notes;
+  }
+
+  public WaitBook waits() {
+    return waits;
   }
 
   public TreeBook tree() {

@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.ledger;
 
+import io.agentworkbench.StepKind;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
@@ -65,6 +66,18 @@ public final class Retirements {
         .refusals()
         .filter(refusal -> failed.containsKey(refusal.step()))
         .forEach(refusal -> calls.add(refusal.call()));
+    // A race that an approval has lost is run again, and its timers must not win at once.
+    failed.forEach(
+        (step, kind) -> {
+          if (kind == Failure.Kind.NOT_APPROVED && ledger.steps().kind(step) == StepKind.RACE) {
+            ledger
+                .calls()
+                .settled()
+                .filter(call -> StepPaths.within(call.step(), step))
+                .filter(call -> ledger.steps().kind(call.step()) == StepKind.SLEEP)
+                .forEach(call -> calls.add(call.call()));
+          }
+        });
     return retire(ledger, calls, Event.Retired.Cause.RETRY);
   }
 
@@ -130,7 +143,7 @@ public final class Retirements {
     return false;
   }
 
-  /** A finished script stands for all its calls, so it goes when one of them does. */
+  /** A finished script or race stands for all its calls, so it goes when one of them does. */
   private static Event.Retired retire(Ledger ledger, Set<String> calls, Event.Retired.Cause cause) {
     Set<String> all = new LinkedHashSet<>(calls);
     calls.stream()

@@ -3,6 +3,7 @@ package io.agentworkbench.engine.internal.ledger;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Streams;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.AgentCall;
@@ -18,7 +19,9 @@ import io.agentworkbench.run.Note;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.run.Signal;
 import io.agentworkbench.run.Spend;
+import io.agentworkbench.run.Wait;
 import io.agentworkbench.workspace.DeliveredBranch;
 import io.agentworkbench.workspace.Destination;
 import io.agentworkbench.workspace.Worktree;
@@ -28,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** A run at one moment. */
 record RunPicture<O>(
@@ -43,6 +45,8 @@ record RunPicture<O>(
     List<Failure> unhandledFailures,
     Optional<Instant> resumeAt,
     List<Question> questions,
+    List<Wait> waits,
+    List<Signal> signals,
     List<Replied> replies,
     List<Note> notes,
     List<GateResult> gates,
@@ -73,12 +77,19 @@ record RunPicture<O>(
 
   @Override
   public String toString() {
-    return Stream.concat(
+    return Streams.concat(
             failures.stream().map(Failure::toString),
             questions.stream()
                 .map(
                     question ->
-                        question.step() + " asks (" + question.id() + "): " + question.text()))
+                        question.step() + " asks (" + question.id() + "): " + question.text()),
+            waits.stream()
+                .map(
+                    wait ->
+                        wait.step()
+                            + wait.signal()
+                                .map(name -> " waits for the signal '" + name + "'")
+                                .orElseGet(() -> " sleeps until " + wait.until().orElseThrow())))
         .limit(20)
         .map(line -> "\n  - " + line)
         .collect(joining("", "Run '" + runId + "' of " + workflow + " is " + status + ".", ""));

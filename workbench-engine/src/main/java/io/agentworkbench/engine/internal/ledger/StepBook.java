@@ -44,6 +44,27 @@ public final class StepBook {
     return entry == null ? null : entry.status;
   }
 
+  /** Null for a step that was never reached. */
+  public @Nullable StepKind kind(String step) {
+    Entry entry = entries.get(step);
+    return entry == null ? null : entry.kind;
+  }
+
+  /** The steps inside a step that have begun and not ended, innermost first. */
+  public List<String> unfinishedWithin(String step) {
+    return entries.entrySet().stream()
+        .filter(
+            entry ->
+                switch (entry.getValue().status) {
+                  case RUNNING, WAITING, SUSPENDED -> true;
+                  default -> false;
+                })
+        .map(Map.Entry::getKey)
+        .filter(path -> path.length() > step.length() && StepPaths.within(path, step))
+        .sorted(Comparator.reverseOrder())
+        .toList();
+  }
+
   /** The sequence number at which a step first began, if it has. */
   public OptionalLong firstStart(String step) {
     Entry entry = entries.get(step);

@@ -15,7 +15,6 @@ import io.agentworkbench.engine.internal.workspace.PrivateCheckout;
 import io.agentworkbench.engine.internal.workspace.TreeLock;
 import io.agentworkbench.run.Artifact;
 import io.agentworkbench.run.ConflictException;
-import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
@@ -60,22 +59,22 @@ public final class Archive {
   }
 
   /**
-   * The run's ledger, with the replies and notes that were posted and are not yet in its journal.
+   * The run's ledger, with the replies, signals and notes that were posted and are not yet in its
+   * journal.
    */
   Ledger ledger(String id) {
     Ledger ledger = Ledger.of(id, engine.store().read(id, 0));
     Map<String, String> posts = engine.store().posts(id);
+    if (!ledger.waits().schemas().isEmpty()) {
+      // A signal's post is removed once the journal has it, which may have been just now.
+      engine.store().read(id, ledger.sequence()).forEach(ledger::apply);
+    }
     if (!posts.isEmpty()) {
+      SignalPosts.among(posts).values().forEach(ledger.waits()::received);
       Posts.notes(posts).forEach(note -> ledger.notes().added(note, engine.clock().now()));
       for (QuestionBook.Entry open : ledger.questions().waiting()) {
         Posts.replyTo(open.question(), posts)
-            .ifPresent(
-                reply ->
-                    ledger
-                        .questions()
-                        .answered(
-                            new Event.QuestionAnswered(open.question().id(), reply),
-                            engine.clock().now()));
+            .ifPresent(answered -> ledger.questions().answered(answered, engine.clock().now()));
       }
     }
     return ledger;

@@ -25,7 +25,8 @@ public record Engine(
     List<String> outputPaths,
     List<String> setup,
     Limits limits,
-    List<Workflow<?, ?>> registered) {
+    List<Workflow<?, ?>> registered,
+    boolean wakesStoredRuns) {
 
   public RunClock clock() {
     return services.clock();

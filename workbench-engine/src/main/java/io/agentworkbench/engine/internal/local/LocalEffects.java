@@ -194,6 +194,11 @@ final class LocalEffects implements Effects, Scene {
   }
 
   @Override
+  public void wake() {
+    replies.changed();
+  }
+
+  @Override
   public boolean rest(BooleanSupplier ready) {
     return replies.await(ready);
   }

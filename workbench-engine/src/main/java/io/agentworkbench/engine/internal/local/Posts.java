@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.local;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.engine.internal.interpreter.ReplyRules;
@@ -7,6 +8,7 @@ import io.agentworkbench.engine.internal.schema.Fingerprint;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Question;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,7 @@ final class Posts {
   static final String CANCEL = "cancel";
 
   private static final String NOTE = "note-";
+  private static final String GIVEN = "given";
 
   private Posts() {}
 
@@ -45,16 +48,26 @@ final class Posts {
   /** Stores a reply, if it fits the question and is the first. */
   static void reply(Engine engine, Question question, Reply reply) {
     ReplyRules.requireFit(question, reply, engine.clock().now());
-    if (!engine.store().post(question.runId(), key(question), Json.tree(reply).toString())) {
+    ObjectNode post = Json.object().put(GIVEN, engine.clock().now().toString());
+    post.setAll((ObjectNode) Json.tree(reply));
+    if (!engine.store().post(question.runId(), key(question), post.toString())) {
       throw ReplyRules.alreadyAnswered(
-          question, replyTo(question, engine.store().posts(question.runId())).orElseThrow());
+          question,
+          replyTo(question, engine.store().posts(question.runId())).orElseThrow().reply());
     }
   }
 
   /** The reply that has been posted to a question, if any. */
-  static Optional<Reply> replyTo(Question question, Map<String, String> posts) {
+  static Optional<Event.QuestionAnswered> replyTo(Question question, Map<String, String> posts) {
     return Optional.ofNullable(posts.get(key(question)))
-        .map(text -> Shape.of(Reply.class).fromJson(Json.parse(text)));
+        .map(
+            text -> {
+              ObjectNode post = (ObjectNode) Json.parse(text);
+              Optional<Instant> given =
+                  Optional.ofNullable(post.remove(GIVEN)).map(time -> Instant.parse(time.asText()));
+              return new Event.QuestionAnswered(
+                  question.id(), Shape.of(Reply.class).fromJson(post), given);
+            });
   }
 
   /**

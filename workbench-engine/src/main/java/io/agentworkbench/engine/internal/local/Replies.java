@@ -118,8 +118,8 @@ final class Replies {
       String id = open.question().id();
       Posts.replyTo(open.question(), posts)
           .ifPresent(
-              reply -> {
-                log.record(new Event.QuestionAnswered(id, reply));
+              answered -> {
+                log.record(answered);
                 Optional.ofNullable(blocked.get(id)).ifPresent(CountDownLatch::countDown);
               });
     }
@@ -190,7 +190,8 @@ final class Replies {
     changed();
   }
 
-  private void changed() {
+  /** Has the run look again at what it waits for. */
+  void changed() {
     dismissSettled();
     onChange.run();
     news.put(true);

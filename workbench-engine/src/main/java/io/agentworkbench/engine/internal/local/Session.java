@@ -3,6 +3,7 @@ package io.agentworkbench.engine.internal.local;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.interpreter.Driver;
+import io.agentworkbench.engine.internal.interpreter.SignalRules;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.run.Event;
@@ -15,16 +16,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One stretch in which this process holds a run, from opening its journal to closing it. */
 final class Session {
+  private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+
   private final Engine engine;
   private final Journal journal;
   private final RunLog log;
   private final Replies replies;
   private final LocalEffects effects;
   private final Driver driver;
+  private final boolean mayWait;
   private final CompletableFuture<Event.RunStopped> stopped = new CompletableFuture<>();
 
   /** Records the opening events. A failure to do so is reported like any later one. */
@@ -38,6 +45,10 @@ final class Session {
     this.journal = journal;
     log = new RunLog(ledger, journal, engine);
     opening.forEach(log::record);
+    mayWait = workflow != null && !ledger.start().dryRun() && SignalRules.waits(workflow);
+    if (workflow != null && mayWait) {
+      SignalRules.declarations(workflow).forEach(log::record);
+    }
     replies = new Replies(engine, log, this::wake);
     effects = new LocalEffects(log, engine, replies);
     driver = effects.driver(engine.scheduler(), workflow);
@@ -47,13 +58,17 @@ final class Session {
   /**
    * Drives the run on a fiber of its own.
    *
+   * @param closing whether the engine is being closed
    * @param release called once the journal is closed, before anyone who waits hears of the end
    */
-  void start(Runnable release) {
+  void start(BooleanSupplier closing, Runnable release) {
     driver.start(
         () -> {
           Event.RunStopped end;
           try {
+            if (mayWait || log.ledger.waits().used()) {
+              whenDurable(() -> Wakes.noteDue(engine, log.ledger.runId()));
+            }
             journal.onPost(this::readPosts);
             readPosts();
             end = driver.drive();
@@ -65,6 +80,10 @@ final class Session {
           }
           try {
             replies.close();
+            // Work that closing has cut short stays due, for the next engine.
+            if (end.status() != RunStatus.SUSPENDED || !closing.getAsBoolean()) {
+              noteRest();
+            }
             log.close();
             release.run();
           } finally {
@@ -73,6 +92,23 @@ final class Session {
         });
     // Beside the run and not before it, so that its first calls can share the sync.
     log.flushUnlessClosed();
+  }
+
+  private void noteRest() {
+    try {
+      if (mayWait || log.ledger.waits().used()) {
+        whenDurable(() -> Wakes.noteRest(engine, log.ledger));
+      }
+    } catch (RuntimeException e) {
+      LOG.warn("The wake time of run {} was not stored. {}", log.ledger.runId(), e.toString());
+    }
+  }
+
+  private void whenDurable(Runnable action) {
+    log.flushUnlessClosed();
+    if (log.failure().isEmpty()) {
+      action.run();
+    }
   }
 
   void interrupt(Driver.Reason why) {
@@ -137,7 +173,7 @@ final class Session {
     }
   }
 
-  /** Takes in replies, notes and a request to cancel. */
+  /** Takes in replies, signals, notes and a request to cancel. */
   void readPosts() {
     Map<String, String> posts = engine.store().posts(log.ledger.runId());
     if (posts.containsKey(Posts.CANCEL)) {
@@ -145,6 +181,7 @@ final class Session {
     }
     // First, so that a note which was given before a reply reaches the agent that the reply starts.
     effects.take(Posts.notes(posts));
+    SignalPosts.collect(engine, log, posts);
     replies.collect(posts);
   }
 

@@ -23,15 +23,15 @@ import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.run.Signal;
 import io.agentworkbench.spi.Journal;
 import io.agentworkbench.spi.RunClock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -54,13 +54,12 @@ public final class Sessions {
   private final Engine engine;
   private final Archive archive;
   private final StarterContexts contexts;
-  private final Map<List<String>, Workflow<?, ?>> registered = new HashMap<>();
+  private final Definitions definitions;
+  private final Wakes wakes;
   private final Map<String, Session> live = new ConcurrentHashMap<>();
 
   /** Sessions whose end the store could not take, so that only they can tell it. */
   private final Map<String, Session> unrecorded = new ConcurrentHashMap<>();
-
-  private final Map<String, RunClock.Alarm> deadlines = new ConcurrentHashMap<>();
 
   /** Runs that could not go on, perhaps as another had their tree, each with its next try. */
   private final Map<String, Runnable> deferred = new ConcurrentHashMap<>();
@@ -74,12 +73,9 @@ public final class Sessions {
     this.engine = engine;
     this.archive = archive;
     contexts = new StarterContexts(engine.scheduler());
-    for (Workflow<?, ?> workflow : engine.registered()) {
-      if (registered.put(List.of(workflow.name(), workflow.version()), workflow) != null) {
-        throw new WorkbenchException(
-            workflow + " is registered twice. Give one of them another name or version.");
-      }
-    }
+    definitions = new Definitions(engine.registered());
+    wakes = new Wakes(engine, id -> locked(id, () -> !live.containsKey(id) && goOn(id)));
+    wakes.start();
   }
 
   public <I, O> RunHandle<O> start(Workflow<I, O> workflow, I input, RunOptions options) {
@@ -204,8 +200,7 @@ public final class Sessions {
       Optional<TreeLock> tree) {
     tree.ifPresent(lock -> lock.coverProcessesOf(engine.store().folder(id)));
     Session session = new Session(engine, journal, ledger, workflow, opening);
-    Optional.ofNullable(deadlines.remove(id)).ifPresent(RunClock.Alarm::cancel);
-
+    wakes.forget(id);
     unrecorded.remove(id);
     deferred.remove(id);
     live.put(id, session);
@@ -213,9 +208,10 @@ public final class Sessions {
       session.interrupt(Driver.Reason.SUSPEND);
     }
     session.start(
+        () -> closed,
         () -> {
           tree.ifPresent(TreeLock::close);
-          locked(id, () -> letGo(id, session, ledger));
+          locked(id, () -> letGo(id, session, ledger, workflow));
           if (tree.isPresent()) {
             List.copyOf(deferred.values()).forEach(Runnable::run);
           }
@@ -224,17 +220,25 @@ public final class Sessions {
   }
 
   /** Acts on what was posted between a session's last look and its letting go. */
-  private boolean letGo(String id, Session session, Ledger ledger) {
+  private boolean letGo(
+      String id, Session session, Ledger ledger, @Nullable Workflow<?, ?> workflow) {
+    if (workflow != null && ledger.waits().used() && !ledger.ended()) {
+      definitions.keep(id, workflow);
+      wakes.watch();
+    } else {
+      definitions.drop(id);
+    }
     // This is the session's own thread, so it has the context in which the run began.
     contexts.keep(ledger);
     try {
       if (session.storeFailure().isPresent()) {
         LOG.error("Run {} has stopped: {}", id, session.storeFailure().get());
         unrecorded.put(id, session);
+        wakes.postpone(id);
       } else if (!ledger.ended() && engine.store().posts(id).containsKey(Posts.CANCEL)) {
         cancel(id);
       } else if (ledger.stop().filter(stop -> stop.status() == RunStatus.WAITING).isPresent()
-          && registered(ledger).isPresent()) {
+          && definitions.of(ledger).isPresent()) {
         goOn(id);
       }
     } catch (WorkbenchException e) {
@@ -244,7 +248,25 @@ public final class Sessions {
   }
 
   public void answer(String id, String questionId, Reply reply) {
-    Posts.reply(engine, ReplyRules.open(archive.ledger(id), questionId), reply);
+    Ledger run = archive.ledger(id);
+    Posts.reply(engine, ReplyRules.open(run, questionId), reply);
+    if (run.waits().used()) {
+      Wakes.noteDue(engine, id);
+    }
+    posted(id);
+  }
+
+  public boolean signal(String id, String name, JsonNode value, String key) {
+    Ledger run = archive.ledger(id);
+    Signal signal = new Signal(name, key, value, engine.clock().now());
+    boolean first = SignalPosts.send(engine, run, signal, definitions.of(run));
+    if (first) {
+      posted(id);
+    }
+    return first;
+  }
+
+  private void posted(String id) {
     locked(
         id,
         () -> {
@@ -258,32 +280,34 @@ public final class Sessions {
   }
 
   /**
-   * Continues a run of a registered workflow that nobody holds, if it was suspended or has a reply
-   * or an expiry to act on. Otherwise it sets an alarm for the run's next deadline.
+   * Continues a run of a registered workflow that nobody holds, if it was suspended or has
+   * something to act on. Otherwise it sets an alarm for the run's next deadline or the end of its
+   * next sleep.
    */
   private boolean goOn(String id) {
-    if (closed || registered.isEmpty()) {
+    if (closed || !definitions.mayHave(id)) {
       return false;
     }
     try {
       Ledger ledger = archive.ledger(id);
-      Optional<Workflow<?, ?>> workflow = registered(ledger);
+      Optional<Workflow<?, ?>> workflow = definitions.of(ledger);
       RunStatus status = ledger.stop().map(Event.RunStopped::status).orElse(RunStatus.SUSPENDED);
-      boolean known =
-          registered.keySet().stream()
-              .anyMatch(key -> key.getFirst().equals(ledger.start().workflow()));
-      if (!known || ledger.ended() || engine.store().held(id)) {
+      if (ledger.ended()) {
+        definitions.drop(id);
+        wakes.ended(id);
         return false;
       }
-      Optional<Duration> left =
-          ledger.questions().waiting().stream()
-              .flatMap(open -> open.question().deadline().stream())
-              .min(Comparator.naturalOrder())
-              .map(deadline -> Duration.between(engine.clock().now(), deadline));
+      if (!definitions.knows(ledger) || engine.store().held(id)) {
+        return false;
+      }
+      Instant now = engine.clock().now();
+      Optional<Instant> next = ledger.nextTime();
+      Map<String, String> posts = engine.store().posts(id);
       if (status == RunStatus.SUSPENDED
-          || ledger.canGoOn()
-          || engine.store().posts(id).containsKey(Posts.CANCEL)
-          || left.filter(time -> !time.isPositive()).isPresent()) {
+          || ledger.canGoOn(now)
+          || posts.containsKey(Posts.CANCEL)
+          || !SignalPosts.among(posts).isEmpty()
+          || next.filter(time -> !time.isAfter(now)).isPresent()) {
         if (workflow.isEmpty()) {
           throw Redeployment.unregistered(engine, id);
         }
@@ -296,11 +320,7 @@ public final class Sessions {
         reopen(workflow.get(), id, ResumeOptions.defaults(), false);
         return true;
       }
-      left.map(
-              time ->
-                  deadlines.put(
-                      id, engine.clock().schedule(time, () -> locked(id, () -> goOn(id)))))
-          .ifPresent(RunClock.Alarm::cancel);
+      next.ifPresent(time -> wakes.set(id, time));
     } catch (WorkbenchException e) {
       LOG.warn("Run {} cannot go on now; resume it later. {}", id, e.getMessage());
     }
@@ -328,23 +348,7 @@ public final class Sessions {
   }
 
   public Workflow<?, ?> registered(String id) {
-    Ledger ledger = archive.ledger(id);
-    return registered(ledger)
-        .orElseThrow(
-            () ->
-                new WorkbenchException(
-                    "Run '"
-                        + id
-                        + "' is of the workflow '"
-                        + ledger.start().workflow()
-                        + "' version "
-                        + ledger.version()
-                        + ", which is not registered. Register it, or pass the workflow to resume()."));
-  }
-
-  private Optional<Workflow<?, ?>> registered(Ledger ledger) {
-    return Optional.ofNullable(
-        registered.get(List.of(ledger.start().workflow(), ledger.version())));
+    return definitions.required(archive.ledger(id));
   }
 
   public void cancel(String id) {
@@ -368,7 +372,7 @@ public final class Sessions {
                 id,
                 journal,
                 Ledger.of(id, journal.history()),
-                registered(stored).orElse(null),
+                definitions.of(stored).orElse(null),
                 List.of(),
                 Optional.empty());
           }
@@ -378,8 +382,12 @@ public final class Sessions {
 
   /** Waits until this engine no longer drives the run. */
   public RunResult<JsonNode> await(String id) {
-    for (Session session = live.get(id); session != null; session = live.get(id)) {
-      session.await();
+    // Under the lock, since listeners hear of a session while it is still being launched.
+    Supplier<Optional<Session>> driving = () -> Optional.ofNullable(live.get(id));
+    for (Optional<Session> session = locked(id, driving);
+        session.isPresent();
+        session = locked(id, driving)) {
+      session.get().await();
     }
     Session failed = unrecorded.get(id);
     if (failed == null) {
@@ -409,7 +417,7 @@ public final class Sessions {
 
   public void close() {
     closed = true;
-    deadlines.values().forEach(RunClock.Alarm::cancel);
+    wakes.close();
     live.values().forEach(session -> session.interrupt(Driver.Reason.SUSPEND));
     // A session that finds a cancellation as it lets go is followed by one that records it.
     while (!live.isEmpty()) {

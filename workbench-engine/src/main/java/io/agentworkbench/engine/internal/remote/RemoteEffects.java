@@ -65,6 +65,10 @@ final class RemoteEffects implements Effects {
   @Override
   public void record(Event event) {
     run.record(event);
+    // A loop of waits makes no call, and still adds to the cluster's history.
+    if (event instanceof Event.WaitStarted && run.backend.historyIsLong()) {
+      run.driver().drain();
+    }
   }
 
   /** A cluster stores how a run got to a request before it acts on that. */
@@ -241,6 +245,11 @@ final class RemoteEffects implements Effects {
         expire.run();
       }
     }
+  }
+
+  @Override
+  public void wake() {
+    run.driver().wake();
   }
 
   /** A waiting run costs a cluster nothing, so it stays until its reply. */

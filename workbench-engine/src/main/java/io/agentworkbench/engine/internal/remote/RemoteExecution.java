@@ -2,20 +2,24 @@ package io.agentworkbench.engine.internal.remote;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
 import io.agentworkbench.DefinitionException;
 import io.agentworkbench.Reply;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.internal.interpreter.Driver;
 import io.agentworkbench.engine.internal.interpreter.NoteRules;
 import io.agentworkbench.engine.internal.interpreter.Preflight;
 import io.agentworkbench.engine.internal.interpreter.Roster;
 import io.agentworkbench.engine.internal.interpreter.SessionEvents;
+import io.agentworkbench.engine.internal.interpreter.SignalRules;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.run.Signal;
 import io.agentworkbench.spi.Capability;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +36,7 @@ final class RemoteExecution extends RunRecord implements Backend.Execution {
   private final Registry registry;
   private @Nullable Driver driver;
   private BooleanSupplier releasing = () -> false;
+  private Optional<Workflow<?, ?>> workflow = Optional.empty();
   private boolean cancelled;
 
   RemoteExecution(String runId, Backend backend, Registry registry) {
@@ -79,6 +84,8 @@ final class RemoteExecution extends RunRecord implements Backend.Execution {
       throw new DefinitionException(asked.workflow(), refused);
     }
     events.forEach(this::record);
+    workflow = Optional.of(entry.workflow());
+    SignalRules.declarations(entry.workflow()).forEach(this::record);
 
     TurnScheduler scheduler = new TurnScheduler(backend, agents.applyAsInt(worker.concurrency()));
     RemoteEffects effects = new RemoteEffects(this, scheduler, entry, roster, writes);
@@ -169,7 +176,8 @@ final class RemoteExecution extends RunRecord implements Backend.Execution {
         && ledger.stop().filter(stop -> stop.status() == RunStatus.WAITING).isPresent()
         && !releasing.getAsBoolean()
         && !cancelled
-        && !ledger.canGoOn();
+        && // A query may not read the clock. A timer that has fired since has led to an event.
+        !ledger.canGoOn(events().getLast().time());
   }
 
   @Override
@@ -184,6 +192,17 @@ final class RemoteExecution extends RunRecord implements Backend.Execution {
     Event.NoteAdded note = NoteRules.steering(ledger, by, text);
     record(note);
     return note.number();
+  }
+
+  @Override
+  public boolean signal(String name, JsonNode value, String key) {
+    Signal signal = new Signal(name, key, value, backend.now());
+    if (!SignalRules.admits(ledger, signal, workflow)) {
+      return false;
+    }
+    record(new Event.SignalReceived(signal));
+    driver().wake();
+    return true;
   }
 
   @Override

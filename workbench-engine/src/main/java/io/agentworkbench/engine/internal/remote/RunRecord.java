@@ -10,12 +10,14 @@ import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.internal.interpreter.NoteRules;
 import io.agentworkbench.engine.internal.interpreter.ReplyRules;
 import io.agentworkbench.engine.internal.interpreter.SessionEvents;
+import io.agentworkbench.engine.internal.interpreter.SignalRules;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.run.Signal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -60,6 +62,11 @@ public class RunRecord implements Backend.Run {
   @Override
   public void requireTakesNote(String text) {
     NoteRules.steering(ledger, "", text);
+  }
+
+  @Override
+  public boolean takes(Signal signal) {
+    return SignalRules.admits(ledger, signal, Optional.empty());
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -29,11 +30,13 @@ import java.util.TreeMap;
  */
 public final class FileRunStore implements RunStore {
   private final Path runs;
+  private final WakeIndex wakes;
   private final PostWatcher watcher = new PostWatcher();
 
   /** A store in the state folder {@code folder}, which is made when the first run is. */
   public FileRunStore(Path folder) {
     runs = folder.toAbsolutePath().resolve("runs");
+    wakes = new WakeIndex(runs.resolveSibling("wakes"));
   }
 
   @Override
@@ -143,6 +146,25 @@ public final class FileRunStore implements RunStore {
   }
 
   @Override
+  public void setWakeTime(String runId, Optional<Instant> time) {
+    locate(runId).required();
+    try {
+      wakes.set(runId, time);
+    } catch (IOException e) {
+      throw Disk.failure("note when run '" + runId + "' goes on", wakes.folder(), e);
+    }
+  }
+
+  @Override
+  public Map<String, Instant> wakeTimes(Instant latest) {
+    try {
+      return wakes.upTo(latest);
+    } catch (IOException e) {
+      throw Disk.failure("list the runs that are due", wakes.folder(), e);
+    }
+  }
+
+  @Override
   public Path folder(String runId) {
     RunFolder run = locate(runId).required();
     return attempt("make the folder of", run, () -> Disk.makeFolder(run.files()));
@@ -154,6 +176,7 @@ public final class FileRunStore implements RunStore {
     try {
       RunLock hold = RunLock.take(run);
       try (hold) {
+        wakes.set(runId, Optional.empty());
         Disk.remove(run.files());
         Disk.remove(run.journal());
         for (String name : Disk.list(run.root())) {

@@ -53,7 +53,10 @@ public final class CancelCommand implements Subcommand {
       Setup own = setup.resuming(run);
       Launchable launchable =
           Workflows.find(own.reference().orElse(run.workflow()), own).launchable();
-      return Engines.builder(own, launchable).register(launchable.workflow()).build();
+      return Engines.builder(own, launchable)
+          .register(launchable.workflow())
+          .wakeStoredRuns(false)
+          .build();
     } catch (WorkbenchException goneOrBroken) {
       return setup.client();
     }

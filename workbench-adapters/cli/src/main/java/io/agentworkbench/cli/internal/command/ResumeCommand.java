@@ -96,7 +96,7 @@ public final class ResumeCommand implements Subcommand.WithRunOptions {
       }
       runner.progress().include(run.spend());
       return runner.report(
-          runner.await(engine.resume(workflow, runId, options)), found.launchable());
+          runner.await(engine, engine.resume(workflow, runId, options)), found.launchable());
     }
   }
 

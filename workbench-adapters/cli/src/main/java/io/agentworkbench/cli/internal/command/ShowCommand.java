@@ -60,6 +60,7 @@ public final class ShowCommand implements Subcommand.ReadOnly {
     json.set("toolCalls", Shape.toJson(run.toolCalls()));
     json.set("rejections", Shape.toJson(run.rejections()));
     json.set("replies", Shape.toJson(run.replies()));
+    json.set("signals", Shape.toJson(run.signals()));
     json.set("limits", Shape.toJson(run.limits()));
 
     List<String> parts =
@@ -80,6 +81,10 @@ public final class ShowCommand implements Subcommand.ReadOnly {
                 it -> Text.step(it.call()) + ": " + it.reason()),
             section("Notes", run.notes(), ShowCommand::note),
             section("Replies", run.replies(), ShowCommand::reply),
+            section(
+                "Signals",
+                run.signals(),
+                it -> "%s, %s: %s".formatted(it.name(), Text.time(it.time()), it.value())),
             section(
                 "Artifacts",
                 run.artifacts(),

@@ -12,7 +12,9 @@ import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.RunEvent;
+import io.agentworkbench.run.Signal;
 import io.agentworkbench.run.Spend;
+import io.agentworkbench.run.Wait;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -50,6 +52,7 @@ public final class EventLines {
   private record Begun(String step, StepKind kind, Instant time, Set<String> told) {}
 
   private final Set<String> phases = new HashSet<>();
+  private final Set<String> races = new HashSet<>();
   private final Map<String, String> labels = new HashMap<>();
   private final Map<String, Begun> calls = new HashMap<>();
 
@@ -110,6 +113,10 @@ public final class EventLines {
       case Event.QuestionClosed closed -> closed(closed);
       case Event.NoteAdded note ->
           line(Tone.NOTICE, "Note %d from %s: %s".formatted(note.number(), note.by(), note.text()));
+      case Event.WaitStarted(Wait wait) -> line(Tone.NOTICE, wait.step(), words(wait));
+      case Event.WaitWithdrawn(String step) -> line(Tone.DETAIL, step, "no longer waits");
+      case Event.SignalReceived(Signal signal) ->
+          line(Tone.GOOD, "Signal " + signal.name() + ": " + signal.value());
       case Event.Retired retired when retired.cause() == Event.Retired.Cause.STALE ->
           line(
               Tone.NOTICE,
@@ -122,6 +129,13 @@ public final class EventLines {
   /** What a person did, as in "approved by Ada". */
   public static String verb(Reply reply) {
     return reply.kind() == Reply.Kind.VALUE ? "answered" : PlainText.words(reply.kind());
+  }
+
+  /** What a step waits for, to follow its name. */
+  public static String words(Wait wait) {
+    return wait.signal()
+        .map(name -> "waits for the signal " + Text.line(name, 100))
+        .orElseGet(() -> "sleeps until " + Text.time(wait.until().orElseThrow()));
   }
 
   static boolean isWork(StepKind kind) {
@@ -141,6 +155,9 @@ public final class EventLines {
   }
 
   private List<Line> started(Event.StepStarted step) {
+    if (step.kind() == StepKind.RACE) {
+      races.add(step.step());
+    }
     step.label().ifPresent(label -> labels.put(step.step(), label));
     return step.phase()
         .filter(phases::add)
@@ -169,6 +186,9 @@ public final class EventLines {
   }
 
   private List<Line> finished(Event.CallFinished call, Instant time) {
+    if (races.remove(call.call())) {
+      return line(Tone.NOTICE, call.step(), call.value().asText() + " came first");
+    }
     Begun begun = calls.remove(call.call());
     if (begun == null || !isWork(begun.kind())) {
       return List.of();

@@ -60,8 +60,13 @@ public final class Questions {
 
   /** Text where the question wants text; otherwise JSON, with yes and no for a truth value. */
   public static JsonNode value(Question question, String typed) {
+    return value(question.schema(), typed);
+  }
+
+  /** The same for any value with this schema. */
+  public static JsonNode value(Optional<JsonNode> wanted, String typed) {
     JsonNode text = TextNode.valueOf(typed);
-    JsonNode schema = question.schema().orElse(null);
+    JsonNode schema = wanted.orElse(null);
     if (schema == null || allows(schema, "string") || contains(schema.path("enum"), text)) {
       return text;
     }

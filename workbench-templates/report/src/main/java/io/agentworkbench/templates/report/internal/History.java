@@ -8,6 +8,7 @@ import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.run.Wait;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -144,7 +145,6 @@ final class History {
       case Event.CallStarted call -> started(call);
       case Event.Activity line ->
           attempt(line.call()).ifPresent(it -> it.activity.add(line.text()));
-      case Event.CallFinished call -> finished(call);
       case Event.ToolStarted(ToolCall call) -> {
         working.add(call.id());
         note(call);
@@ -153,6 +153,11 @@ final class History {
         working.remove(call.id());
         note(call);
       }
+      case Event.CallFinished call -> {
+        finished(call);
+        step(call.step()).filter(Step::waits).ifPresent(step -> step.notes.add(entry));
+      }
+      case Event.WaitStarted(Wait wait) -> note(wait.step(), entry);
       case Event.AttemptRejected rejection ->
           attempt(rejection.call()).ifPresent(it -> it.rejection = Optional.of(rejection));
       case Event.Retired retired -> retired.calls().forEach(call -> retire(call, why(retired)));

@@ -145,6 +145,22 @@ public final class ReportPage {
     facts.term("Sessions", Lists.paged(history.sessions.stream().map(this::session).toList(), 12));
     List<Html> entries = new ArrayList<>(List.of(tag("div.entry", facts)));
     entries.add(Html.fold(tag("b", "Input"), values.json(run.input())));
+    if (!run.signals().isEmpty()) {
+      List<Html> signals =
+          run.signals().stream()
+              .map(
+                  signal ->
+                      tag(
+                          "div",
+                          tag(
+                              "p.quiet",
+                              Html.time(signal.time()),
+                              " · ",
+                              tag("code", signal.name())),
+                          values.json(signal.value())))
+              .toList();
+      entries.add(Html.fold(tag("b", "Signals"), Lists.paged(signals, 50)));
+    }
     if (!run.messages().isEmpty()) {
       List<Html> messages =
           run.messages().stream()

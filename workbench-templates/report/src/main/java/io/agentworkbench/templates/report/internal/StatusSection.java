@@ -10,6 +10,7 @@ import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.run.Spend;
+import io.agentworkbench.run.Wait;
 import io.agentworkbench.workspace.Worktree;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -121,6 +122,18 @@ record StatusSection(
     RunResult<?> run = subject.run();
     Html next = tag("div.next", tag("h2", "What is needed next"), tag("p", advice()));
     next.add(Lists.paged(run.questions().stream().map(questions::waiting).toList(), FIRST));
+    next.add(
+        Lists.paged(
+            run.waits().stream()
+                .map(
+                    wait ->
+                        tag(
+                            "div.notice.wait",
+                            tag("b", history.mention(wait.step())),
+                            " ",
+                            awaited(wait)))
+                .toList(),
+            FIRST));
     List<Html> failures =
         run.failures().stream()
             .sorted(
@@ -143,6 +156,12 @@ record StatusSection(
         Lists.paged(subject.commands().stream().map(StatusSection::command).toList(), 8));
   }
 
+  static Html awaited(Wait wait) {
+    return wait.signal()
+        .map(name -> tag("span", "waits for the signal ", tag("code", name)))
+        .orElseGet(() -> tag("span", "sleeps until ", Html.time(wait.until().orElseThrow())));
+  }
+
   private String advice() {
     RunResult<?> run = subject.run();
     String reply = "Reply to " + PlainText.count(run.questions().size(), "question");
@@ -151,7 +170,11 @@ record StatusSection(
       case RUNNING ->
           asks ? reply + ". Other steps go on meanwhile." : "Nothing yet: it is at work.";
       case WAITING ->
-          asks ? reply + ", then resume the run." : "No question is open any more. Resume the run.";
+          asks
+              ? reply + ", then resume the run."
+              : run.waits().isEmpty()
+                  ? "No question is open any more. Resume the run."
+                  : "It waits for a time or a signal. Unless a process has its workflow, resume it then.";
       case SUSPENDED -> "Its process ended before it did. Resume it: finished work is reused.";
       case CANCELLED -> "It was stopped on request. If you resume it, finished work is reused.";
       case BLOCKED -> "Mend what blocks it, then resume the run.";

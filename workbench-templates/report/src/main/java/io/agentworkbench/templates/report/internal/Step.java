@@ -167,4 +167,9 @@ final class Step {
   Html link() {
     return Html.link(id, title());
   }
+
+  /** Whether its result is a time, a signal or a winner, which it has without an attempt. */
+  boolean waits() {
+    return kind == StepKind.SLEEP || kind == StepKind.SIGNAL || kind == StepKind.RACE;
+  }
 }

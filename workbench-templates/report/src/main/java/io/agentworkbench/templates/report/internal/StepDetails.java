@@ -15,6 +15,7 @@ import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.Spend;
+import io.agentworkbench.run.Wait;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -44,6 +45,19 @@ record StepDetails(Values values, Gates gates, Map<String, String> artifactIds) 
       switch (note.event()) {
         case Event.GateChecked(GateResult gate) ->
             body.add(tag("h4", "Checked ", Html.time(note.time())), gates.rules(gate));
+        case Event.WaitStarted(Wait wait) ->
+            body.add(tag("p", "From ", Html.time(wait.since()), ": ", StatusSection.awaited(wait)));
+        case Event.CallFinished end when step.kind == StepKind.SIGNAL ->
+            body.add(tag("h4", "Taken ", Html.time(note.time())), values.json(end.value()));
+        case Event.CallFinished end when step.kind == StepKind.RACE ->
+            body.add(
+                tag(
+                    "p",
+                    "Won by ",
+                    tag("b", end.value().asText()),
+                    " at ",
+                    Html.time(note.time())));
+        case Event.CallFinished end -> body.add(tag("p", "Woke at ", Html.time(note.time())));
         case Event.QuestionAsked asked ->
             body.add(
                 tag("p", "Asked: ")

@@ -129,6 +129,11 @@ final class Timeline {
   }
 
   private static Optional<String> message(Step step) {
+    if (step.kind == StepKind.RACE
+        && !step.notes.isEmpty()
+        && step.notes.getLast().event() instanceof Event.CallFinished end) {
+      return Optional.of("won by " + Formats.gist(end.value().asText(), 100));
+    }
     return step.kind == StepKind.NOTIFY
             && !step.notes.isEmpty()
             && step.notes.getLast().event() instanceof Event.MessagePosted posted
@@ -137,8 +142,8 @@ final class Timeline {
   }
 
   private static Html took(Step step) {
-    // The clock stands still while a person is asked, so that time would mislead.
-    boolean asks = step.kind == StepKind.ASK || step.kind == StepKind.APPROVAL;
+    // The clock stands still while the run only waits, so that time would mislead.
+    boolean asks = step.kind == StepKind.ASK || step.kind == StepKind.APPROVAL || step.waits();
     return tag("span.took", asks || step.work().isEmpty() ? "" : Formats.time(step.worked()));
   }
 

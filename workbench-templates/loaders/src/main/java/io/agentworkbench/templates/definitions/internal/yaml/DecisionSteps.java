@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** Questions, approvals and gates. */
 final class DecisionSteps {
@@ -52,14 +53,33 @@ final class DecisionSteps {
     boolean mayRefuse = site.flag("mayRefuse");
     boolean bound = site.flag("boundToWorkspace");
     Optional<Duration> timeout = site.timeout();
+    Optional<Duration> remindAfter = site.get("remindAfter").duration();
+    boolean escalates = site.node().has("escalateAfter") || site.node().has("escalation");
+    Optional<Duration> escalateAfter =
+        escalates ? site.node().require("escalateAfter").duration() : Optional.empty();
+    Expression<String> escalation =
+        escalates ? Template.text(site.node().require("escalation"), site.names()) : question;
     return new Step(
         mayRefuse ? REPLY : ValueType.NOTHING,
         (flow, bindings) -> {
-          ApprovalStep step = flow.approval(site.id()).question(question.in(bindings));
-          shown.forEach((label, value) -> step.showing(label, value.data(bindings)));
-          if (bound) {
-            step.boundToWorkspace();
-          }
+          UnaryOperator<ApprovalStep> showing =
+              asked -> {
+                shown.forEach((label, value) -> asked.showing(label, value.data(bindings)));
+                return bound ? asked.boundToWorkspace() : asked;
+              };
+          ApprovalStep step =
+              showing.apply(flow.approval(site.id()).question(question.in(bindings)));
+          remindAfter.ifPresent(step::remindAfter);
+          escalateAfter.ifPresent(
+              delay ->
+                  step.escalateAfter(
+                      delay,
+                      later -> {
+                        ApprovalStep second =
+                            showing.apply(
+                                later.approval("escalation").question(escalation.in(bindings)));
+                        return mayRefuse ? second.mayRefuse() : second;
+                      }));
           timeout.ifPresent(step::timeout);
           return mayRefuse ? step.mayRefuse().map(DecisionSteps::json) : Value.NOTHING.in(bindings);
         });

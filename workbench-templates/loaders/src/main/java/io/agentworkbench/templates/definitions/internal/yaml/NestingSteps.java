@@ -27,16 +27,22 @@ final class NestingSteps {
     return new Step(body.type(), (flow, bindings) -> flow.group(site.id(), body.body(bindings)));
   }
 
-  static Step parallel(StepSource site) {
+  /** The steps that run side by side, by id. */
+  static Map<String, Step> forks(StepSource site) {
     Map<String, Step> forks = new LinkedHashMap<>();
-    Map<String, Value> values = new LinkedHashMap<>();
     for (YamlNode node : Steps.items(site.main())) {
       Steps.Named fork = site.steps().step(node, site.names(), forks.keySet());
       if (forks.put(fork.id(), fork.step()) != null && !fork.id().isEmpty()) {
         node.problem("two steps here are called '" + fork.id() + "'. Give this one another id.");
       }
-      values.put(fork.id(), Value.named(fork.id(), fork.step().type()));
     }
+    return forks;
+  }
+
+  static Step parallel(StepSource site) {
+    Map<String, Step> forks = forks(site);
+    Map<String, Value> values = new LinkedHashMap<>();
+    forks.forEach((id, fork) -> values.put(id, Value.named(id, fork.type())));
     Value all = Template.object(values);
     boolean failFast = site.flag("failFast");
     return new Step(

@@ -1,7 +1,7 @@
 package io.agentworkbench.templates.definitions.internal.yaml;
 
+import com.google.common.base.CaseFormat;
 import java.util.List;
-import java.util.Locale;
 
 /** The kinds of step, each with the keys that it takes besides its own, id and phase. */
 enum StepKeyword {
@@ -9,7 +9,11 @@ enum StepKeyword {
   TOOL("with output repeatable retry critic retries timeout"),
   COMMAND("mayFail check offline repeatable mayWrite produces critic retries timeout"),
   ASK("output show timeout"),
-  APPROVAL("show mayRefuse boundToWorkspace timeout"),
+  APPROVAL("show mayRefuse boundToWorkspace timeout remindAfter escalateAfter escalation"),
+  SLEEP(""),
+  SLEEP_UNTIL(""),
+  SIGNAL("output"),
+  RACE(""),
   GATE(""),
   ARTIFACT("content inWorkspace"),
   NOTIFY(""),
@@ -28,7 +32,7 @@ enum StepKeyword {
   }
 
   String key() {
-    return name().toLowerCase(Locale.ROOT);
+    return CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, name());
   }
 
   List<String> keys() {
@@ -42,6 +46,10 @@ enum StepKeyword {
       case COMMAND -> WorkSteps.command(site);
       case ASK -> DecisionSteps.ask(site);
       case APPROVAL -> DecisionSteps.approval(site);
+      case SLEEP -> WaitSteps.sleep(site);
+      case SLEEP_UNTIL -> WaitSteps.sleepUntil(site);
+      case SIGNAL -> WaitSteps.signal(site);
+      case RACE -> WaitSteps.race(site);
       case GATE -> DecisionSteps.gate(site);
       case ARTIFACT -> WorkSteps.artifact(site);
       case NOTIFY -> WorkSteps.message(site);
