@@ -120,6 +120,14 @@ public final class Scenario<I, O> {
 
   /** Scripts a tool that agents call, whose own code then does not run. */
   public FakeTask tool(String name) {
+    // A mistyped name would let the real tool run.
+    if (!name.equals(FakeRules.ANY)
+        && !setup.outline.givesTool(name)
+        && !setup.outline.hasRoles()) {
+      throw new IllegalArgumentException(
+          "No agent of the workflow '%s' has a tool '%s'."
+              .formatted(setup.outline.workflow(), name));
+    }
     FakeTask tool = new FakeTask();
     setup.tasks.add(
         "tool",

@@ -86,6 +86,7 @@ class ScriptedToolTest {
             "The bank is closed.",
             "The tool was stopped after 1h, and may or may not have taken effect.");
     assertThat(bank).isEmpty();
+    assertThatThrownBy(() -> scenario.tool("refnud")).hasMessageContaining("has a tool 'refnud'");
     assertThatThrownBy(() -> runs.getFirst().assertToolCalls("refund"))
         .hasMessageContainingAll("but it ran with", "called refund");
     assertThatThrownBy(() -> runs.getFirst().assertToolCalls("refnud"))

@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,6 +61,8 @@ class ToolsIT {
     Files.copy(LiveAgents.class.getResourceAsStream("mcp_server.py"), server);
     Role clerk =
         Role.named("clerk")
+            .onlyTools(
+                Optional.of(List.of("Read")).filter(only -> runtime.matches("claude-code|pi")))
             .putMcpServers("notes", ToolServer.command("/usr/bin/python3", server.toString()))
             .build();
     Workflow<String, String> help =

@@ -3,10 +3,12 @@ package io.agentworkbench.testing.internal;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import io.agentworkbench.Action;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.StepView;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.ledger.Texts;
+import io.agentworkbench.internal.graph.CriticOp;
 import io.agentworkbench.internal.graph.Node;
 import io.agentworkbench.internal.graph.Op;
 import io.agentworkbench.internal.text.StepPaths;
@@ -116,5 +118,32 @@ public final class Outline {
                   case Op.Task task -> task.action() == null || task.action().needsApproval();
                   default -> false;
                 });
+  }
+
+  /**
+   * Whether an agent step is given a tool of this name, or may be by a script. Roles are left
+   * aside.
+   */
+  public boolean givesTool(String name) {
+    return steps.values().stream()
+        .anyMatch(
+            step ->
+                makesSteps(step)
+                    || (((Node) step).op() instanceof Op.Agent agent
+                        && (agent.tools().registered().contains(name)
+                            || agent.tools().actions().stream()
+                                .map(Action::name)
+                                .anyMatch(name::equals))));
+  }
+
+  /** Whether an agent of it plays a role, to which the host may give tools. */
+  public boolean hasRoles() {
+    return steps.values().stream()
+        .map(step -> ((Node) step).op())
+        .anyMatch(
+            op ->
+                op.critics().all().stream().anyMatch(CriticOp.Agent.class::isInstance)
+                    || (op instanceof Op.Agent agent
+                        && (!agent.roles().isEmpty() || agent.roleName() != null)));
   }
 }

@@ -271,7 +271,7 @@ public class ToolTest extends Behaviour {
             .getFirst();
 
     assertThat(backend.answer(question, Reply.approve("ada")).output().asText())
-        .endsWith("receipt 1 | A-1 has shipped");
+        .isEqualTo("receipt 1 | A-1 has shipped");
     assertThat(paid).containsExactly(BROKEN);
   }
 

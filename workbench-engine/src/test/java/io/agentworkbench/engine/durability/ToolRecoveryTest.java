@@ -17,6 +17,7 @@ import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.ToolRequest;
+import io.agentworkbench.spi.ToolResult;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -48,9 +49,9 @@ class ToolRecoveryTest extends Sessions {
   }
 
   private static String refund(AgentContext context, String reason) throws InterruptedException {
-    return context
-        .callTool(new ToolRequest("", "refund", Shape.toJson(new Refund("A-1", reason))))
-        .text();
+    ToolResult result =
+        context.callTool(new ToolRequest("", "refund", Shape.toJson(new Refund("A-1", reason))));
+    return result.text() + (result.reused() ? " (reused)" : "");
   }
 
   @Test
@@ -63,7 +64,7 @@ class ToolRecoveryTest extends Sessions {
                 && call.result().equals("receipt 1"));
     keys.removeLast();
 
-    assertThat(resume(help).output()).contains("already done").endsWith("receipt 1 | receipt 2");
+    assertThat(resume(help).output()).isEqualTo("receipt 1 (reused) | receipt 2");
 
     assertThat(keys).hasSize(2).doesNotHaveDuplicates();
     assertThat(agents.drain().getLast().prompt()).contains("already been made", "receipt 1");

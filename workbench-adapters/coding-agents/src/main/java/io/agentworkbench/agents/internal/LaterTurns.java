@@ -50,6 +50,7 @@ final class LaterTurns {
                     .put("tool", result.request().tool())
                     .<ObjectNode>set("arguments", result.request().arguments())
                     .put(result.error() ? "error" : "result", result.text())
+                    .put("alreadyDoneBefore", result.reused())
                     .toString())
         .collect(
             Collectors.joining(

@@ -36,6 +36,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -123,7 +124,8 @@ final class ToolProtocol implements McpStatelessServerTransport {
               ((Exchange) transport.get(Exchange.KEY))
                   .call(new ToolRequest("", tool.name(), arguments));
           return CallToolResult.builder()
-              .addTextContent(result.text())
+              .textContent(
+                  Stream.concat(Stream.of(result.text()), result.remark().stream()).toList())
               .isError(result.error())
               .build();
         });

@@ -110,7 +110,7 @@ final class ToolMessages {
             ToolExecutionResultMessage.builder()
                 .id(id)
                 .toolName(name)
-                .text(text(result))
+                .text(text(result) + result.remark().map(remark -> "\n\n" + remark).orElse(""))
                 .isError(result.error())
                 .build());
       }

@@ -168,6 +168,7 @@ final class Conversation {
   }
 
   private static ToolResult result(ToolRequest request, ToolCall made) {
-    return new ToolResult(request, made.result(), !made.succeeded());
+    return new ToolResult(
+        request, made.result(), !made.succeeded(), made.status() == ToolCall.Status.REUSED);
   }
 }

@@ -33,9 +33,6 @@ import org.jspecify.annotations.Nullable;
  * words.
  */
 public final class ToolCalls {
-  /** Goes before the result of an effect that is not repeated. */
-  public static final String ALREADY_DONE =
-      "This was already done, and has not been done again. Its result was: ";
 
   /** Models take little more, and pay for it again in each turn. */
   private static final int LONGEST_RESULT = 50_000;
@@ -130,10 +127,7 @@ public final class ToolCalls {
     Optional<ToolCall> same =
         unseen.stream().filter(earlier -> sameRequest(earlier, asked)).findFirst();
     if (same.isPresent() && same.get().status() == ToolCall.Status.DONE) {
-      return end(
-          keyed(asked, same.get().key()),
-          ToolCall.Status.REUSED,
-          ALREADY_DONE + same.get().result());
+      return end(keyed(asked, same.get().key()), ToolCall.Status.REUSED, same.get().result());
     }
     Doubt doubt =
         doubt(asked, tool.facts(), same.or(() -> unseen.stream().reduce((first, last) -> last)));

@@ -1,7 +1,6 @@
 package io.agentworkbench.engine.internal.perform;
 
 import io.agentworkbench.engine.internal.interpreter.Effect;
-import io.agentworkbench.engine.internal.interpreter.ToolCalls;
 import io.agentworkbench.engine.internal.schema.Fingerprint;
 import io.agentworkbench.spi.ToolRequest;
 import io.agentworkbench.spi.ToolResult;
@@ -95,13 +94,11 @@ final class RunningToolCalls {
             .findFirst();
     found.ifPresent(earlier::remove);
     return found.map(
-        result -> {
-          boolean plain =
-              result.error()
-                  || readOnly.contains(request.tool())
-                  || result.text().startsWith(ToolCalls.ALREADY_DONE);
-          return new ToolResult(
-              request, (plain ? "" : ToolCalls.ALREADY_DONE) + result.text(), result.error());
-        });
+        result ->
+            new ToolResult(
+                request,
+                result.text(),
+                result.error(),
+                !result.error() && !readOnly.contains(request.tool())));
   }
 }
