@@ -98,6 +98,27 @@ class SandboxedAgentsIT extends SandboxedRuns {
     assertHeld(run);
   }
 
+  /**
+   * Pi's notes go through a file that it must see, and Codex is ended together with the sandbox.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = {"pi", "codex"})
+  void aNoteFromAnotherProcessReachesAProgramInTheSandbox(String runtime) throws Exception {
+    project(runtime, "sleep 1");
+    agents.script(Turn.run("./try.sh"));
+    agents.on("Use tabs", Turn.say("Tabs."));
+    Process run = start("- {agent: Work., role: worker}");
+    while (run.isAlive() && agents.requests().size() < 2) {
+      Thread.sleep(50);
+    }
+
+    cli.run("steer", "r", "Use tabs.").exits(0);
+
+    assertConfinedBy(finish(run).exits(0).json(), "BUBBLEWRAP");
+    assertThat(agents.requests().getLast().text()).containsSubsequence("tried", "Use tabs.");
+    assertThat(cli.dir().toFile().list()).contains("ran.txt").doesNotContain(".codex", ".aws");
+  }
+
   private void project(String runtime, String more) throws IOException {
     Files.copy(
         Path.of(
