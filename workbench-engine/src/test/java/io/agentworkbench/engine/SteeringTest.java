@@ -17,6 +17,7 @@ import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.spi.Capability;
 import io.agentworkbench.spi.RunStore;
 import io.agentworkbench.testing.FakeAgentRuntime;
+import io.agentworkbench.testing.Recording;
 import io.agentworkbench.testing.Scenario;
 import io.agentworkbench.testing.TestRun;
 import io.agentworkbench.testing.internal.ObservedStore;
@@ -182,6 +183,7 @@ class SteeringTest {
       assertThat(fake.requests())
           .map(AgentRequest::step)
           .containsExactly("plan", "work", "work", "review");
+      Scenario.replaying(CHANGE, Recording.of(store, "run")).run().assertSucceeded();
     }
   }
 

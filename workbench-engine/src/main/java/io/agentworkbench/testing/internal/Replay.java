@@ -8,6 +8,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.engine.internal.interpreter.Performed;
+import io.agentworkbench.engine.internal.interpreter.Prompts;
 import io.agentworkbench.engine.internal.schema.TurnRecord;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
@@ -209,7 +210,8 @@ public final class Replay {
 
   private static String text(Event.CallStarted call) {
     return Stream.concat(
-            call.prompt().stream().filter(part -> !part.startsWith(REDELIVERY)),
+            call.prompt().stream()
+                .filter(part -> !part.startsWith(REDELIVERY) && !Prompts.holdsNotes(part)),
             Stream.of("arguments", "schema")
                 .filter(call.request()::has)
                 .map(name -> name + ": " + Json.text(call.request().get(name))))

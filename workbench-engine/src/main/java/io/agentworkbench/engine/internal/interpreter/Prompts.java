@@ -34,11 +34,14 @@ public final class Prompts {
                 .collect(Collectors.joining("\n", NOTES + "\n", "")));
   }
 
+  /** Whether this part of a prompt is the one with the notes. */
+  public static boolean holdsNotes(String part) {
+    return part.startsWith(NOTES);
+  }
+
   /** An earlier prompt as a later one quotes it, which has the notes itself. */
   static String quoted(List<String> parts) {
-    return parts.stream()
-        .filter(part -> !part.startsWith(NOTES))
-        .collect(Collectors.joining("\n\n"));
+    return parts.stream().filter(part -> !holdsNotes(part)).collect(Collectors.joining("\n\n"));
   }
 
   /**

@@ -13,7 +13,7 @@ public enum Verdict {
   PASS,
   /** Something is known to be wrong, or an agent broke a rule. */
   BLOCKED,
-  /** Something could not be verified, or the run has not reached its end. */
+  /** Something could not be verified, no agent saw a note, or the run has not reached its end. */
   INCOMPLETE,
   /** A question or a product decision waits for the user. */
   NEEDS_USER_DECISION,
@@ -26,7 +26,10 @@ public enum Verdict {
       return INCOMPLETE;
     }
     return switch (run.status()) {
-      case COMPLETED -> accepted(run) ? PASS : INCOMPLETE;
+      case COMPLETED ->
+          accepted(run) && run.notes().stream().noneMatch(note -> note.seenBy().isEmpty())
+              ? PASS
+              : INCOMPLETE;
       case WAITING ->
           run.questions().stream()
                   .anyMatch(

@@ -126,7 +126,10 @@ final class OverviewView {
 
   private static List<String> stops(RunResult<?> run) {
     return run.failures().stream()
-        .filter(failure -> !failure.tolerated() && failure.kind() != Failure.Kind.ITEMS)
+        .filter(
+            failure ->
+                failure.kind() == Failure.Kind.UNSEEN_NOTE
+                    || (!failure.tolerated() && failure.kind() != Failure.Kind.ITEMS))
         .map(failure -> stepName(failure) + failure.message())
         .toList();
   }
