@@ -50,7 +50,8 @@ public interface ApprovalStep extends Ref<Reply> {
   /**
    * Runs {@code escalation} if nobody has replied this long after it was asked. The question stays
    * open, and the first reply counts: its own, or the escalation's value. That may be a refusal of
-   * the workflow's making, but it approves only if an approval step inside has given it.
+   * the workflow's making, but it approves only if an approval step inside has given it. If it
+   * fails, that is a tolerated failure; if it is blocked, so is this step.
    */
   ApprovalStep escalateAfter(Duration delay, Body<Reply> escalation);
 }

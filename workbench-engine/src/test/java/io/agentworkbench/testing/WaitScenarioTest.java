@@ -129,12 +129,14 @@ class WaitScenarioTest {
                     race.apply(flow).winner().map("person"::equals),
                     yes -> yes.task("pay", Ref.of(""), String.class, (any, context) -> "paid"),
                     no ->
-                        no.task(
-                            "decline", Ref.of(""), String.class, (any, context) -> "declined")));
+                        no.task("decline", Ref.of(""), String.class, (any, context) -> "declined")
+                            .repeatable()));
     judged.person("manager").approve().or().hang().or().requestChanges("No.");
     assertThat(judged.explore().runs())
         .map(run -> run.completed() ? run.assertSucceeded().output() : run.result().status().name())
         .containsExactlyInAnyOrder("paid", "declined", "BLOCKED");
+    judged.person("manager").taking(DAY.multipliedBy(2)).approve();
+    judged.assertSurvivesCrashes();
 
     scenario(
             flow ->
@@ -150,6 +152,25 @@ class WaitScenarioTest {
         .run()
         .assertFailure("first", Failure.Kind.NOT_APPROVED);
     scenario(flow -> race.apply(flow).winner()).run().assertSucceeded().assertOutput("late");
+  }
+
+  @Test
+  void anAttemptDoesNotGetPastAnApprovalThatLostToAFailure() {
+    Scenario<String, String> scenario =
+        scenario(
+            flow -> {
+              flow.attempt(
+                  "try",
+                  inner ->
+                      inner
+                          .race("first", Object.class)
+                          .fork("person", branch -> branch.approval("manager"))
+                          .fork("work", branch -> branch.agent("think").prompt("Think.")));
+              return flow.agent("pay").prompt("Pay.");
+            });
+    scenario.agent("think").fail("broke");
+
+    scenario.run().assertStatus(RunStatus.BLOCKED).assertRan("pay", 0);
   }
 
   @Test
@@ -207,12 +228,18 @@ class WaitScenarioTest {
   }
 
   @Test
-  void aReminderThatFailsLeavesTheQuestionOpenAndStaysOnRecord() {
+  void aReminderOrEscalationThatFailsLeavesTheQuestionOpenAndStaysOnRecord() {
     Scenario<String, String> scenario =
         scenario(
             flow -> {
               flow.approval("manager")
-                  .remindAfter(DAY, later -> later.agent("mail").prompt("Remind."));
+                  .remindAfter(DAY, later -> later.agent("mail").prompt("Remind."))
+                  .escalateAfter(
+                      DAY,
+                      later -> {
+                        later.agent("mail").prompt("Tell the director.");
+                        return later.approval("director");
+                      });
               return flow.sleep("day", DAY).map(time -> "done");
             });
     scenario.agent("mail").fail("No mail server.");
@@ -222,7 +249,7 @@ class WaitScenarioTest {
         .run()
         .assertOutput("done")
         .assertFailure("mail", Failure.Kind.AGENT)
-        .assertAgentCalls(1);
+        .assertAgentCalls(2);
   }
 
   @Test

@@ -7,13 +7,17 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunStatus;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class LongWaitIT {
   @Test
-  void aLoopOfRacesKeepsItsSignalsAndWinnersWhenItContinuesAsNew() throws InterruptedException {
+  void aLoopOfRacesKeepsItsSignalsAndWinnersWhenItContinuesAsNew(@TempDir Path folder)
+      throws Exception {
     CountDownLatch done = new CountDownLatch(1);
     Workflow<String, String> polling =
         Workflow.define(
@@ -32,6 +36,9 @@ class LongWaitIT {
                                       .fork(
                                           "t",
                                           branch -> branch.sleep("brief", Duration.ofMillis(20)))
+                                      .fork(
+                                          "f",
+                                          branch -> branch.sleepUntil("far", Ref.of(Instant.MAX)))
                                       .fork("s", branch -> branch.signal("never", String.class))
                                       .winner(),
                                   String::concat))
@@ -40,9 +47,13 @@ class LongWaitIT {
               flow.task("done", start, (any, context) -> done.countDown());
               return winners.zip(kept, String::concat);
             });
-    try (TestCluster cluster =
-        new TestCluster(
-            TestCluster.settings().historyLimit(25), Workbench.builder().register(polling))) {
+    try (DevServer server = new DevServer(folder.resolve("server"));
+        TestCluster cluster =
+            new TestCluster(
+                TemporalSettings.at(server.address())
+                    .state(folder.resolve("state"))
+                    .historyLimit(25),
+                Workbench.builder().register(polling))) {
       String id = cluster.client.start(polling, "").runId();
       cluster.client.signal(id, "early", "!");
       done.await();

@@ -7,6 +7,7 @@ import io.agentworkbench.StepKind;
 import io.agentworkbench.engine.internal.ledger.Arrival;
 import io.agentworkbench.engine.internal.ledger.QuestionBook;
 import io.agentworkbench.engine.internal.ledger.WaitBook;
+import io.agentworkbench.internal.graph.Op;
 import io.agentworkbench.internal.graph.Scope;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
@@ -54,11 +55,6 @@ final class Contest {
       super(name, from, body);
       this.path = path;
       this.competes = competes;
-    }
-
-    private boolean decides() {
-      return stopped(Stop.Kind.BLOCKED)
-          || (competes && (value != null || stopped(Stop.Kind.FAILED)));
     }
   }
 
@@ -110,7 +106,7 @@ final class Contest {
     stops.add(Stop.parked(List.of()));
     for (Entrant entrant : entrants) {
       site.strand.absorb(entrant.strand);
-      if (entrant.stop != null && entrant.stopped(Stop.Kind.FAILED) && !entrant.competes) {
+      if (entrant.stop != null && entrant.stopped(Stop.Kind.FAILED) && !decides(entrant)) {
         site.strand.tolerated.addAll(Stop.marked(entrant.stop.failures, true));
       } else if (entrant.stop != null) {
         stops.add(
@@ -125,8 +121,15 @@ final class Contest {
   /** By the order of the journal, so that it is the same after a crash. */
   private Optional<Entrant> winner() {
     return entrants.stream()
-        .filter(Entrant::decides)
+        .filter(this::decides)
         .min(Comparator.comparingLong(entrant -> entrant.strand.after));
+  }
+
+  /** A question stays open if its reminder or its escalation fails. */
+  private boolean decides(Entrant entrant) {
+    return entrant.stopped(Stop.Kind.BLOCKED)
+        || (entrant.competes && entrant.value != null)
+        || (entrant.stopped(Stop.Kind.FAILED) && site.node.op() instanceof Op.Race);
   }
 
   private boolean halted() {
@@ -153,7 +156,7 @@ final class Contest {
           continue;
         }
         running.remove(ended);
-        if (ended.decides()) {
+        if (decides(ended)) {
           return;
         } else if (ended.stopped(Stop.Kind.PARKED)) {
           idle.add(ended);

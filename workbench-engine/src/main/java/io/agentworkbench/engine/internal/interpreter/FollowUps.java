@@ -71,9 +71,12 @@ final class FollowUps {
       return Optional.empty();
     }
     if (first.stop != null) {
-      Failure cause = first.stop.failures.getFirst();
+      Failure cause =
+          first.stop.failures.stream()
+              .filter(failure -> Stop.of(failure).kind == Stop.Kind.BLOCKED)
+              .findFirst()
+              .orElseThrow();
       return failed(
-          first.stopped(Stop.Kind.BLOCKED) ? Failure.Kind.NOT_APPROVED : cause.kind(),
           "its "
               + first.name
               + " stopped at "
@@ -85,17 +88,18 @@ final class FollowUps {
     Reply reply = (Reply) requireNonNull(first.value);
     return reply.approved() && !first.strand.approvals.contains(reply)
         ? failed(
-            Failure.Kind.NOT_APPROVED,
             "its escalation gave an approval that no person has given. Return an approval step from it, or a refusal.",
             "")
         : Optional.of(new Outcome<>(Optional.of(reply), List.of()));
   }
 
-  private Optional<Outcome<Reply>> failed(Failure.Kind kind, String message, String detail) {
+  private Optional<Outcome<Reply>> failed(String message, String detail) {
     return Optional.of(
         new Outcome<>(
             Optional.empty(),
-            List.of(new Failure(site.path, kind, Texts.detail(message), detail, false))));
+            List.of(
+                new Failure(
+                    site.path, Failure.Kind.NOT_APPROVED, Texts.detail(message), detail, false))));
   }
 
   /** Ends them, now that the step has its record. */

@@ -8,6 +8,7 @@ import io.agentworkbench.StepView;
 import io.agentworkbench.engine.internal.schema.Fingerprint;
 import io.agentworkbench.internal.graph.Op;
 import io.agentworkbench.run.Event;
+import io.agentworkbench.run.Failure;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,20 +44,40 @@ final class RaceSteps {
     site.strand.unapproved = winner.strand.unapproved;
     List<Contest.Entrant> losers =
         dryRun ? List.of() : contest.dismiss(Predicate.not(winner::equals));
+    String first = winner.name;
+    List<Failure> unapproved =
+        winner.strand.approvals.isEmpty()
+            ? losers.stream()
+                .filter(loser -> lacksApproval(site, loser))
+                .map(loser -> notApproved(site, first, loser.name))
+                .toList()
+            : List.of();
     if (winner.stop != null) {
-      throw winner.stop;
+      // An attempt must not get past the approval on the winner's failure.
+      throw winner.stopped(Stop.Kind.FAILED) && !unapproved.isEmpty()
+          ? Stop.merge(List.of(winner.stop, Stop.of(unapproved.getFirst())))
+          : winner.stop;
     }
-    site.frame.set(race.winnerSlot(), winner.name);
-    if (winner.strand.approvals.isEmpty()) {
-      for (Contest.Entrant loser : losers) {
-        if (loser.strand.unanswered
-            || loser.strand.approvals.size()
-                < approvals(requireNonNull(site.node.scopes().get(loser.name)))) {
-          site.pass.unjudged.addLostApproval(site, race.winnerSlot(), loser.name, winner.name);
-        }
-      }
-    }
+    site.frame.set(race.winnerSlot(), first);
+    unapproved.forEach(
+        failure -> site.pass.unjudged.addLostApproval(site, race.winnerSlot(), failure));
     return requireNonNull(winner.value);
+  }
+
+  private static boolean lacksApproval(Site site, Contest.Entrant loser) {
+    return loser.strand.unanswered
+        || loser.strand.approvals.size()
+            < approvals(requireNonNull(site.node.scopes().get(loser.name)));
+  }
+
+  private static Failure notApproved(Site site, String winner, String loser) {
+    return new Failure(
+        site.path,
+        Failure.Kind.NOT_APPROVED,
+        "'%s' ended first, so the approval in '%s' was not given. Resume the run to race again. To go on without it, branch on the race's value or its winner."
+            .formatted(winner, loser),
+        "",
+        false);
   }
 
   private static long approvals(List<StepView> steps) {

@@ -92,15 +92,7 @@ final class Unjudged {
   }
 
   /** Notes that an approval has lost this race, so that what follows has nobody's consent. */
-  void addLostApproval(Site site, Expr.Slot winnerSlot, String loser, String winner) {
-    Failure failure =
-        new Failure(
-            site.path,
-            Failure.Kind.NOT_APPROVED,
-            "'%s' ended first, so the approval in '%s' was not given. Resume the run to race again. To go on without it, branch on the race's value or its winner."
-                .formatted(winner, loser),
-            "",
-            false);
+  void addLostApproval(Site site, Expr.Slot winnerSlot, Failure failure) {
     Map<Holder, ResultReads.Depth> holders = new ConcurrentHashMap<>();
     for (Expr.Slot slot : List.of(site.node.slot(), winnerSlot)) {
       holders.put(new Holder(site.frame, slot.index()), ResultReads.Depth.NOTHING);
