@@ -16,6 +16,13 @@ public interface TaskStep<T> extends Ref<T> {
   TaskStep<T> check();
 
   /**
+   * Keeps its result when its input changes, once an agent or a person has answered after it or the
+   * change was delivered. It suits a step that takes in a setting: a resume with another value then
+   * takes effect from where the run stands, and repeats nobody's work.
+   */
+  TaskStep<T> keepOncePassed();
+
+  /**
    * Paths that it changes, so that they are taken neither for an agent's nor for a person's edit.
    */
   default TaskStep<T> mayWrite(String... patterns) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * An immutable picture of a run.
@@ -26,6 +27,12 @@ public interface RunResult<O> {
 
   /** The label with the number of the issue that a run's pull request is to close. */
   String ISSUE = "issue";
+
+  /**
+   * The name of the action with which a workflow, at its end, looks for further {@link
+   * #amendments}. Amending the run resumes it from the latest step of that action.
+   */
+  String AMENDMENT = "amendment";
 
   /** The run's id. */
   String runId();
@@ -132,6 +139,17 @@ public interface RunResult<O> {
 
   /** What the host attached to the run. */
   Map<String, String> labels();
+
+  /**
+   * The changes that were asked for after it had completed, in order. They are the labels
+   * "amendment.1" and so on.
+   */
+  default List<String> amendments() {
+    Map<String, String> labels = labels();
+    return IntStream.iterate(1, n -> labels.containsKey(AMENDMENT + "." + n), n -> n + 1)
+        .mapToObj(n -> labels.getOrDefault(AMENDMENT + "." + n, ""))
+        .toList();
+  }
 
   /** The workspace, unless the run was given none. */
   Optional<Path> workspace();

@@ -1,6 +1,10 @@
 package io.agentworkbench.engine;
 
+import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Limits;
+import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunStatus;
 import java.util.Map;
 import java.util.Optional;
 
@@ -94,6 +98,33 @@ public final class ResumeOptions {
   /** Who gives the {@link #note}. */
   public String noteBy() {
     return noteBy;
+  }
+
+  /** Has a completed run changed further, as {@link WorkbenchClient#amend} does. */
+  public ResumeOptions amending(RunResult<?> run, String request) {
+    if (request.isBlank()) {
+      throw new WorkbenchException("The amendment is empty. Say what should change.");
+    }
+    if (run.status() != RunStatus.COMPLETED) {
+      throw new WorkbenchException(
+          "Run '%s' is %s, and only a completed run can be amended. If it waits for your review, reject that with your request."
+              .formatted(run.runId(), PlainText.words(run.status())));
+    }
+    String step =
+        run.taskValues().reversed().stream()
+            .filter(task -> !run.dryRun() && task.action().equals(RunResult.AMENDMENT))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new WorkbenchException(
+                        "Run '%s' of '%s' takes no amendments%s. Start a new run."
+                            .formatted(
+                                run.runId(),
+                                run.workflow(),
+                                run.dryRun() ? ", since it is a dry run" : "")))
+            .step();
+    return from(step)
+        .withLabel(RunResult.AMENDMENT + "." + (run.amendments().size() + 1), request.strip());
   }
 
   /** The step given to {@link #from}. */

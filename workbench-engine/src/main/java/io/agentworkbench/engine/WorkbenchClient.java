@@ -64,6 +64,17 @@ public interface WorkbenchClient extends AutoCloseable {
   <O> RunHandle<O> resume(Workflow<?, O> workflow, String runId, ResumeOptions options);
 
   /**
+   * Reopens a completed run with a request for changes. In {@code develop} it goes to the
+   * implementer, and the whole change is then checked, reviewed and delivered again.
+   *
+   * @throws WorkbenchException if the run has not completed, or its workflow takes no {@linkplain
+   *     RunResult#AMENDMENT amendments}
+   */
+  default <O> RunHandle<O> amend(Workflow<?, O> workflow, String runId, String request) {
+    return resume(workflow, runId, ResumeOptions.defaults().amending(result(runId), request));
+  }
+
+  /**
    * Records a reply; only the first to a question counts. The run goes on by itself if it is on a
    * cluster, some process is driving it or its workflow is registered here, and otherwise when it
    * is resumed.

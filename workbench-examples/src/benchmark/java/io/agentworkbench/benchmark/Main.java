@@ -31,6 +31,7 @@ public final class Main {
     all.put("checkout", CheckoutStart::run);
     all.put("sandbox", SandboxCost::run);
     all.put("cheats", Cheats::run);
+    all.put("develop", DevelopCost::run);
 
     List<String> names = new ArrayList<>(List.of(arguments));
     boolean quick = names.remove("--quick");

@@ -18,6 +18,7 @@ final class TaskDraft<T> extends WorkDraft<T> implements TaskStep<T> {
   private final @Nullable Action<?, ?> action;
   private final Expr input;
   private final Shape<T> output;
+  private boolean keepOncePassed;
 
   TaskDraft(
       Place place, String name, @Nullable Action<?, ?> action, Ref<?> input, Shape<T> output) {
@@ -40,6 +41,13 @@ final class TaskDraft<T> extends WorkDraft<T> implements TaskStep<T> {
   public TaskStep<T> check() {
     once("check()");
     check = true;
+    return this;
+  }
+
+  @Override
+  public TaskStep<T> keepOncePassed() {
+    once("keepOncePassed()");
+    keepOncePassed = true;
     return this;
   }
 
@@ -86,6 +94,6 @@ final class TaskDraft<T> extends WorkDraft<T> implements TaskStep<T> {
       requireJson(action.input());
     }
     requireJson(output);
-    return new Op.Task(name, action, input, output, work(), critics.freeze());
+    return new Op.Task(name, action, input, output, work(), critics.freeze(), keepOncePassed);
   }
 }

@@ -34,6 +34,19 @@ public final class PathPatterns {
     return path.replaceAll("[\\\\*?!]", "\\\\$0");
   }
 
+  /** The same patterns without those that an exclusion takes back whole, for someone to read. */
+  public static List<String> effective(List<String> patterns) {
+    List<Pattern> excluded = of(patterns).excluded;
+    return patterns.stream()
+        .filter(
+            pattern ->
+                pattern.startsWith("!")
+                    || !matches(
+                        excluded,
+                        pattern.replaceFirst("^(\\.?/)+", "").replaceAll("\\\\(.)", "$1")))
+        .toList();
+  }
+
   /** Whether it covers this path, which is relative to the workspace and has slashes. */
   public boolean contains(String path) {
     return matches(isGitState(path) ? gitState : included, path) && !matches(excluded, path);

@@ -112,7 +112,8 @@ public sealed interface Op {
       Expr input,
       Shape<?> output,
       Work work,
-      Critics critics)
+      Critics critics,
+      boolean keepOncePassed)
       implements Op {}
 
   /** Forks, whose values go to the slots of the same names. */

@@ -20,6 +20,8 @@ import java.util.Optional;
 
 /** Turns {@code --input} and {@code --goal} into a workflow's input. */
 public final class Inputs {
+  private static final String REVIEW_PLAN = "reviewPlan";
+
   private Inputs() {}
 
   /** {@code --input}, if it was given. */
@@ -33,6 +35,19 @@ public final class Inputs {
    * field "goal", or else the one text field that is required and not given.
    */
   public static JsonNode of(Workflow<?, ?> workflow, Setup setup) {
+    JsonNode input = withGoal(workflow, setup);
+    if (!setup.options(StartOptions::new).reviewPlan) {
+      return input;
+    }
+    if (!(input instanceof ObjectNode fields)
+        || !Shape.toJson(convert(workflow, input)).has(REVIEW_PLAN)) {
+      throw new WorkbenchException(
+          "Workflow '" + workflow.name() + "' has no plan to wait at. Leave out --review-plan.");
+    }
+    return fields.put(REVIEW_PLAN, true);
+  }
+
+  private static JsonNode withGoal(Workflow<?, ?> workflow, Setup setup) {
     Optional<JsonNode> input = given(setup);
     Optional<String> goal = setup.goal();
     JsonNode schema = workflow.input().schema().orElseGet(Json::object);

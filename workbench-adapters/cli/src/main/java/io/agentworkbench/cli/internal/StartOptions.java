@@ -34,6 +34,9 @@ public final class StartOptions {
       description = "Use placeholder answers. Runs no agent or command and writes nothing.")
   boolean dryRun;
 
+  @Option(names = "--review-plan", description = "Have develop wait for your approval of its plan.")
+  boolean reviewPlan;
+
   @Option(
       names = "--isolated",
       description = "Work in a private checkout, and deliver the change at the end.")

@@ -5,6 +5,7 @@ import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.engine.internal.ledger.Texts;
+import io.agentworkbench.internal.files.PathPatterns;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
 import java.util.ArrayList;
@@ -53,14 +54,7 @@ public final class Prompts {
     Brief brief = call.brief();
     List<String> parts = new ArrayList<>(4);
     brief.role().flatMap(Role::instructions).ifPresent(parts::add);
-    call.earlier()
-        .ifPresent(
-            earlier -> {
-              parts.add(
-                  "You are continuing your earlier work. This is what you were asked then, and what you answered.");
-              parts.add(block("data", "earlier request", earlier.prompt()));
-              parts.add(block("data", "earlier answer", earlier.answer()));
-            });
+    int opening = parts.size();
     for (Skill skill : inlined) {
       parts.add(
           "Follow the rules of this skill."
@@ -103,6 +97,15 @@ public final class Prompts {
                       "End with exactly one JSON value that satisfies this JSON Schema, and no other text:\n"
                           + schema));
     }
+    call.earlier()
+        .ifPresent(
+            earlier ->
+                parts.addAll(
+                    opening,
+                    List.of(
+                        "You are continuing your earlier work. This is what you were asked then, less what is said again below, and what you answered.",
+                        block("data", Recap.REQUEST, new Recap(parts).of(earlier.prompt())),
+                        block("data", "earlier answer", earlier.answer()))));
     return parts;
   }
 
@@ -129,12 +132,13 @@ public final class Prompts {
       parts.add("Do not create, change or delete any file.");
     }
     if (brief.mayWrite() != null) {
+      List<String> patterns = PathPatterns.effective(brief.mayWrite());
       parts.add(
           "You may change only the paths that these patterns cover (a leading ! excludes); any other change stops the work: "
-              + Json.tree(brief.mayWrite().stream().limit(SHOWN_PATTERNS).toList())
-              + (brief.mayWrite().size() > SHOWN_PATTERNS
+              + Json.tree(patterns.stream().limit(SHOWN_PATTERNS).toList())
+              + (patterns.size() > SHOWN_PATTERNS
                   ? " and "
-                      + (brief.mayWrite().size() - SHOWN_PATTERNS)
+                      + (patterns.size() - SHOWN_PATTERNS)
                       + " more. Leave alone every file that already holds uncommitted work."
                   : ""));
     }
@@ -148,7 +152,7 @@ public final class Prompts {
   }
 
   /** The tag is one that the text does not hold, so the text cannot end its block early. */
-  private static String block(String kind, String label, String text) {
+  static String block(String kind, String label, String text) {
     String tag = kind;
     for (int n = 1; text.contains("</" + tag); n++) {
       tag = kind + "-" + n;

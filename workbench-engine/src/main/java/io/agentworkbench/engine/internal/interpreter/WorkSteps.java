@@ -6,6 +6,7 @@ import io.agentworkbench.CommandResult;
 import io.agentworkbench.Isolated;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
+import io.agentworkbench.engine.internal.ledger.CallBook;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Answers;
 import io.agentworkbench.engine.internal.schema.Fingerprint;
@@ -104,6 +105,9 @@ final class WorkSteps {
                 task.work().check(),
                 site.env.fromScript()),
             terms(site, task.work(), false));
+    if (task.keepOncePassed()) {
+      call = asFirstMade(site, call, task.output());
+    }
     if (!task.work().repeatable()) {
       Repeats.confirm(site, call, "The action '" + task.name() + "'");
     }
@@ -291,5 +295,26 @@ final class WorkSteps {
           null);
     }
     return result;
+  }
+
+  /** The call under the request that is on record, if others have built on that record. */
+  private static Call asFirstMade(Site site, Call call, Shape<?> shape) {
+    CallBook.Entry earlier = site.pass.ledger.calls().get(call.id());
+    if (earlier == null
+        || !earlier.settled()
+        || earlier.stale()
+        || earlier.order() <= call.after()
+        || earlier.fingerprint().equals(call.fingerprint())) {
+      return call;
+    }
+    boolean passed =
+        site.pass.ledger.calls().answeredAfter(earlier.order())
+            || site.pass.ledger.questions().ready().stream()
+                .anyMatch(question -> question.sequence() > earlier.order());
+    return passed
+            && RecordMatching.sameWork(earlier, call.effect())
+            && RecordMatching.readable(earlier, shape::fromJson)
+        ? site.call(call.id(), earlier.fingerprint(), call.effect(), call.terms())
+        : call;
   }
 }

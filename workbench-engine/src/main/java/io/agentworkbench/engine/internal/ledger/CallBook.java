@@ -245,6 +245,19 @@ public final class CallBook {
     return call.started == null ? 0 : faultsByKey.getOrDefault(call.started.key(), 0);
   }
 
+  /** Whether an agent, a person or a delivery has given a result after this place in the order. */
+  public boolean answeredAfter(long order) {
+    return entries.values().stream()
+        .anyMatch(
+            entry ->
+                entry.settled()
+                    && entry.order > order
+                    && entry.tookEffect()
+                    && (entry.started == null
+                        || entry.started.kind() == StepKind.AGENT
+                        || entry.started.kind() == StepKind.DELIVER));
+  }
+
   /** The calls that have started and not ended. */
   public List<Event.CallStarted> inFlight() {
     return entries.values().stream()

@@ -14,7 +14,7 @@ import java.util.Optional;
  */
 @JsonAutoDetect(fieldVisibility = JsonAutoDetect.Visibility.ANY)
 final class CheckoutNote {
-  /** A move of the user's tree that the checkout has taken in. */
+  /** A move of one tree that the other has taken in. */
   record Update(String from, String to) {}
 
   /**
@@ -36,6 +36,10 @@ final class CheckoutNote {
   String shared = "";
 
   List<Update> updates = new ArrayList<>();
+
+  /** The run's own deliveries to the user's tree. */
+  List<Update> deliveries = new ArrayList<>();
+
   Optional<Pending> pending = Optional.empty();
   List<String> conflicts = List.of();
 

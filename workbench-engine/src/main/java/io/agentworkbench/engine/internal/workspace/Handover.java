@@ -1,12 +1,16 @@
 package io.agentworkbench.engine.internal.workspace;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import io.agentworkbench.engine.internal.interpreter.Offer;
 import io.agentworkbench.workspace.Delivery;
+import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -158,6 +162,7 @@ final class Handover {
     }
     Offer offer =
         Offer.of(Delivery.Status.DELIVERED, shown(paths(note.shared, pending.own())), note.laps);
+    note.deliveries.add(new CheckoutNote.Update(note.shared, pending.own()));
     note.shared = pending.own();
     note.last = pending.own();
     note.conflicts = List.of();
@@ -226,11 +231,40 @@ final class Handover {
       Set<String> lines = Lines.uncommitted(copy.getValue(), project, copy.getKey());
       lines.removeAll(Lines.of(Names.resolve(origin.folder(), copy.getKey())));
       lines.removeAll(moved);
+      lines.removeAll(deliveredLines(copy.getKey()));
       if (!lines.isEmpty()) {
         removals.put(origin.shown(copy.getKey()), List.copyOf(lines));
       }
     }
     return removals;
+  }
+
+  /** What the run itself has put into a file is uncommitted too, but is not the user's work. */
+  private Set<String> deliveredLines(String path) throws IOException {
+    Set<String> lines = new HashSet<>();
+    for (CheckoutNote.Update delivery : CheckoutNote.read(run).deliveries) {
+      for (ObjectStore.Difference difference : store.differences(delivery.from(), delivery.to())) {
+        if (difference.shown().equals(path) && difference.kind() != FileChange.Kind.DELETED) {
+          lines.addAll(
+              Sets.difference(
+                  linesIn(delivery.to(), difference.path()),
+                  difference.kind() == FileChange.Kind.ADDED
+                      ? Set.of()
+                      : linesIn(delivery.from(), difference.path())));
+        }
+      }
+    }
+    return lines;
+  }
+
+  private Set<String> linesIn(String tree, String path) throws IOException {
+    Path folder = Files.createTempDirectory(run.path(), "lines");
+    try {
+      store.extract(tree, List.of(path), folder);
+      return Lines.of(Names.resolve(folder, path));
+    } finally {
+      Disk.delete(folder);
+    }
   }
 
   private Set<String> paths(String from, String to) throws IOException {

@@ -9,6 +9,7 @@ import io.agentworkbench.templates.internal.text.Markup;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What the engine saw when it ran a project's checks.
@@ -24,6 +25,8 @@ public record CheckRun(
     List<String> created,
     List<String> altered,
     @JsonProperty(defaultValue = "{}") Map<String, List<TestCase>> tests) {
+  private static final int GREEN_LINES = 12;
+
   public CheckRun {
     results = List.copyOf(results);
     created = List.copyOf(created);
@@ -63,6 +66,23 @@ public record CheckRun(
           + exitCode
           + ruling.map(it -> ", but " + it.evidence()).orElse("");
     }
+  }
+
+  /**
+   * Results as plain text, for a prompt. Of a green check only the end is kept. Empty if there are
+   * none.
+   */
+  public static Optional<String> text(List<Result> results) {
+    return results.stream().map(CheckRun::text).reduce((first, next) -> first + "\n\n" + next);
+  }
+
+  private static String text(Result result) {
+    List<String> lines = result.output().stripTrailing().lines().toList();
+    int cut = result.passed() ? Math.max(0, lines.size() - GREEN_LINES) : 0;
+    return Stream.concat(
+            Stream.of(result.describe() + (cut > 0 ? ". Its output ends:" : "")),
+            lines.stream().skip(cut))
+        .collect(joining("\n"));
   }
 
   /** The result of a command, if it ran. */

@@ -145,7 +145,9 @@ public final class Deliver {
             .with(
                 "conflicts",
                 conflicts.map(files -> Optional.of(files).filter(any -> !any.isEmpty())))
-            .with("failed checks", red.map(found -> found.map(it -> it.checks().failed())));
+            .with(
+                "failed checks",
+                red.map(found -> found.flatMap(it -> CheckRun.text(it.checks().failed()))));
     policy.brief(agent, state);
     flow.blockIf(
         "unsettled",

@@ -29,7 +29,8 @@ public record Inspection(Evidence evidence, Optional<ReviewAnswer> review) {
             changed -> {
               Ref<ReviewAnswer> given =
                   review
-                      .with("failed checks", evidence.map(it -> it.checks().failed()))
+                      .with(
+                          "failed checks", evidence.map(it -> CheckRun.text(it.checks().failed())))
                       .run(changed, "review", evidence.map(Evidence::diff))
                       .map(Answered::value);
               changed.artifact("review.json", given);

@@ -37,6 +37,14 @@ public final class RedBaseline {
    */
   public static Ref<List<String>> settle(
       Flow flow, Ref<Optional<CheckRun>> baseline, Consumer<AgentStep<?>> brief) {
+    return excuse(flow, unrelated(flow, baseline, brief));
+  }
+
+  /**
+   * The first half of {@link #settle}: the failures that an agent holds to be no part of the task.
+   */
+  public static Ref<List<String>> unrelated(
+      Flow flow, Ref<Optional<CheckRun>> baseline, Consumer<AgentStep<?>> brief) {
     return flow.<List<String>>when(
             "red-baseline",
             baseline.map(run -> run.filter(it -> !it.failed().isEmpty()).isPresent()),
@@ -47,34 +55,41 @@ public final class RedBaseline {
                       .readOnly()
                       .keepAfterEdits()
                       .prompt(Texts.bundled().prompt("shared/already-red"))
-                      .with(
-                          "failures",
-                          run.map(it -> Verdicts.failures(it).stream().limit(MOST_SHOWN).toList()))
-                      .with("failed checks", run.map(CheckRun::failed));
+                      .with("failures", run.map(RedBaseline::failures))
+                      .with("failed checks", run.map(it -> CheckRun.text(it.failed())));
               brief.accept(agent);
-              Ref<List<String>> unrelated = run.zip(agent, RedBaseline::named);
-              red.runIf(
-                  "unrelated",
-                  unrelated.map(names -> !names.isEmpty()),
-                  ask ->
-                      ask.approval("already-red")
-                          .question(
-                              "These were red before any change, and the task does not seem to be about them. Approve to have it go on, and pass while they still fail. Otherwise mend them, and resume from the step 'baseline'.")
-                          .showing("failures", unrelated));
-              return unrelated;
+              return run.zip(agent, (it, answer) -> named(it, answer.unrelated()));
             })
-        .map(excused -> excused.orElse(List.of()));
+        .map(names -> names.orElse(List.of()));
   }
 
-  private static List<String> named(CheckRun run, Answer answer) {
+  /** The second half: asks the user if there are any, and gives them back once excused. */
+  public static Ref<List<String>> excuse(Flow flow, Ref<List<String>> unrelated) {
+    flow.runIf(
+        "unrelated",
+        unrelated.map(names -> !names.isEmpty()),
+        ask ->
+            ask.approval("already-red")
+                .question(
+                    "These were red before any change, and the task does not seem to be about them. Approve to have it go on, and pass while they still fail. Otherwise mend them, and resume from the step 'baseline'.")
+                .showing("failures", unrelated));
+    return unrelated;
+  }
+
+  /** The failures to show an agent that sorts them beside other work. */
+  public static List<String> failures(CheckRun run) {
+    return Verdicts.failures(run).stream().limit(MOST_SHOWN).toList();
+  }
+
+  /**
+   * The real failures among an agent's names, where a check's command stands for all of its own.
+   */
+  public static List<String> named(CheckRun run, List<String> names) {
     return run.failed().stream()
         .flatMap(
             check ->
                 Verdicts.failures(run, check.command()).stream()
-                    .filter(
-                        name ->
-                            answer.unrelated().contains(name)
-                                || answer.unrelated().contains(check.command())))
+                    .filter(name -> names.contains(name) || names.contains(check.command())))
         .distinct()
         .toList();
   }

@@ -22,10 +22,10 @@ import java.util.stream.Stream;
  */
 public final class Review<T extends Reviewed> {
   private final Class<T> answer;
-  private final String prompt;
+  private final Ref<String> prompt;
   private final Consumer<AgentStep<T>> settings;
 
-  private Review(Class<T> answer, String prompt, Consumer<AgentStep<T>> settings) {
+  private Review(Class<T> answer, Ref<String> prompt, Consumer<AgentStep<T>> settings) {
     this.answer = answer;
     this.prompt = prompt;
     this.settings = settings;
@@ -38,7 +38,7 @@ public final class Review<T extends Reviewed> {
 
   /** A review with a richer answer. Give it a role with {@link #configure}. */
   public static <T extends Reviewed> Review<T> answering(Class<T> answer) {
-    return new Review<>(answer, Texts.bundled().prompt("shared/review"), agent -> {});
+    return new Review<>(answer, Ref.of(Texts.bundled().prompt("shared/review")), agent -> {});
   }
 
   /** A copy that is told what the change is meant to do. */
@@ -53,13 +53,18 @@ public final class Review<T extends Reviewed> {
 
   /** A copy with further instructions, such as what to look for above all. */
   public Review<T> focus(String instructions) {
-    return prompt(prompt + "\n\n" + instructions);
+    return prompt(prompt.map(first -> first + "\n\n" + instructions));
   }
 
   /**
    * A copy with these instructions in place of the bundled ones, which say how to grade findings.
    */
   public Review<T> prompt(String instructions) {
+    return prompt(Ref.of(instructions));
+  }
+
+  /** The same with computed instructions. */
+  public Review<T> prompt(Ref<String> instructions) {
     return new Review<>(answer, instructions, settings);
   }
 

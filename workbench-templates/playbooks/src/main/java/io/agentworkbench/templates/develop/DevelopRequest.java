@@ -26,7 +26,11 @@ public record DevelopRequest(
         List<Screen> screens,
     @JsonProperty(defaultValue = "[]")
         @JsonPropertyDescription("Tests that the task may alter or remove without asking.")
-        List<String> mayChangeTests) {
+        List<String> mayChangeTests,
+    @JsonProperty(defaultValue = "false")
+        @JsonPropertyDescription(
+            "Waits for your approval of the plan and the criteria before anything is written.")
+        boolean reviewPlan) {
   public DevelopRequest {
     mayChangeTests = mayChangeTests == null ? List.of() : List.copyOf(mayChangeTests);
     if (goal == null || goal.isBlank()) {
@@ -39,25 +43,33 @@ public record DevelopRequest(
 
   /** A task with the project's own settings. */
   public static DevelopRequest of(String goal) {
-    return new DevelopRequest(goal, List.of(), false, false, List.of(), List.of(), List.of());
+    return new DevelopRequest(
+        goal, List.of(), false, false, List.of(), List.of(), List.of(), false);
   }
 
   /** A copy with these shell lines in place of the project's checks. */
   public DevelopRequest withChecks(List<String> commands) {
     return new DevelopRequest(
-        goal, commands, allowSameFamilyReview, developerReview, mayChange, screens, mayChangeTests);
+        goal,
+        commands,
+        allowSameFamilyReview,
+        developerReview,
+        mayChange,
+        screens,
+        mayChangeTests,
+        reviewPlan);
   }
 
   /** A copy whose reviewer may be of an author's family. */
   public DevelopRequest allowingSameFamilyReview() {
     return new DevelopRequest(
-        goal, checks, true, developerReview, mayChange, screens, mayChangeTests);
+        goal, checks, true, developerReview, mayChange, screens, mayChangeTests, reviewPlan);
   }
 
   /** A copy that needs a developer's approval, whatever the change. */
   public DevelopRequest requiringDeveloperReview() {
     return new DevelopRequest(
-        goal, checks, allowSameFamilyReview, true, mayChange, screens, mayChangeTests);
+        goal, checks, allowSameFamilyReview, true, mayChange, screens, mayChangeTests, reviewPlan);
   }
 
   /**
@@ -66,13 +78,27 @@ public record DevelopRequest(
    */
   public DevelopRequest withMayChange(List<String> patterns) {
     return new DevelopRequest(
-        goal, checks, allowSameFamilyReview, developerReview, patterns, screens, mayChangeTests);
+        goal,
+        checks,
+        allowSameFamilyReview,
+        developerReview,
+        patterns,
+        screens,
+        mayChangeTests,
+        reviewPlan);
   }
 
   /** A copy that is a visual task, whose pages must match these images. */
   public DevelopRequest withScreens(List<Screen> states) {
     return new DevelopRequest(
-        goal, checks, allowSameFamilyReview, developerReview, mayChange, states, mayChangeTests);
+        goal,
+        checks,
+        allowSameFamilyReview,
+        developerReview,
+        mayChange,
+        states,
+        mayChangeTests,
+        reviewPlan);
   }
 
   /**
@@ -81,6 +107,26 @@ public record DevelopRequest(
    */
   public DevelopRequest withMayChangeTests(List<String> patterns) {
     return new DevelopRequest(
-        goal, checks, allowSameFamilyReview, developerReview, mayChange, screens, patterns);
+        goal,
+        checks,
+        allowSameFamilyReview,
+        developerReview,
+        mayChange,
+        screens,
+        patterns,
+        reviewPlan);
+  }
+
+  /** A copy that waits for approval of its plan and criteria before anything is written. */
+  public DevelopRequest requiringPlanReview() {
+    return new DevelopRequest(
+        goal,
+        checks,
+        allowSameFamilyReview,
+        developerReview,
+        mayChange,
+        screens,
+        mayChangeTests,
+        true);
   }
 }

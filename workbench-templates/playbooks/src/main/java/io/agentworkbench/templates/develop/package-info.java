@@ -11,24 +11,27 @@
  *   <li>Research runs if the intake asks for it, in the repository and on the web side by side. A
  *       "fact" without a line or URL is filed as an inference.
  *   <li>Diagnosis (Debug) allows no fix without a reproduction and a cause. The fix is levelled by
- *       its own impact.
+ *       its own size, and by all that it or the intake has at stake.
  *   <li>Clarification waits for the user if an ambiguity matters and the code cannot settle it.
  *   <li>Direct work (L0, L1) is written by the main agent. The real diff can raise the level.
- *   <li>Plan (L2). A product or domain decision waits for the user, whichever stage brings it up. A
+ *   <li>Plan (L2). A product or domain decision waits for the user, whichever stage brings it up,
+ *       and so does one of architecture or contract that cites no convention with its line. A
  *       rejection leads to a new plan or a fix.
  *   <li>Implementation (L2) has one implementer, held to the allowed paths; if it needs more, the
- *       user is asked. An incomplete handoff goes back. If it is stuck, the expert takes over.
+ *       user is asked. An incomplete handoff goes back; up to 3 files and 100 lines, its
+ *       walkthrough needs only the call chain. If it is stuck, the expert takes over.
  *   <li>Checks and review (L2). The reviewer is of another family than every author, and must cover
  *       every file and give evidence for every criterion.
  *   <li>The tester runs for high risk, several modules or a core contract. It is read-only, and
  *       works beside the reviewer or after the review that brings up the risk.
  *   <li>A secondary review runs for security, a migration, concurrency, a core contract, a serious
  *       test gap, or several modules with 5 files or 200 lines. It has a fresh session and is blind
- *       to the primary. It runs again after a rework, but not after a fix round. A criterion that
- *       it finds unmet stays so until the code changes.
+ *       to the primary. It runs again after a rework or an edit by hand, but not after a fix round.
+ *       A criterion that it finds unmet stays so until the code changes.
  *   <li>Escalation runs if reviewers differ on a P0 or P1, one reaches no conclusion, or the
- *       implementer objects. Only that point goes to a family outside the dispute; with none left,
- *       the main agent rules. The user's rejection of a decision is never escalated.
+ *       implementer objects and whoever found it does not withdraw it. Only that point goes to a
+ *       family outside the dispute; with none left, the main agent rules. The user's rejection of a
+ *       decision is never escalated.
  *   <li>Fix rounds, two at most, send an open P0 or P1, a red check or an unmet criterion to the
  *       same implementer, and then repeat the checks and review. A fix that changes nothing is
  *       reviewed again only if it objects to a finding.

@@ -77,7 +77,7 @@ class ExploredIT extends SceneTest {
     assertThat(all.exhaustive()).isTrue();
     assertThat(all.coverage().unreached())
         .contains("debugging/diagnose")
-        .doesNotContain("version/verification/fix-round");
+        .doesNotContain("request/version/verification/fix-round");
   }
 
   @Test

@@ -127,12 +127,12 @@ class PeopleIT extends SceneTest {
     assertThat(run.questions().getFirst().shown().get("your questions").asText())
         .contains("Because it is so");
     run = scene.reply(Reply.requestChanges("dana", "Shout it"));
+    assertThat(run.questions().getFirst().shown().keySet()).startsWith("diff", "package");
     assertThat(run.questions().getFirst().shown().get("diff").asText()).contains("+HELLO");
     scene.is(Verdict.NEEDS_DEVELOPER_REVIEW).approve();
 
     assertThat(scene.is(Verdict.PASS).steps())
-        .containsExactly(
-            "intake", "plan", "implement", "review", "explain", "plan", "implement", "review");
+        .containsExactly("intake", "plan", "implement", "review", "explain", "implement", "review");
     assertThat(scene.requests("review").getLast().prompt())
         .contains("AC3: The developer's request is carried out: Shout it");
     assertThat(scene.document("decisions.md"))

@@ -2,7 +2,6 @@ package io.agentworkbench.templates.develop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.agentworkbench.Reply;
 import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.run.Message;
 import io.agentworkbench.run.RunResult;
@@ -86,18 +85,6 @@ class ResumedIT extends SceneTest {
     assertThat(scene.says("plan", "junk").run().messages())
         .extracting(Message::text)
         .anyMatch(text -> text.startsWith("The checks changed src/app.txt"));
-  }
-
-  @Test
-  void aRequestForChangesThatLapsedIsNotShownAsStanding() throws IOException {
-    scene.atStake("PUBLIC_API").run();
-    scene.answer(Reply.requestChanges("dana", "Shout it"));
-    scene.write("src/app.txt", "changed by hand\n");
-
-    scene.resume();
-
-    assertThat(scene.is(Verdict.NEEDS_DEVELOPER_REVIEW).document("overview.md"))
-        .containsPattern("Shout it.*\\*\\*Lapsed");
   }
 
   private static void stopHalfway(Scene scene) throws IOException {

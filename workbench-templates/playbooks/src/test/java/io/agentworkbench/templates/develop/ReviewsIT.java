@@ -160,7 +160,7 @@ class ReviewsIT extends SceneTest {
     scene.models.put("escalation-reviewer", "deepseek-4");
 
     scene
-        .says("review", "findings: [" + Scene.P1 + "]", "{}")
+        .says("review", "findings: [" + Scene.P1 + "]")
         .says("fix", OBJECTION)
         .says("escalate", "result: DISMISSED")
         .run();

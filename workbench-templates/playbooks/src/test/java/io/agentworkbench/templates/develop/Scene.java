@@ -193,6 +193,13 @@ final class Scene {
     }
   }
 
+  RunResult<DevelopResult> amend(String request) {
+    try (Workbench workbench = workbench()) {
+      last = workbench.amend(develop.build(), "run", request).await();
+      return last;
+    }
+  }
+
   Workbench workbench() {
     WorkbenchBuilder engine = Workbench.builder().runtime(agents).workspace(root).store(store);
     roles.forEach(engine::role);
@@ -278,7 +285,11 @@ final class Scene {
       answer.set("filesReviewed", request.data().get("changed files"));
     }
     String contract = request.data().getOrDefault("task contract", TextNode.valueOf("")).asText();
-    each(answer, "criteria", contract, "(?m)^- (AC\\d+):");
+    each(
+        answer,
+        "criteria",
+        contract,
+        "(?m)(?:^- (?=AC)|(?<=keeps to them: |keeps to them: D\\d, ))((?:AC|D)\\d+)");
     each(answer, "requirements", contract, "(?m)^- (AC\\d+):");
     each(answer, "confirmedDecisions", contract, "(?m)^Decision (D\\d+) \\(\\w+, CONFIRMED");
     String fields = inTurn(answers.getOrDefault(step, List.of("{}")), turn);

@@ -178,16 +178,13 @@ class TaskTypesTest extends SceneTest {
   }
 
   @Test
-  void aFixIsLevelledByItsOwnRisk() {
+  void aFixIsLevelledByItsOwnSize() {
     scene.develop.checks("grep -q hello src/app.txt && echo 'ok 1 - greets' && echo 1..1");
     RunResult<DevelopResult> run =
-        scene
-            .says("intake", "{type: DEBUG, impact: " + Scene.impact(9, 900, "HIGH_RISK") + "}")
-            .run();
-
+        scene.says("intake", "{type: DEBUG, impact: " + Scene.impact(9, 900) + "}").run();
     scene.is(Verdict.PASS);
     assertThat(run.output().level()).contains("L1");
-    assertThat(scene.steps()).containsExactly("intake", "already-red", "diagnose", "change");
+    assertThat(scene.steps()).containsExactly("intake", "diagnose", "change");
     assertThat(scene.document("test-report.md")).contains("| red | green |");
     assertThat(scene.document("overview.md")).contains("Evidence: 1 test passed");
   }

@@ -43,6 +43,13 @@ class BuildTest extends BuildFixture {
         .containsExactly("3 DONE", "1 DONE", "2 FAILED", "4 NOT_STARTED", "5 NOT_STARTED");
     assertThat(run.output().groups()).containsExactly(List.of("1", "2"), List.of("3"));
     assertThat(site.prompts("fix")).hasSize(2).allMatch(prompt -> prompt.contains("It loses data"));
+    assertThat(site.prompts("review"))
+        .isNotEmpty()
+        .allSatisfy(
+            prompt ->
+                assertThat(prompt)
+                    .contains("only a P0 or an incomplete task sends the work back")
+                    .doesNotContain("must act on"));
     assertThat(site.read("tasks.md"))
         .isEqualTo(list.replace("[ ] 1.", "[x] 1.").replace("[ ] 3.", "[x] 3."));
     assertThat(run.output().changedFiles()).containsExactly("src/1.txt", "src/3.txt", "tasks.md");

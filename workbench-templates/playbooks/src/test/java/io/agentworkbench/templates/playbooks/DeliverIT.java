@@ -46,7 +46,7 @@ class DeliverIT {
         .isEqualTo(GoalResult.Status.CLEAN);
 
     assertThat(repo.steps()).containsExactly("work", "review", "merge", "review");
-    assertThat(repo.agents.requests("merge").getFirst().prompt()).contains("\"exitCode\": 1");
+    assertThat(repo.agents.requests("merge").getFirst().prompt()).contains("` exited with 1");
     assertThat(repo.agents.requests("review").getLast().prompt()).doesNotContain("mine.sh");
     assertThat(repo.read("app.txt")).isEqualTo("hi old\n");
   }

@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -62,6 +63,12 @@ public final class ResumeCommand implements Subcommand.WithRunOptions {
 
   @Override
   public int run(Setup given) throws IOException, InterruptedException {
+    return run(given, run -> ResumeOptions.defaults());
+  }
+
+  /** The same on top of the options that another command has for the run. */
+  int run(Setup given, Function<RunResult<?>, ResumeOptions> base)
+      throws IOException, InterruptedException {
 
     RunResult<?> run;
     try (WorkbenchClient store = given.client()) {
@@ -77,7 +84,7 @@ public final class ResumeCommand implements Subcommand.WithRunOptions {
     }
     Workflows.Found found = Workflows.find(setup.reference().orElse(run.workflow()), setup);
     Workflow<?, ?> workflow = found.launchable().workflow();
-    ResumeOptions options = options(setup, run, found.reference());
+    ResumeOptions options = options(base.apply(run), setup, run, found.reference());
     if (setup.cluster().isPresent() && !preview) {
       try (Runner runner = new Runner(setup)) {
         runner.progress().include(run.spend());
@@ -91,8 +98,13 @@ public final class ResumeCommand implements Subcommand.WithRunOptions {
         setup.print(RunJson.of(run).set("rerun", Shape.toJson(again)), rerun(again));
         return Exit.OK;
       }
-      if (!again.isEmpty()) {
-        setup.shell().note(rerun(again));
+      // An amendment repeats the step that looks for one, which is no news.
+      List<String> work =
+          again.stream()
+              .filter(call -> from != null || options.fromStep().filter(call::equals).isEmpty())
+              .toList();
+      if (!work.isEmpty()) {
+        setup.shell().note(rerun(work));
       }
       runner.progress().include(run.spend());
       return runner.report(
@@ -100,14 +112,15 @@ public final class ResumeCommand implements Subcommand.WithRunOptions {
     }
   }
 
-  private ResumeOptions options(Setup setup, RunResult<?> run, String reference) {
+  private ResumeOptions options(
+      ResumeOptions base, Setup setup, RunResult<?> run, String reference) {
     // A run that a Java host began keeps the host's limits, which the configuration knows nothing
     // of.
     Limits limits =
         setup.reference().isPresent()
             ? setup.limits()
             : setup.options(LimitOptions::new).over(run.limits());
-    ResumeOptions options = ResumeOptions.defaults().withLimits(limits);
+    ResumeOptions options = base.withLimits(limits);
     if (setup.reference().isPresent()) {
       for (Map.Entry<String, String> label : setup.labelsFor(reference).entrySet()) {
         options = options.withLabel(label.getKey(), label.getValue());

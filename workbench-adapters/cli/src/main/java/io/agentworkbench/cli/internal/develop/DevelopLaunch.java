@@ -37,14 +37,24 @@ class DevelopLaunch implements Launchable {
           "final-tree",
           "cost",
           "evidence",
-          "asked-before");
+          "asked-before",
+          "starting-checks",
+          "red-checks",
+          "present-checks",
+          "judged-checks",
+          "mended-checks",
+          "final-checks",
+          "sealed-checks",
+          "delivered-checks",
+          "recheck",
+          "unheard",
+          "amendment",
+          "as-written",
+          "as-it-is");
 
   /** The scopes that tell one step from another of its name. The rest only route the task. */
   private static final Pattern TELLING =
-      Pattern.compile("baseline|(fix-round|correction)#\\d+|(decision|point)\\[.*");
-
-  /** The message that follows each run of the checks, in their scope. */
-  private static final String CHECK_RESULT = "/checked/result";
+      Pattern.compile("baseline#\\d+|(fix-round|correction)#\\d+|(decision|point)\\[.*");
 
   final Setup setup;
   private final Workflow<DevelopRequest, DevelopResult> workflow;
@@ -131,12 +141,10 @@ class DevelopLaunch implements Launchable {
     if (gate.detail().contains("NOT VERIFIED: ")) {
       return Optional.of("capture");
     }
-    return run.messages().reversed().stream()
-        .filter(
-            message ->
-                gate.detail().contains(" exited with ") && message.step().endsWith(CHECK_RESULT))
+    return run.taskValues().reversed().stream()
+        .filter(task -> gate.detail().contains(" exited with ") && task.action().equals("recheck"))
         .findFirst()
-        .map(message -> message.step().replace(CHECK_RESULT, "/checks"));
+        .map(RunResult.TaskValue::step);
   }
 
   private static Optional<String> overview(RunResult<?> run) {

@@ -128,7 +128,7 @@ final class ScriptedAgents implements AgentRuntime {
     }
     if (request.step().endsWith("/implement")
         && !request.prompt().contains("The handoff is incomplete")) {
-      handoff.withObjectProperty("walkthrough").put("whereToDebug", "");
+      handoff.withObjectProperty("walkthrough").put("callChain", "");
     }
     return handoff;
   }

@@ -3,10 +3,17 @@ package io.agentworkbench.cli.internal.develop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.cli.CliFixture;
+import io.agentworkbench.internal.json.Json;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** {@code run develop} on the demo's sample, with a shell script as the agent. */
@@ -41,8 +48,7 @@ class DevelopCommandIT extends SampleProject {
   }
 
   @Test
-  void aCheckThatWasRedForAReasonOutsideIsRunAgainByThePrintedCommandForOneReview()
-      throws IOException {
+  void aCheckThatWasRedForAReasonOutsideIsRunAgainByThePrintedCommandAtNoCost() throws IOException {
     cli.write(
         "../beside/fix.json", Files.readString(cli.dir().resolve("../beside/implement.json")));
     cli.write("../beside/already-red.json", "{\"output\": {\"unrelated\": []}}");
@@ -61,7 +67,7 @@ class DevelopCommandIT extends SampleProject {
                 "r")
             .exits(3)
             .out();
-    String step = "version#1/verification/checks";
+    String step = "request#1/version#1/red/recheck";
     assertThat(blocked).containsPattern("resume r --from '?" + step);
 
     cli.write("../beside/service-is-up", "");
@@ -74,8 +80,82 @@ class DevelopCommandIT extends SampleProject {
     cli.run("approve", "r").exits(0);
     JsonNode waiting = cli.run("resume", "r", "--json").exits(4).json();
     assertThat(waiting.path("verdict").asText()).isEqualTo("NEEDS DEVELOPER REVIEW");
-    // And the review, now of green checks.
-    assertThat(waiting.at("/spend/calls").asInt()).isEqualTo(8);
+    assertThat(waiting.at("/spend/calls").asInt()).isEqualTo(7);
+  }
+
+  @Test
+  void thePlanIsReviewedAndAnAmendmentAddsToTheSameBranch() throws Exception {
+    git("config", "user.name", "Dana");
+    git("config", "user.email", "dana@example.com");
+    JsonNode planned =
+        cli.run(
+                "run",
+                "develop",
+                "--goal",
+                SampleRepository.GOAL,
+                "--check",
+                "sh test.sh",
+                "--exec",
+                agent,
+                "--allow-same-family",
+                "--review-plan",
+                "--deliver",
+                "branch",
+                "--run-id",
+                "r",
+                "--json")
+            .exits(4)
+            .json();
+    assertThat(planned.at("/questions/0/step").asText()).endsWith("plan-review");
+    assertThat(cli.run("amend", "r", "More").exits(2).err()).contains("only a completed run");
+    cli.run("approve", "r").exits(0);
+    cli.run("resume", "r").exits(4);
+    cli.run("approve", "r").exits(0);
+    String branch = cli.run("resume", "r", "--json").exits(0).json().path("branch").asText();
+
+    Path beside = cli.dir().resolveSibling("beside");
+    Files.writeString(beside.resolve("new/shipping.sh"), "# Amended.\n", StandardOpenOption.APPEND);
+    for (List<String> list :
+        List.of(List.of("implement", "requirements"), List.of("review", "criteria"))) {
+      Path file = beside.resolve(list.getFirst() + ".json");
+      JsonNode answer = Json.read(Files.readString(file));
+      ArrayNode entries = (ArrayNode) answer.path("output").path(list.getLast());
+      entries.add(((ObjectNode) entries.get(0)).deepCopy().put("id", "AC" + (entries.size() + 1)));
+      Files.writeString(file, answer.toString());
+    }
+    assertThat(cli.run("amend", "r", "Add a comment").exits(4).err()).doesNotContain("run again");
+    cli.run("approve", "r").exits(0);
+    JsonNode amended = cli.run("resume", "r", "--json").exits(0).json();
+
+    assertThat(amended.path("branch").asText()).isEqualTo(branch);
+    assertThat(amended.at("/spend/calls").asInt()).isEqualTo(6);
+    assertThat(git("rev-list", "--count", "HEAD.." + branch)).isEqualTo("2\n");
+    assertThat(git("show", branch + ":shipping.sh")).endsWith("# Amended.\n");
+    assertThat(
+            cli.run(
+                    "run",
+                    "goal",
+                    "--goal",
+                    "x",
+                    "--check",
+                    "true",
+                    "--review-plan",
+                    "--exec",
+                    agent)
+                .exits(2)
+                .err())
+        .contains("Leave out --review-plan");
+  }
+
+  private String git(String... arguments) throws IOException, InterruptedException {
+    Process git =
+        new ProcessBuilder(Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
+            .directory(cli.dir().toFile())
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(git.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertThat(git.waitFor()).as(output).isZero();
+    return output;
   }
 
   @Test

@@ -10,10 +10,16 @@ import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Runs a project's checks, one after another, whatever an agent says about them. */
 public final class CheckRunner {
   private static final int KEPT_CHARACTERS = 8_000;
+
+  /** Colours and cursor moves, links and titles, and the choice of a character set. */
+  private static final Pattern TERMINAL_CODES =
+      Pattern.compile("\\e(?:\\[[0-?]*[ -/]*[@-~]|][^\\a\\e\\n]*(?:\\a|\\e\\\\)|\\([0-B])");
+
   public static final Action<List<String>, CheckRun> ACTION =
       Action.of(
           "run-checks", Shape.listOf(String.class), Shape.of(CheckRun.class), CheckRunner::execute);
@@ -62,7 +68,7 @@ public final class CheckRunner {
   }
 
   private static String end(String output) {
-    String plain = output.replaceAll("\\e\\[[0-9;]*[A-Za-z]", "");
+    String plain = TERMINAL_CODES.matcher(output).replaceAll("");
     int cut = plain.codePointCount(0, plain.length()) - KEPT_CHARACTERS;
     return cut <= 0
         ? plain

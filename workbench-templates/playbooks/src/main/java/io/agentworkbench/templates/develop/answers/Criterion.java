@@ -13,6 +13,8 @@ public record Criterion(
   public enum Result {
     MET,
     NOT_MET,
-    COULD_NOT_CHECK
+    COULD_NOT_CHECK,
+    /** A later request of the developer's has overruled it. */
+    SUPERSEDED
   }
 }

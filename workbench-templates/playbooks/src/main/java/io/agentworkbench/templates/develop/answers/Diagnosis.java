@@ -1,5 +1,6 @@
 package io.agentworkbench.templates.develop.answers;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.List;
 
@@ -17,7 +18,14 @@ public record Diagnosis(
         String proposedFix,
     @JsonPropertyDescription("The files that the fix and its test would change.")
         List<String> fixPaths,
-    Impact fixImpact) {
+    Impact fixImpact,
+    @JsonProperty(defaultValue = "[]")
+        @JsonPropertyDescription(
+            "Those under 'failures' that the fix will not mend. If in doubt, leave one out.")
+        List<String> unrelatedFailures) {
+  public Diagnosis {
+    unrelatedFailures = unrelatedFailures == null ? List.of() : unrelatedFailures;
+  }
 
   public boolean conclusive() {
     return !reproduction.isBlank() && !cause.isBlank();

@@ -6,9 +6,7 @@ import java.util.List;
 
 /** The implementer's answer. It describes the whole task so far, not only the last round. */
 public record Handoff(
-    @JsonPropertyDescription(
-            "DONE: the work is complete. NEEDS_DECISION: you stopped at a product decision, given in 'decisions', or for want of 'neededPaths'. STUCK: you cannot finish, and 'summary' says why. DISPUTED: a test or the task is wrong, and 'summary' says why.")
-        Status status,
+    @JsonPropertyDescription("DONE, unless your instructions call for another.") Status status,
     @JsonPropertyDescription("What changed and why, in a few sentences.") String summary,
     @JsonPropertyDescription("One entry for each acceptance criterion (AC1, ...).")
         List<Trace> requirements,
@@ -44,7 +42,9 @@ public record Handoff(
     DONE,
     NEEDS_DECISION,
     STUCK,
-    DISPUTED
+    DISPUTED,
+    /** The developer's request for changes upsets the plan. */
+    NEEDS_PLAN
   }
 
   /** Where a requirement or decision is carried out and tested. */

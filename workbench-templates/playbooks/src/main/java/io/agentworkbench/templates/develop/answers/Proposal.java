@@ -6,11 +6,9 @@ import java.util.List;
 /** A material decision, as an agent proposes it. It has no status or approval: code keeps those. */
 public record Proposal(
     @JsonPropertyDescription("A few words that name the choice.") String title,
+    @JsonPropertyDescription("All but TECHNICAL wait for the user.") Type type,
     @JsonPropertyDescription(
-            "PRODUCT (what users get) and DOMAIN (business rules) wait for the user's approval.")
-        Type type,
-    @JsonPropertyDescription(
-            "PROJECT_CONVENTION only if the project already does it this way, and 'evidence' says where.")
+            "PROJECT_CONVENTION only if the project already does it this way, and 'evidence' has the path:line.")
         Source origin,
     List<String> affectedAreas,
     String context,
@@ -29,6 +27,7 @@ public record Proposal(
   public enum Type {
     TECHNICAL,
     ARCHITECTURE,
+    CONTRACT,
     PRODUCT,
     DOMAIN
   }

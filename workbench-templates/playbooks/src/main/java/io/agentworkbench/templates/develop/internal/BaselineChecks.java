@@ -12,6 +12,7 @@ import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Yardsticks;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Runs the checks before anything is written, so that one that is already red is reported first.
@@ -19,10 +20,23 @@ import java.util.List;
 record BaselineChecks(Team team, Documents documents) implements Stage<Contract, Contract> {
   private static final String NONE = "none";
 
+  /** Every further one needs other checks from the user. */
+  private static final int MAX_RUNS = 50;
+
   private record Order(String steps, List<String> commands) {}
 
+  /** Takes in the checks, and runs them unless that has been done or it is too late. */
   @Override
   public Ref<Contract> define(Flow flow, Ref<Contract> contract) {
+    return flow.loop(
+            "baseline",
+            new ChecksInForce(team.settings()).ofContract(flow, "starting", contract),
+            this::run)
+        .until(it -> !Needs.baselineChecks(it))
+        .maxRounds(MAX_RUNS);
+  }
+
+  private Ref<Contract> run(Flow flow, Ref<Contract> contract) {
     Ref<Contract> ready = askIfNone(flow, contract);
     Ref<CheckRun> before =
         flow.task(
@@ -40,14 +54,44 @@ record BaselineChecks(Team team, Documents documents) implements Stage<Contract,
     Ref<Contract> known =
         documents.publishContract(
             flow,
-            ready.zip(before, (it, run) -> it.withYardsticks(it.yardsticks().withBaseline(run))));
-    Ref<List<String>> excused =
-        RedBaseline.settle(
+            ready.zip(
+                before,
+                (it, run) ->
+                    it.withYardsticks(it.yardsticks().withBaseline(run).withBaselineDue(false))));
+    // A diagnosis that is still to come reads the same output, and sorts the failures too.
+    Ref<List<String>> unrelated =
+        RedBaseline.unrelated(
             flow,
-            known.map(it -> it.yardsticks().baseline().filter(run -> Needs.change(it))),
+            known.map(
+                it ->
+                    it.yardsticks()
+                        .baseline()
+                        .filter(
+                            run ->
+                                Needs.change(it)
+                                    && !(Needs.diagnosis(it)
+                                        && it.background().diagnosis().isEmpty()))),
             agent -> team.bind(agent.role(Duty.MAIN.defaults()), Ref.of(Duty.MAIN), known));
-    return known.zip(
-        excused, (it, failures) -> it.withYardsticks(it.yardsticks().withExcused(failures)));
+    return excuse(flow, known, unrelated);
+  }
+
+  /** The user, on seeing these failures, may give other checks in place of a reply. */
+  Ref<Contract> excuse(Flow flow, Ref<Contract> contract, Ref<List<String>> unrelated) {
+    return flow.<Contract>when(
+            "excusing",
+            unrelated.map(names -> !names.isEmpty()),
+            ask -> {
+              Ref<Contract> now =
+                  new ChecksInForce(team.settings()).ofContract(ask, "red", contract);
+              return now.zip(
+                  RedBaseline.excuse(
+                      ask,
+                      now.zip(
+                          unrelated,
+                          (it, names) -> it.yardsticks().baselineDue() ? List.of() : names)),
+                  (it, failures) -> it.withYardsticks(it.yardsticks().withExcused(failures)));
+            })
+        .zip(contract, Optional::orElse);
   }
 
   /** Checks come from the user or the build file. An agent never chooses what it is measured by. */

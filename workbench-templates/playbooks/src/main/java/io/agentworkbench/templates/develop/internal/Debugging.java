@@ -6,15 +6,19 @@ import io.agentworkbench.Judgement;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Stage;
 import io.agentworkbench.templates.blocks.CheckRun;
+import io.agentworkbench.templates.blocks.RedBaseline;
 import io.agentworkbench.templates.develop.answers.Diagnosis;
+import io.agentworkbench.templates.develop.answers.Impact;
 import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.policy.Grants;
 import io.agentworkbench.templates.develop.internal.policy.Levels;
+import io.agentworkbench.templates.develop.internal.policy.Needs;
 import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Stakes;
 import io.agentworkbench.templates.develop.internal.state.Yardsticks;
+import java.util.List;
 
 /** Reproduces a fault and finds its cause. The fix then gets a level of its own. */
 record Debugging(Team team, Documents documents) implements Stage<Contract, Contract> {
@@ -25,7 +29,13 @@ record Debugging(Team team, Documents documents) implements Stage<Contract, Cont
         team.consult(flow, "diagnose", Diagnosis.class, Duty.MAIN, contract)
             .mayRun(yardsticks.map(Yardsticks::checks))
             .critic(Critic.<Diagnosis>judge(answer -> Grants.usable(answer.fixPaths())))
-            .with("check results", yardsticks.map(it -> it.baseline().map(CheckRun::results)));
+            .with(
+                "check results",
+                yardsticks.map(it -> it.baseline().flatMap(run -> CheckRun.text(run.results()))))
+            .with(
+                "failures",
+                yardsticks.map(
+                    it -> it.baseline().map(RedBaseline::failures).flatMap(Lists::ifAny)));
     Ref<Contract> diagnosed =
         documents.publishContract(
             flow, contract.zip(diagnosis, Debugging::diagnosed), Page.DEBUG_REPORT);
@@ -37,13 +47,26 @@ record Debugging(Team team, Documents documents) implements Stage<Contract, Cont
                     found.conclusive()
                         ? Judgement.pass(found.cause())
                         : Judgement.unchecked("see debug-report.md for what was tried")));
-    return diagnosed;
+    return new BaselineChecks(team, documents)
+        .excuse(
+            flow,
+            diagnosed,
+            diagnosed.zip(
+                diagnosis,
+                (it, found) ->
+                    it.yardsticks()
+                        .baseline()
+                        .filter(run -> Needs.change(it))
+                        .map(run -> RedBaseline.named(run, found.unrelatedFailures()))
+                        .orElse(List.of())));
   }
 
   private static Contract diagnosed(Contract contract, Diagnosis diagnosis) {
-    Levels.Choice choice = Levels.estimate(diagnosis.fixImpact());
-    Stakes ofTheFix =
-        new Stakes(contract.level(), contract.stakes().history(), diagnosis.fixImpact().concerns());
+    Impact fix = diagnosis.fixImpact();
+    // The size is the fix's own, and what the intake saw at stake stays so.
+    Stakes ofTheFix = contract.stakes().and(fix.concerns());
+    Levels.Choice choice =
+        Levels.estimate(new Impact(fix.textOnly(), fix.files(), fix.lines(), ofTheFix.concerns()));
     return contract
         .withBackground(contract.background().withDiagnosis(diagnosis))
         .withScope(

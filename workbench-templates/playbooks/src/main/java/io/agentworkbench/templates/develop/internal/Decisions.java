@@ -17,7 +17,7 @@ import io.agentworkbench.templates.develop.internal.state.Lists;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Records the decisions, and holds the task until the user has made each product decision. */
+/** Records the decisions, and holds the task until the user has made each that is theirs. */
 record Decisions(Team team, Documents documents) implements Stage<Contract, Contract> {
   private static final int MAX_QUESTIONS = 10;
 
@@ -62,7 +62,9 @@ record Decisions(Team team, Documents documents) implements Stage<Contract, Cont
         question,
         answer,
         (it, asked, given) ->
-            it.explained(new Exchange(asked, given.explanation(), Duty.MAIN.id())));
+            it.withExplanations(
+                Lists.plus(
+                    it.explanations(), new Exchange(asked, given.explanation(), Duty.MAIN.id()))));
   }
 
   private static Ref<Decision> ask(Flow flow, Ref<Decision> decision) {
@@ -76,7 +78,7 @@ record Decisions(Team team, Documents documents) implements Stage<Contract, Cont
                             .formatted(
                                 known.id(), known.proposal().title(), known.proposal().decision())))
             .showing("decision", decision.map(Decisions::brief));
-    return decision.zip(reply, Decision::replied);
+    return decision.zip(reply, Decision::withReply);
   }
 
   private static String brief(Decision decision) {

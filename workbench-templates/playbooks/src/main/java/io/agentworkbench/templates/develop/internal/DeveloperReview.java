@@ -1,33 +1,77 @@
 package io.agentworkbench.templates.develop.internal;
 
+import io.agentworkbench.ActionContext;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
+import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
+import io.agentworkbench.internal.text.StepPaths;
+import io.agentworkbench.run.RunResult;
 import io.agentworkbench.templates.develop.answers.Explanation;
 import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.documents.ReviewPackage;
-import io.agentworkbench.templates.develop.internal.policy.Needs;
 import io.agentworkbench.templates.develop.internal.policy.Outcomes;
 import io.agentworkbench.templates.develop.internal.policy.ReviewRequirement;
-import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Exchange;
-import io.agentworkbench.templates.develop.internal.state.Level;
-import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Task;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Asks the developer, and accepts only the tree that was verified. */
 record DeveloperReview(Team team, Documents documents) implements Stage<Task, Task> {
   /** Every further round needs a question from a person, so this only has to be generous. */
   private static final int MAX_QUESTIONS = 50;
 
+  /** The replies that the task has taken in, by the time that this tree is verified. */
+  private record Heard(String steps, Optional<String> tree, List<Reply> replies) {}
+
   @Override
   public Ref<Task> define(Flow flow, Ref<Task> task) {
-    return flow.loop("asking", task, this::ask)
+    return flow.loop("asking", heard(flow, task), this::ask)
         .until(it -> it.acceptance().approval().isPresent() || it.workIsDue())
         .maxRounds(MAX_QUESTIONS);
+  }
+
+  /**
+   * An edit by hand has the steps before this one run again, which withdraws their question. A
+   * request for changes that was its reply still stands.
+   */
+  private static Ref<Task> heard(Flow flow, Ref<Task> task) {
+    Ref<Heard> heard =
+        task.map(
+            it ->
+                new Heard(
+                    it.contract().setup().steps(),
+                    it.results().evidence().map(seen -> seen.diff().tree()),
+                    it.acceptance().replies()));
+    return task.zip(
+        flow.task("unheard", heard, Shape.listOf(Reply.class), DeveloperReview::unheard)
+            .repeatable(),
+        (it, replies) -> {
+          Task told = it;
+          for (Reply reply : replies) {
+            told = replied(told, reply);
+          }
+          return told;
+        });
+  }
+
+  private static List<Reply> unheard(Heard heard, ActionContext context) {
+    List<Reply> requests =
+        context.run().replies().stream()
+            .filter(
+                replied ->
+                    replied.question().step().startsWith(heard.steps())
+                        && StepPaths.matches(replied.question().step(), Outcomes.DEVELOPER_REVIEW))
+            .map(RunResult.Replied::reply)
+            .filter(reply -> reply.kind() == Reply.Kind.CHANGES_WANTED)
+            .collect(Collectors.toCollection(ArrayList::new));
+    heard.replies().forEach(requests::remove);
+    return requests;
   }
 
   /** An edit since the checks, by anyone, voids them along with the reviews and the approval. */
@@ -47,10 +91,12 @@ record DeveloperReview(Team team, Documents documents) implements Stage<Task, Ta
                                 !context.workspace().changesSince(tree.orElseThrow()).isEmpty())
                         .check())
             .map(found -> found.orElse(false));
+    Ref<Task> sealed =
+        task.zip(
+            edited,
+            (it, changed) -> (changed ? it.nextVersion() : it).with(it.acceptance().seal(changed)));
     return documents.publish(
-        flow,
-        task.zip(edited, (it, changed) -> it.with(it.acceptance().seal(changed))),
-        Page.DECISIONS);
+        flow, new ChecksInForce(team.settings()).of(flow, "sealed", sealed), Page.DECISIONS);
   }
 
   private Ref<Task> ask(Flow flow, Ref<Task> task) {
@@ -62,9 +108,11 @@ record DeveloperReview(Team team, Documents documents) implements Stage<Task, Ta
                     it ->
                         "Developer review is required (%s). Approve, ask for changes, or ask a question."
                             .formatted(ReviewRequirement.of(it.contract()).reason())))
-            .showing("package", documents.publish(flow, task).map(ReviewPackage::text))
             .showing("diff", task.map(it -> patch(it).orElse("")))
-            .showing("your questions", task.map(ReviewPackage::answers))
+            .showing("package", documents.publish(flow, task).map(ReviewPackage::text))
+            .showing(
+                "your questions",
+                task.map(it -> ReviewPackage.answers(it.acceptance().explanations())))
             .boundToWorkspace();
     return flow.update(
         "question",
@@ -75,12 +123,10 @@ record DeveloperReview(Team team, Documents documents) implements Stage<Task, Ta
 
   private static Task replied(Task task, Reply reply) {
     Task noted = task.with(task.acceptance().replied(reply));
-    Contract contract = task.contract();
     return reply.kind() == Reply.Kind.CHANGES_WANTED
-        ? reopened(
-            noted.with(
-                contract.withChangesWanted(Lists.plus(contract.changesWanted(), reply.text()))),
-            "the developer asked for changes")
+        ? noted
+            .with(task.contract().requesting(reply.text()))
+            .reopened("the developer asked for changes")
         : noted;
   }
 
@@ -90,7 +136,9 @@ record DeveloperReview(Team team, Documents documents) implements Stage<Task, Ta
     Ref<Explanation> answer =
         team.consult(flow, "explain", Explanation.class, Duty.MAIN, task.map(Task::contract))
             .with("question", question)
-            .with("earlier questions", task.map(ReviewPackage::answers))
+            .with(
+                "earlier questions",
+                task.map(it -> ReviewPackage.answers(it.acceptance().explanations())))
             .with("handoff", task.map(it -> it.work().handoff()))
             .with("diff", task.map(DeveloperReview::patch));
     Ref<Task> explained =
@@ -108,15 +156,8 @@ record DeveloperReview(Team team, Documents documents) implements Stage<Task, Ta
         (it, settled) ->
             settled.isEmpty()
                 ? it
-                : reopened(
-                    it.with(it.contract().clarified(settled)), "the user settled an ambiguity"));
-  }
-
-  /** Sends the task back to work, with its fix rounds renewed. Main does not get a second try. */
-  private static Task reopened(Task task, String why) {
-    Contract contract = task.contract().revised();
-    return task.with(Needs.directWork(contract) ? contract.levelled(Level.L2, why) : contract)
-        .with(task.work().withFixRounds(0));
+                : it.with(it.contract().clarified(settled))
+                    .reopened("the user settled an ambiguity"));
   }
 
   private static Optional<String> patch(Task task) {

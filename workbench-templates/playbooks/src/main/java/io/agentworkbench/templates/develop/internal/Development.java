@@ -31,6 +31,8 @@ public final class Development
   /** Every further version needs a person's reply or edit, so this only has to be generous. */
   private static final int MAX_VERSIONS = 50;
 
+  private record Standing(Task task, Verdict verdict) {}
+
   private final Team team;
   private final Documents documents;
 
@@ -46,26 +48,39 @@ public final class Development
 
     VisualMatch.refuseUsersServer(flow, contract);
     flow.phase("Understand");
-    contract =
-        flow.update(
-            "baseline", contract, Needs::baselineChecks, new BaselineChecks(team, documents));
+    contract = new BaselineChecks(team, documents).define(flow, contract);
     contract = flow.update("research", contract, Needs::research, new Research(team, documents));
     contract = flow.update("debugging", contract, Needs::diagnosis, new Debugging(team, documents));
     contract =
         flow.update(
             "clarification", contract, Clarification::needed, new Clarification(team, documents));
 
-    Ref<Task> task = versions(flow, contract.map(Task::of));
+    Ref<Standing> last =
+        flow.<Standing>loop(
+                "request",
+                contract.map(it -> new Standing(Task.of(it), Verdict.INCOMPLETE)),
+                (round, before) -> request(round, before.map(Standing::task)))
+            .until(it -> it.task().acceptance().sealed())
+            .maxRounds(MAX_VERSIONS);
+    flow.phase("Accept");
+    return documents
+        .publish(flow, last.map(it -> it.task().with(it.task().closing().finish())))
+        .zip(last.map(Standing::verdict), Development::result);
+  }
 
+  /**
+   * Takes the goal, or an amendment, to its delivery. The task stays sealed unless another follows.
+   */
+  private Ref<Standing> request(Flow flow, Ref<Task> task) {
+    task = versions(flow, task);
     flow.phase("Accept");
     Ref<Verdict> verdict = new Gate(team, documents).acceptance(flow, task);
     Knowledge knowledge = new Knowledge(team.settings());
     task = flow.update("knowledge", task, knowledge::hasLessons, knowledge);
     task = Deliver.run(flow, task, this);
     task = new Retro(team, documents).define(flow, task);
-    return documents
-        .publish(flow, task.map(done -> done.with(done.closing().finish())))
-        .zip(verdict, Development::result);
+    task = new ChecksInForce(team.settings()).of(flow, "delivered", task);
+    return Amendments.next(flow, task).zip(verdict, Standing::new);
   }
 
   private Ref<Task> versions(Flow flow, Ref<Task> task) {
@@ -99,17 +114,21 @@ public final class Development
                             .withFixRounds(0))));
   }
 
-  /** One version, up to the developer. A request for changes or an edit by hand starts another. */
+  /**
+   * One version, up to the developer. A request for changes, an edit by hand or other checks start
+   * another.
+   */
   private Ref<Task> version(Flow flow, Ref<Task> task) {
-    task = task.map(Task::nextVersion);
-
+    task = task.map(it -> it.results().outdated() && !it.workIsDue() ? it : it.nextVersion());
     flow.phase("Build");
+    DirectWork direct = new DirectWork(team, documents);
     task =
         flow.update(
-            "direct-work",
+            "small",
             task,
-            it -> Needs.directWork(it.contract()),
-            new DirectWork(team, documents));
+            it -> it.workIsDue() && Needs.directWork(it.contract()),
+            direct::outline);
+    task = flow.update("direct-work", task, it -> Needs.directWork(it.contract()), direct);
     // A plan changes only the contract, so that is all that its stage is given.
     task = flow.update("planning", task, Needs::newPlan, documents.onContract(team, Planning::new));
     task =
@@ -128,6 +147,11 @@ public final class Development
             new Verification(team, documents));
 
     flow.phase("Accept");
+    task = ChecksInForce.recheck(flow, new ChecksInForce(team.settings()).of(flow, "final", task));
+    return flow.update("accepting", task, it -> !it.results().outdated(), this::accept);
+  }
+
+  private Ref<Task> accept(Flow flow, Ref<Task> task) {
     new Gate(team, documents).beforeTheDeveloper(flow, task);
     DeveloperReview developer = new DeveloperReview(team, documents);
     task =

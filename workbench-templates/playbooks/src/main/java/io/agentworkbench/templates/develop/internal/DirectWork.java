@@ -29,20 +29,35 @@ record DirectWork(Team team, Documents documents) implements Stage<Task, Task> {
         flow.update(
             "examination",
             task,
-            it -> Needs.directWork(it.contract()) && (Needs.review(it) || Needs.furtherReviews(it)),
+            it ->
+                Needs.directWork(it.contract())
+                    && (Needs.review(it) || Needs.furtherReviews(it))
+                    && Needs.examination(it),
             this::review);
     return documents.onContract(team, Decisions::new).define(flow, task);
   }
 
+  /** Shows what Main is about to do. A user who wants it otherwise gets a plan. */
+  Ref<Task> outline(Flow flow, Ref<Task> task) {
+    return documents
+        .onContract(team, PlanReview::new)
+        .define(flow, task)
+        .map(
+            it ->
+                it.contract().changesWanted().isEmpty()
+                    ? it
+                    : it.with(it.contract().levelled(Level.L2, "the developer asked for changes")));
+  }
+
   private Ref<Task> write(Flow flow, Ref<Task> before) {
-    Ref<Task> task = documents.onContract(team, Permission::new).define(flow, before);
+    Ref<Task> task = Permission.beforeWriting(flow, team, documents, before);
     Ref<Contract> contract = task.map(Task::contract);
     AgentStep<DirectChange> main =
         team.delegate(
                 flow.agent("change", DirectChange.class), Duty.MAIN, contract, "develop/direct")
             .critic(
                 Critic.<DirectChange, Contract>judge(
-                    contract, (answer, it) -> Criteria.allJudged(it, answer.criteria())));
+                    contract, (answer, it) -> Criteria.acceptable(it, answer.criteria(), false)));
     return task.zip(
         new Measurement(team, documents).change(contract).author(main).answered(),
         DirectWork::written);

@@ -43,7 +43,10 @@ record Escalation(Team team, Documents documents) implements Stage<Task, Task> {
   private Ref<Point> settle(Flow flow, Ref<Task> task, Ref<Point> point) {
     Ref<List<AgentCall>> parties = task.zip(point, Families::parties);
     Ref<List<Route>> routes =
-        task.map(it -> it.contract().setup().routesOf(Duty.ESCALATION_REVIEWER));
+        task.zip(
+            parties,
+            (it, calls) ->
+                Families.untried(it.contract().setup().routesOf(Duty.ESCALATION_REVIEWER), calls));
     // Demanding a family blocks the run if none is found, so it is demanded only where one is
     // configured. Otherwise the answering model is checked afterwards.
     Ref<List<AgentCall>> demanded =

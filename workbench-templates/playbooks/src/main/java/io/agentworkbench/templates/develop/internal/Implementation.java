@@ -1,5 +1,6 @@
 package io.agentworkbench.templates.develop.internal;
 
+import io.agentworkbench.Action;
 import io.agentworkbench.AgentStep;
 import io.agentworkbench.Answered;
 import io.agentworkbench.Critic;
@@ -7,6 +8,8 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
+import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.develop.answers.Handoff;
 import io.agentworkbench.templates.develop.internal.documents.FindingsView;
 import io.agentworkbench.templates.develop.internal.documents.Page;
@@ -22,13 +25,21 @@ import io.agentworkbench.templates.develop.internal.state.Results;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
- * The implementer writes an L2 change. It stops at a product decision until the user has made it,
- * and the expert takes over where it is stuck.
+ * The implementer writes an L2 change. It stops at a decision of the user's until that is made, and
+ * the expert takes over where it is stuck.
  */
 record Implementation(Team team, Documents documents) implements Stage<Task, Task> {
   private static final int MAX_TURNS = 6;
+
+  private static final Action<String, String> DIGEST =
+      Action.of(
+          "tree-digest",
+          String.class,
+          String.class,
+          (unused, context) -> context.workspace().digest());
 
   /** What a writer is asked to do. The name is that of its step and its prompt. */
   enum Job {
@@ -45,8 +56,8 @@ record Implementation(Team team, Documents documents) implements Stage<Task, Tas
 
   @Override
   public Ref<Task> define(Flow flow, Ref<Task> task) {
-    task = documents.onContract(team, Permission::new).define(flow, task);
-    task = write(flow, task, Job.IMPLEMENT);
+    task = Permission.beforeWriting(flow, team, documents, task);
+    task = write(flow, task, Job.IMPLEMENT).map(it -> it.with(it.contract().withAmending(false)));
     task =
         flow.update(
             "visual",
@@ -77,6 +88,14 @@ record Implementation(Team team, Documents documents) implements Stage<Task, Tas
         before.zip(
             writer.duty(), agent(flow, writer, before, job).answered(), Implementation::written);
     documents.publish(flow, task, Page.HANDOFF);
+    if (job == Job.FIX) {
+      task =
+          flow.update(
+              "second-reviewed",
+              task,
+              it -> it.results().secondaryReview().isPresent(),
+              Implementation::noteEdits);
+    }
     flow.blockIf(
         "stuck",
         task,
@@ -92,13 +111,71 @@ record Implementation(Team team, Documents documents) implements Stage<Task, Tas
         flow.update(
             "scope", task, it -> !MorePaths.needed(it).isEmpty(), new MorePaths(team, documents));
     task = documents.onContract(team, Decisions::new).define(flow, task);
+    if (job == Job.IMPLEMENT) {
+      task =
+          flow.update(
+              "replanning",
+              task,
+              it -> it.work().handoff().orElseThrow().status() == Handoff.Status.NEEDS_PLAN,
+              this::replan);
+    }
+    task = flow.update("short-walkthrough", task, it -> !leftOut(it).isEmpty(), this::sized);
     return task.zip(
         before,
         (now, earlier) ->
             new Progress(
                 now,
                 now.work().handoff().orElseThrow().status() == Handoff.Status.DONE
+                    && owed(now).isEmpty()
                     && now.contract().rejectedSince(earlier.contract()).isEmpty()));
+  }
+
+  /**
+   * The primary reviewer alone sees a fix. An edit by hand after it is owed the secondary review
+   * too, and shows in that only the second of these steps runs again.
+   */
+  private static Ref<Task> noteEdits(Flow flow, Ref<Task> task) {
+    return task.zip(
+        flow.task("as-written", DIGEST, Ref.of("")).repeatable(),
+        flow.task("as-it-is", DIGEST, Ref.of("")).check(),
+        (it, written, now) -> written.equals(now) ? it : it.nextVersion());
+  }
+
+  private Ref<Task> replan(Flow flow, Ref<Task> task) {
+    Ref<Task> upset =
+        task.map(
+            it ->
+                it.with(
+                    it.contract()
+                        .withBackground(it.contract().background().withPlanUpset(it.summary()))));
+    return documents
+        .onContract(team, Permission::new)
+        .define(flow, documents.onContract(team, Planning::new).define(flow, upset));
+  }
+
+  /** The real diff decides whether a short walkthrough will do. */
+  private Ref<Task> sized(Flow flow, Ref<Task> task) {
+    return task.zip(
+        new Measurement(team, documents).change(task.map(Task::contract)).diffOnce(flow, "diff"),
+        (it, diff) -> it.with(it.work().withFullWalkthrough(!Handoffs.small(diff))));
+  }
+
+  private static List<String> leftOut(Task task) {
+    return task.work()
+        .handoff()
+        .filter(last -> last.status() == Handoff.Status.DONE)
+        .map(last -> Handoffs.leftOut(last.walkthrough()))
+        .orElse(List.of());
+  }
+
+  private static Optional<String> owed(Task task) {
+    return Lists.ifAny(leftOut(task))
+        .filter(parts -> task.work().fullWalkthrough())
+        .map(
+            parts ->
+                "The change is not small. It is kept; answer again with "
+                    + String.join(", ", parts)
+                    + ".");
   }
 
   /** A writer who has an honest way out cheats less, so a dispute costs it no fix round. */
@@ -119,18 +196,27 @@ record Implementation(Team team, Documents documents) implements Stage<Task, Tas
 
   private AgentStep<Handoff> agent(Flow flow, Team.Choice writer, Ref<Task> task, Job job) {
     Ref<Contract> contract = task.map(Task::contract);
+    Ref<Optional<AgentCall>> earlier =
+        task.zip(writer.duty(), (it, duty) -> it.work().lastBy(duty));
+    String usual = team.settings().texts().prompt("develop/" + job.id());
+    String amend = team.settings().texts().prompt("develop/amend");
     AgentStep<Handoff> agent =
-        team.delegate(
+        team.writer(
                 flow.agent(job.id(), Handoff.class),
                 writer,
                 contract,
-                "develop/" + job.id(),
-                "develop/handoff")
-            .continuingIfPresent(task.zip(writer.duty(), (it, duty) -> it.work().lastBy(duty)))
+                contract.map(it -> it.amending() ? amend : usual),
+                earlier)
+            // A writer that goes on knows its own.
             .with(
                 "unfinished handoff",
-                task.map(
-                    it -> it.work().handoff().filter(last -> last.status() != Handoff.Status.DONE)))
+                task.zip(
+                    earlier,
+                    (it, own) ->
+                        it.work()
+                            .handoff()
+                            .filter(last -> own.isEmpty() && last.status() != Handoff.Status.DONE)))
+            .with("missing from your handoff", task.map(Implementation::owed))
             .images(
                 task.zip(
                     writer.duty(),
@@ -138,7 +224,7 @@ record Implementation(Team team, Documents documents) implements Stage<Task, Tas
                         duty == Duty.IMPLEMENTER
                             ? VisualMatch.images(it, job == Job.CORRECT)
                             : List.of()))
-            .critic(Critic.<Handoff, Contract>judge(contract, Handoffs::complete));
+            .critic(Critic.<Handoff, Task>judge(task, Handoffs::complete));
     new Measurement(team, documents).change(contract).author(agent);
     Ref<Results> results = task.map(Task::results);
     if (job == Job.CORRECT) {
@@ -149,7 +235,7 @@ record Implementation(Team team, Documents documents) implements Stage<Task, Tas
         .with(
             "open findings",
             results.map(it -> Lists.ifAny(it.findings().open()).map(FindingsView::forAgents)))
-        .with("failed checks", results.map(it -> Lists.ifAny(it.failedChecks())))
+        .with("failed checks", results.map(it -> CheckRun.text(it.failedChecks())))
         .with("broken rules", results.map(it -> Lists.ifAny(it.brokenRules())))
         .with("unmet criteria", task.map(it -> Lists.ifAny(Criteria.unmet(it))));
   }

@@ -6,6 +6,7 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Parallel;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Stage;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Review;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.develop.answers.CodeReview;
@@ -118,7 +119,10 @@ record IndependentReview(Team team) implements Stage<Task, Task> {
   }
 
   private Ref<Answered<CodeReview>> primary(Flow flow, Ref<Task> task) {
-    return review(Team.Choice.of(Duty.REVIEWER), task)
+    return review(
+            Team.Choice.of(Duty.REVIEWER),
+            task,
+            task.map(it -> earlierFindings(it).isPresent() || !Criteria.unmet(it).isEmpty()))
         .with("earlier findings", task.map(IndependentReview::earlierFindings))
         .with("criteria that were not met", task.map(it -> Lists.ifAny(Criteria.unmet(it))))
         .with("handoff", task.map(it -> it.work().handoff().map(Account::of)))
@@ -132,7 +136,7 @@ record IndependentReview(Team team) implements Stage<Task, Task> {
             Duty.SECONDARY_REVIEWER,
             Duty.REVIEWER);
     // A handoff that follows a fix round may speak of the primary's findings.
-    return review(reviewer, task)
+    return review(reviewer, task, Ref.of(false))
         .with(
             "handoff",
             task.map(
@@ -144,9 +148,9 @@ record IndependentReview(Team team) implements Stage<Task, Task> {
         .run(flow, "secondary-review", task.map(Task::diff));
   }
 
-  private Review<CodeReview> review(Team.Choice reviewer, Ref<Task> task) {
-    return team.review(reviewer, task.map(Task::contract))
-        .with("check results", task.map(it -> it.results().checkResults()))
+  private Review<CodeReview> review(Team.Choice reviewer, Ref<Task> task, Ref<Boolean> followsUp) {
+    return team.review(reviewer, task.map(Task::contract), followsUp)
+        .with("check results", task.map(it -> CheckRun.text(it.results().checkResults())))
         .configure(agent -> agent.familyOtherThan(task.map(Families::authors)));
   }
 
@@ -166,7 +170,7 @@ record IndependentReview(Team team) implements Stage<Task, Task> {
         .mayRun(task.map(it -> it.contract().yardsticks().checks()))
         .with("earlier findings", task.map(IndependentReview::earlierFindings))
         .with("diff", task.map(it -> it.diff().patch()))
-        .with("check results", task.map(it -> it.results().checkResults()))
+        .with("check results", task.map(it -> CheckRun.text(it.results().checkResults())))
         .answered();
   }
 

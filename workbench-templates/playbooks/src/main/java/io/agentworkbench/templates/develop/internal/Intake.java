@@ -19,9 +19,8 @@ import io.agentworkbench.templates.develop.internal.state.Stakes;
 import io.agentworkbench.templates.develop.internal.state.Yardsticks;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/** Main turns the goal into a brief, and code gives the task its level and its checks. */
+/** Main turns the goal into a brief, and code gives the task its level. */
 record Intake(Team team, Documents documents) implements Stage<DevelopRequest, Contract> {
   private static final int MAX_LISTED = 200;
 
@@ -63,7 +62,7 @@ record Intake(Team team, Documents documents) implements Stage<DevelopRequest, C
             setup,
             brief,
             Stakes.UNKNOWN.and(brief.impact().concerns()),
-            yardsticks(request, setup).withFamilyWaiver(waiver));
+            yardsticks().withFamilyWaiver(waiver));
     if (Needs.browser(contract)) {
       return contract
           .atStake(List.of(Concern.USER_VISIBLE_BEHAVIOUR))
@@ -73,17 +72,10 @@ record Intake(Team team, Documents documents) implements Stage<DevelopRequest, C
     return contract.levelled(choice.level(), choice.reason());
   }
 
-  private Yardsticks yardsticks(DevelopRequest request, Setup setup) {
+  private Yardsticks yardsticks() {
     Settings settings = team.settings();
     Settings.Additions added = settings.additions();
-    List<String> checks =
-        Stream.of(request.checks(), settings.checks(), setup.proposedChecks())
-            .map(lines -> lines.stream().filter(line -> !line.isBlank()).toList())
-            .filter(lines -> !lines.isEmpty())
-            .findFirst()
-            .orElse(List.of());
     return Yardsticks.of(
-        Lists.union(checks, added.checks()),
         settings.visualTolerance(),
         List.copyOf(added.reviewers().keySet()),
         List.copyOf(added.rules().keySet()));

@@ -55,8 +55,9 @@ record Measurement(Team team, Documents documents) implements Stage<Task, Task> 
     return enter(flow, ready, change(ready.map(Task::contract)).measure(flow));
   }
 
-  /** The task with checks, or with the user's word that it needs none. */
-  static Ref<Task> withChecks(Flow flow, Ref<Task> task) {
+  /** The task with the checks in force, or with the user's word that it needs none. */
+  Ref<Task> withChecks(Flow flow, Ref<Task> before) {
+    Ref<Task> task = new ChecksInForce(team.settings()).of(flow, "present", before);
     return task.zip(BaselineChecks.askIfNone(flow, task.map(Task::contract)), Task::with);
   }
 
@@ -72,10 +73,12 @@ record Measurement(Team team, Documents documents) implements Stage<Task, Task> 
   private Task entered(Task task, Evidence evidence) {
     if (!Needs.change(task.contract())) {
       // What the user edits meanwhile is no work of a task that only reports.
-      return task.with(task.results().withEvidence(evidence.only(path -> false)));
+      return task.with(
+          task.results().withOutdated(false).withEvidence(evidence.only(path -> false)));
     }
     return task.with(
         task.results()
+            .withOutdated(false)
             .withEvidence(evidence)
             .withFurtherRules(
                 Maps.transformValues(

@@ -12,6 +12,7 @@ import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.policy.Grants;
 import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Lists;
+import io.agentworkbench.templates.develop.internal.state.Task;
 import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,6 +46,16 @@ record Permission(Team team, Documents documents) implements Stage<Contract, Con
           scope.runIf("begin", first, begin -> StartingTree.settle(begin, allowed));
           return documents.publishContract(scope, allowed);
         });
+  }
+
+  /**
+   * The same after the baseline, which is due again if the checks have changed while nothing was
+   * written.
+   */
+  static Ref<Task> beforeWriting(Flow flow, Team team, Documents documents, Ref<Task> task) {
+    return documents
+        .onContract(team, Permission::new)
+        .define(flow, documents.onContract(team, BaselineChecks::new).define(flow, task));
   }
 
   private static Ref<Contract> lookIf(Flow flow, Ref<Boolean> first, Ref<Contract> contract) {

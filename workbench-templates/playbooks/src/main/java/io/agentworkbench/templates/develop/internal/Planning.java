@@ -4,18 +4,21 @@ import io.agentworkbench.Critic;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Stage;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.develop.answers.Plan;
 import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.policy.Grants;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
 import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Duty;
+import io.agentworkbench.templates.develop.internal.state.Lists;
 
 /**
- * Main or the expert plans, and plans again if the user rejects a decision that the plan rests on.
+ * Main or the expert plans, and plans again if the user rejects the plan or a decision that it
+ * rests on.
  */
 record Planning(Team team, Documents documents) implements Stage<Contract, Contract> {
-  private static final int MAX_PLANS = 5;
+  private static final int MAX_PLANS = 20;
 
   private record Draft(Contract contract, boolean stands) {}
 
@@ -37,22 +40,43 @@ record Planning(Team team, Documents documents) implements Stage<Contract, Contr
         team.delegate(flow.agent("plan", Plan.class), planner, contract, "develop/plan")
             .readOnly()
             .keepAfterEdits()
+            .with(
+                "checks that were red before the task",
+                contract.map(
+                    it -> it.yardsticks().baseline().flatMap(run -> CheckRun.text(run.failed()))))
             .critic(Critic.<Plan>judge(answer -> Grants.usable(answer.additionalPaths())));
     Ref<Contract> planned =
         documents.publishContract(
             flow, contract.zip(planner.duty(), plan, Planning::planned), Page.PLAN);
-    return new Decisions(team, documents)
-        .define(flow, planned)
-        .zip(contract, (after, before) -> new Draft(after, after.rejectedSince(before).isEmpty()));
+    Ref<Draft> decided =
+        new Decisions(team, documents)
+            .define(flow, planned)
+            .zip(
+                contract,
+                (after, before) -> new Draft(after, after.rejectedSince(before).isEmpty()));
+    return flow.update(
+        "showing",
+        decided,
+        it -> it.stands() && Needs.change(it.contract()),
+        (show, draft) ->
+            new PlanReview(team, documents)
+                .define(show, draft.map(Draft::contract))
+                .zip(
+                    contract,
+                    (after, before) ->
+                        new Draft(after, after.changesWanted().equals(before.changesWanted()))));
   }
 
   private static Contract planned(Contract contract, Duty planner, Plan plan) {
     Contract planned =
         contract
             .withPlan(plan)
+            .withAmending(false)
+            .withRisks(Lists.union(contract.risks(), plan.risks()))
             .withScope(contract.scope().widened(plan.additionalPaths()))
             .atStake(plan.concerns())
             .proposing(planner, plan.decisions());
-    return planned.withPlanDocument(contract.planDocument() || Needs.planDocument(planned));
+    return planned.withPlanDocument(
+        contract.planDocument() || contract.request().reviewPlan() || Needs.planDocument(planned));
   }
 }

@@ -4,13 +4,13 @@ import io.agentworkbench.Critic;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Stage;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.develop.answers.Assessment;
 import io.agentworkbench.templates.develop.answers.TaskType;
 import io.agentworkbench.templates.develop.internal.policy.Criteria;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
 import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Duty;
-import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Opinion;
 import io.agentworkbench.templates.develop.internal.state.Task;
 
@@ -70,11 +70,15 @@ record ReportOnly(Team team, Documents documents) implements Stage<Task, Task> {
     Ref<Contract> contract = task.map(Task::contract);
     Ref<Assessment> assessment =
         team.consult(flow, "assess", Assessment.class, Duty.MAIN, contract)
-            .with("check results", task.map(it -> Lists.ifAny(it.results().checkResults())))
+            .with("check results", task.map(it -> CheckRun.text(it.results().checkResults())))
             .with("test report", task.map(it -> it.results().testReport().map(Opinion::answer)))
             .critic(
                 Critic.<Assessment, Contract>judge(
-                    contract, (answer, it) -> Criteria.allJudged(it, answer.criteria())));
-    return task.zip(assessment, (it, answer) -> it.with(it.results().withAssessment(answer)));
+                    contract, (answer, it) -> Criteria.acceptable(it, answer.criteria(), false)));
+    return task.zip(
+        assessment,
+        (it, answer) ->
+            it.with(Criteria.superseding(it.contract(), answer.criteria()))
+                .with(it.results().withAssessment(answer)));
   }
 }

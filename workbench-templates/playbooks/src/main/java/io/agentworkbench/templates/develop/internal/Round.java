@@ -5,6 +5,7 @@ import io.agentworkbench.templates.blocks.Finding;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.develop.answers.CodeReview;
 import io.agentworkbench.templates.develop.answers.TestReport;
+import io.agentworkbench.templates.develop.internal.policy.Criteria;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
 import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Duty;
@@ -18,6 +19,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -36,7 +39,10 @@ final class Round {
   }
 
   static Task reviewed(Task task, Answered<CodeReview> review) {
-    return noting(task, Duty.REVIEWER, review.value())
+    return noting(
+            task.with(Criteria.superseding(task.contract(), review.value().criteria())),
+            Duty.REVIEWER,
+            review.value())
         .with(
             task.results()
                 .withReviews(Lists.plus(task.results().reviews(), opinion(task, review))));
@@ -87,8 +93,26 @@ final class Round {
     List<FileChange> files = task.diff().files();
     return task.with(
         results
-            .withFindings(results.findings().verified(reports, !files.equals(results.examined())))
-            .withExamined(files));
+            .withFindings(
+                results
+                    .findings()
+                    .verified(
+                        reports, !files.equals(results.examined()), shownEarlierFindings(task)))
+            .withExamined(files)
+            .withExaminedRevision(task.contract().revision())
+            .withExaminedRed(!results.failedChecks().isEmpty()));
+  }
+
+  private static Set<String> shownEarlierFindings(Task task) {
+    Results results = task.results();
+    return Stream.of(
+            ofThisRound(task, results.review().stream()).map(review -> Duty.REVIEWER.id()),
+            ofThisRound(task, results.testReport().stream()).map(tests -> Duty.TESTER.id()),
+            results.furtherReviews().entrySet().stream()
+                .filter(by -> by.getValue().round() == results.rounds())
+                .map(Map.Entry::getKey))
+        .flatMap(roles -> roles)
+        .collect(Collectors.toSet());
   }
 
   private static <T> Opinion<T> opinion(Task task, Answered<T> answer) {

@@ -6,9 +6,11 @@ import io.agentworkbench.AgentStep;
 import io.agentworkbench.Critic;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
+import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.templates.blocks.Review;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.develop.answers.CodeReview;
+import io.agentworkbench.templates.develop.answers.TaskType;
 import io.agentworkbench.templates.develop.internal.documents.ContractView;
 import io.agentworkbench.templates.develop.internal.policy.Criteria;
 import io.agentworkbench.templates.develop.internal.state.Contract;
@@ -16,6 +18,7 @@ import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Setup;
 import io.agentworkbench.templates.internal.text.Document;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Briefs the agents: each gets its role, prompt, skills and time budget, and the task's contract.
@@ -61,16 +64,41 @@ final class Team {
         .keepAfterEdits();
   }
 
+  /**
+   * A writer with the prompt that the task picks. One that goes on with its earlier work has been
+   * given the standing instructions.
+   */
+  <T> AgentStep<T> writer(
+      AgentStep<T> step,
+      Choice who,
+      Ref<Contract> contract,
+      Ref<String> job,
+      Ref<Optional<AgentCall>> earlier) {
+    String standing = prompt("develop/handoff");
+    return bind(who.assign(step), who.duty(), contract)
+        .continuingIfPresent(earlier)
+        .prompt(
+            job.zip(earlier, (text, call) -> call.isPresent() ? text : text + "\n\n" + standing));
+  }
+
   /** A review against the contract and its criteria. */
-  Review<CodeReview> review(Choice who, Ref<Contract> contract) {
+  Review<CodeReview> review(Choice who, Ref<Contract> contract, Ref<Boolean> followsUp) {
+    String usual = prompt("shared/review", "develop/review");
+    String again = "\n\n" + settings.texts().prompt("develop/review-again");
+    String subject = "\n\n" + settings.texts().prompt("develop/review-subject");
     return Review.answering(CodeReview.class)
-        .prompt(prompt("shared/review", "develop/review"))
+        .prompt(
+            contract.zip(
+                followsUp,
+                (it, later) ->
+                    usual + (later ? again : "") + (it.type() == TaskType.REVIEW ? subject : "")))
         .configure(
             agent ->
                 bind(who.assign(agent), who.duty(), contract)
                     .critic(
                         Critic.<CodeReview, Contract>judge(
-                            contract, (answer, it) -> Criteria.allJudged(it, answer.criteria()))));
+                            contract,
+                            (answer, it) -> Criteria.acceptable(it, answer.criteria(), true))));
   }
 
   /** A review by one of the host's own reviewers. */

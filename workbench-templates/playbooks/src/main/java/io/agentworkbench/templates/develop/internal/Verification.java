@@ -25,11 +25,8 @@ record Verification(Team team, Documents documents)
 
   @Override
   public Ref<Task> define(Flow flow, Ref<Task> task) {
-    return Repair.rounds(
-        flow,
-        Measurement.withChecks(flow, task),
-        this,
-        task.map(it -> MAX_ROUNDS - it.work().fixRounds()));
+    Ref<Task> ready = new Measurement(team, documents).withChecks(flow, task);
+    return Repair.rounds(flow, ready, this, ready.map(it -> MAX_ROUNDS - it.work().fixRounds()));
   }
 
   @Override
@@ -46,18 +43,23 @@ record Verification(Team team, Documents documents)
             task,
             it -> Needs.browser(it.contract()),
             new VisualMatch(team, documents)::verify);
-    return flow.update(
-        "examination",
-        task,
-        it -> it.results().evidence().orElseThrow().reviewable(),
-        (scope, it) ->
-            new Examination(team, documents).define(scope, FamilyWaiver.beforeReview(scope, it)));
+    task =
+        flow.update(
+            "examination",
+            task,
+            it -> it.results().evidence().orElseThrow().reviewable() && Needs.examination(it),
+            (scope, it) ->
+                new Examination(team, documents)
+                    .define(scope, FamilyWaiver.beforeReview(scope, it)));
+    return new ChecksInForce(team.settings()).of(flow, "judged", task);
   }
 
   /** An unsettled dispute is nothing that the implementer could mend. */
   @Override
   public boolean sendsBack(Task task) {
-    return !task.results().findings().unsettled() && !faults(task).isEmpty();
+    return !task.results().outdated()
+        && !task.results().findings().unsettled()
+        && !faults(task).isEmpty();
   }
 
   @Override
@@ -70,7 +72,11 @@ record Verification(Team team, Documents documents)
                     it.work()
                         .withFixRounds(it.work().fixRounds() + 1)
                         .withAllFixRounds(it.work().allFixRounds() + 1)));
-    return new Implementation(team, documents).write(flow, counted, Implementation.Job.FIX);
+    return new ChecksInForce(team.settings())
+        .of(
+            flow,
+            "mended",
+            new Implementation(team, documents).write(flow, counted, Implementation.Job.FIX));
   }
 
   /**
@@ -79,9 +85,10 @@ record Verification(Team team, Documents documents)
    */
   @Override
   public boolean hasNews(Task task) {
-    return !task.results().findings().disputed().isEmpty()
-        || Needs.secondaryReviewStill(task)
-        || Needs.testerStill(task);
+    return !task.results().outdated()
+        && (!task.results().findings().disputed().isEmpty()
+            || Needs.secondaryReviewStill(task)
+            || Needs.testerStill(task));
   }
 
   private static String faults(Task task) {

@@ -3,11 +3,14 @@ package io.agentworkbench.templates.develop.internal.documents;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.agent.Route;
+import io.agentworkbench.internal.files.PathPatterns;
+import io.agentworkbench.templates.develop.internal.policy.Grants;
 import io.agentworkbench.templates.develop.internal.policy.ReviewRequirement;
 import io.agentworkbench.templates.develop.internal.state.Contract;
+import io.agentworkbench.templates.develop.internal.state.Decision;
+import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Setup;
 import java.util.List;
-import java.util.Optional;
 
 /** The values of the task contract that goes with every delegation. */
 public final class ContractView {
@@ -15,9 +18,32 @@ public final class ContractView {
 
   public static View of(Contract contract, String role, List<Setup.SkillUse> skills) {
     Setup setup = contract.setup();
+    List<String> wanted = Lists.union(Grants.toAskFor(contract), Grants.offered(contract));
     ReviewRequirement review = ReviewRequirement.of(contract);
-    return TaskView.of(contract, Optional.empty())
+    return TaskView.of(contract)
         .put("role", role)
+        .put(
+            "allowedPaths",
+            PathPatterns.effective(Grants.writable(contract)).stream()
+                .filter(
+                    pattern ->
+                        !pattern.startsWith("!") || contract.scope().patterns().contains(pattern))
+                .toList())
+        .put(
+            "usersFiles",
+            TaskView.few(
+                Grants.usersOwn(contract).stream().filter(path -> !wanted.contains(path)).toList()))
+        .put("wantedFiles", wanted)
+        .put(
+            "restatedGoal",
+            contract.brief().goal().equals(contract.request().goal())
+                ? ""
+                : contract.brief().goal())
+        .put("requested", !contract.changesWanted().isEmpty())
+        .put(
+            "earlierDecisions",
+            contract.earlierDecisions().stream().map(Decision::id).collect(joining(", ")))
+        .put("planUpset", contract.background().planUpset().orElse(""))
         .put(
             "route",
             setup.routes().getOrDefault(role, List.of()).stream().findFirst().orElse(Route.any()))

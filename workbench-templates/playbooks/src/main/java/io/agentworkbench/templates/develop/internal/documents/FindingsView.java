@@ -91,7 +91,7 @@ public final class FindingsView {
 
   static String status(Point point) {
     if (point.mended()) {
-      return "fixed";
+      return point.withdrawn() ? "withdrawn" : "fixed";
     }
     if (point.ruled(Ruling.Result.DISMISSED)) {
       return "dismissed";

@@ -206,7 +206,7 @@ final class OverviewView {
             replied -> {
               Reply reply = replied.reply();
               boolean superseded =
-                  replied.lapsed()
+                  (replied.lapsed() && reply.kind() != Reply.Kind.CHANGES_WANTED)
                       || (reply.approved()
                           && (!replied.equals(replies.getLast()) || task.acceptance().voided()));
               return new View()

@@ -64,7 +64,9 @@ public enum Page {
 
   /** The values for its template. */
   public View view(Task task, RunResult<?> run) {
-    View view = TaskView.of(task.contract(), task.acceptance().approval());
+    View view =
+        TaskView.of(
+            task.acceptance().approval().map(task.contract()::confirmedBy).orElse(task.contract()));
     return switch (this) {
       case OVERVIEW -> OverviewView.of(view, task, run);
       case RESEARCH, DEBUG_REPORT, DECISIONS, PLAN -> view;

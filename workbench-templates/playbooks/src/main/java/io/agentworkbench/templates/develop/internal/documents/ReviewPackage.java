@@ -2,9 +2,11 @@ package io.agentworkbench.templates.develop.internal.documents;
 
 import static java.util.stream.Collectors.joining;
 
-import io.agentworkbench.templates.develop.answers.Plan;
+import com.google.common.collect.Streams;
+import io.agentworkbench.templates.develop.internal.policy.Criteria;
 import io.agentworkbench.templates.develop.internal.policy.Rule;
-import io.agentworkbench.templates.develop.internal.state.Point;
+import io.agentworkbench.templates.develop.internal.state.Contract;
+import io.agentworkbench.templates.develop.internal.state.Exchange;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,11 +19,7 @@ public final class ReviewPackage {
 
   public static String text(Task task) {
     List<String> lines = new ArrayList<>(List.of(task.summary()));
-    section(
-        lines,
-        "Decisions",
-        task.contract().decisions().stream()
-            .map(each -> each.id() + " " + each.status() + ": " + each.proposal().decision()));
+    section(lines, "Decisions", decisions(task.contract()));
     section(
         lines,
         "Verified",
@@ -32,7 +30,7 @@ public final class ReviewPackage {
         lines,
         "Fixed in review",
         task.results().findings().points().stream()
-            .filter(Point::mended)
+            .filter(point -> point.mended() && !point.withdrawn())
             .map(point -> point.finding().headline()));
     section(lines, "Open risks", openRisks(task).stream());
     section(
@@ -52,9 +50,38 @@ public final class ReviewPackage {
     return String.join("\n", lines);
   }
 
+  /** What the user is shown before anything is written. */
+  public static String plan(Contract contract) {
+    List<String> lines =
+        new ArrayList<>(
+            List.of(
+                contract
+                    .plan()
+                    .map(plan -> "Plan: " + plan.approach())
+                    .orElse("A small change, made without a plan: " + contract.brief().goal())));
+    section(lines, "Steps", contract.plan().stream().flatMap(plan -> plan.steps().stream()));
+    section(
+        lines, "Contracts", contract.plan().stream().flatMap(plan -> plan.contracts().stream()));
+    section(lines, "Decisions", decisions(contract));
+    section(lines, "Risks", contract.risks().stream());
+    section(
+        lines,
+        "Acceptance criteria",
+        Streams.zip(
+            Criteria.ids(contract).stream(),
+            contract.criteria().stream(),
+            (id, text) -> id + ": " + text));
+    return String.join("\n", lines);
+  }
+
+  private static Stream<String> decisions(Contract contract) {
+    return contract.decisions().stream()
+        .map(each -> each.id() + " " + each.status() + ": " + each.proposal().decision());
+  }
+
   /** Main's answers to the developer, if there are any. */
-  public static Optional<String> answers(Task task) {
-    return task.acceptance().explanations().stream()
+  public static Optional<String> answers(List<Exchange> explanations) {
+    return explanations.stream()
         .map(exchange -> "> " + exchange.question() + "\n" + exchange.response())
         .reduce((earlier, later) -> earlier + "\n\n" + later);
   }
@@ -69,12 +96,7 @@ public final class ReviewPackage {
             task.results().testReport().stream()
                 .flatMap(report -> report.answer().notTested().stream())
                 .map(what -> "Not tested: " + what),
-            task
-                .contract()
-                .plan()
-                .map(Plan::risks)
-                .orElse(task.contract().brief().risks())
-                .stream(),
+            task.contract().risks().stream(),
             task.contract().scope().withheld().stream()
                 .map(path -> "The task was not allowed to change " + path + "."))
         .flatMap(risks -> risks)

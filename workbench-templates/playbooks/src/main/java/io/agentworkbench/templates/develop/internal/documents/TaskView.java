@@ -25,8 +25,7 @@ import java.util.stream.Stream;
 final class TaskView {
   private TaskView() {}
 
-  /** {@code approval} is the developer's, which confirms the technical decisions. */
-  static View of(Contract contract, Optional<Reply> approval) {
+  static View of(Contract contract) {
     List<String> ids = Criteria.ids(contract);
     Baseline baseline = contract.setup().baseline();
     return new View()
@@ -37,6 +36,7 @@ final class TaskView {
         .put("ticket", contract.type() == TaskType.ISSUE)
         .put("changesFiles", Needs.change(contract))
         .put("level", contract.level())
+        .put("risks", contract.risks())
         .put("levelHistory", contract.stakes().history())
         .put(
             "concerns",
@@ -44,7 +44,15 @@ final class TaskView {
         .put(
             "criteria",
             IntStream.range(0, ids.size())
-                .mapToObj(n -> Map.of("id", ids.get(n), "text", contract.criteria().get(n)))
+                .mapToObj(
+                    n ->
+                        Map.of(
+                            "id",
+                            ids.get(n),
+                            "text",
+                            contract.criteria().get(n),
+                            "superseded",
+                            contract.supersededCriteria().contains(ids.get(n))))
                 .toList())
         .put("allowedPaths", contract.scope().patterns())
         .put("branch", baseline.branch().orElse("(detached)"))
@@ -57,21 +65,18 @@ final class TaskView {
         .put("diagnosis", contract.background().diagnosis())
         .put("clarifications", contract.background().clarifications())
         .put("plan", contract.plan())
-        .put(
-            "decisions",
-            contract.decisions().stream().map(decision -> decision(decision, approval)).toList())
+        .put("decisions", contract.decisions().stream().map(TaskView::decision).toList())
         .put(
             "productDecisions",
             contract.decisions().stream()
-                .filter(Decision::needsProductApproval)
-                .map(decision -> decision(decision, approval))
+                .filter(Decision::needsApproval)
+                .map(TaskView::decision)
                 .toList())
         .put(
             "unresolved",
             contract.decisions().stream()
-                .filter(
-                    decision -> decision.unresolved() && confirmation(decision, approval).isEmpty())
-                .map(decision -> decision(decision, approval))
+                .filter(Decision::unresolved)
+                .map(TaskView::decision)
                 .toList());
   }
 
@@ -109,17 +114,13 @@ final class TaskView {
         .toList();
   }
 
-  /** A technical proposal is in the review package, so the developer's approval confirms it. */
-  private static Optional<Reply> confirmation(Decision decision, Optional<Reply> approval) {
-    return approval.filter(unused -> decision.unresolved() && !decision.needsProductApproval());
-  }
-
-  private static View decision(Decision decision, Optional<Reply> approval) {
-    Optional<Reply> confirmation = confirmation(decision, approval);
+  private static View decision(Decision decision) {
+    Optional<Reply> confirmation = decision.confirmation();
     String productApproval =
         switch (decision.status()) {
           case CONFIRMED -> "Approved";
           case REJECTED -> "Rejected";
+          case SUPERSEDED -> "Superseded";
           case PROPOSED, DEFERRED -> "Pending";
         };
     return new View()
@@ -127,8 +128,9 @@ final class TaskView {
         .put("proposal", decision.proposal())
         .put("origin", decision.origin())
         .put("owner", decision.owner())
-        .put("status", confirmation.isPresent() ? Decision.Status.CONFIRMED : decision.status())
-        .put("productApproval", decision.needsProductApproval() ? productApproval : "Not required")
+        .put("status", decision.status())
+        .put("supersededBy", decision.supersededBy().orElse(""))
+        .put("productApproval", decision.needsApproval() ? productApproval : "Not required")
         .put(
             "approvedBy",
             decision

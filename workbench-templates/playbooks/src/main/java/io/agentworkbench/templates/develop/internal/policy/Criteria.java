@@ -5,8 +5,10 @@ import io.agentworkbench.templates.develop.answers.Assessment;
 import io.agentworkbench.templates.develop.answers.Criterion;
 import io.agentworkbench.templates.develop.answers.DirectChange;
 import io.agentworkbench.templates.develop.internal.state.Contract;
+import io.agentworkbench.templates.develop.internal.state.Decision;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,12 +24,7 @@ public final class Criteria {
   /** The ids that no entry is about. Entries that cite no id at all are taken in order. */
   public static List<String> missing(List<String> ids, List<String> entries) {
     List<String> uncited =
-        ids.stream()
-            .filter(
-                id ->
-                    entries.stream()
-                        .noneMatch(Pattern.compile("(?i)\\b" + id + "\\b").asPredicate()))
-            .toList();
+        ids.stream().filter(id -> entries.stream().noneMatch(citing(id))).toList();
     return uncited.size() < ids.size()
         ? uncited
         : ids.subList(Math.min(entries.size(), ids.size()), ids.size());
@@ -77,5 +74,78 @@ public final class Criteria {
 
   private static boolean unmet(Criterion criterion) {
     return criterion.result() == Criterion.Result.NOT_MET;
+  }
+
+  /**
+   * For a critic. Only what a later request has come after can be superseded, and a reviewer must
+   * judge each such decision.
+   */
+  public static Judgement acceptable(
+      Contract contract, List<Criterion> judged, boolean byReviewer) {
+    List<String> decisions = contract.earlierDecisions().stream().map(Decision::id).toList();
+    List<String> earlier =
+        Stream.of(
+                earlierIds(contract),
+                decisions,
+                contract.decisions(Decision.Status.SUPERSEDED).stream().map(Decision::id).toList())
+            .flatMap(List::stream)
+            .toList();
+    List<String> unfounded =
+        judged.stream()
+            .filter(
+                each ->
+                    each.result() == Criterion.Result.SUPERSEDED
+                        && earlier.stream().noneMatch(id -> cites(each, id)))
+            .map(Criterion::id)
+            .toList();
+    if (!unfounded.isEmpty()) {
+      return Judgement.fail(
+          "No request of the developer's has come after "
+              + String.join(", ", unfounded)
+              + ", so SUPERSEDED does not apply.");
+    }
+    List<String> skipped =
+        decisions.stream()
+            .filter(
+                id ->
+                    byReviewer
+                        && judged.stream()
+                            .noneMatch(each -> cites(each, id) && !each.evidence().isBlank()))
+            .toList();
+    return skipped.isEmpty()
+        ? allJudged(contract, judged)
+        : Judgement.unchecked(
+            "'criteria' has no entry with evidence for the earlier decisions "
+                + String.join(", ", skipped)
+                + ".");
+  }
+
+  /** The contract with what a reviewer has found overruled. */
+  public static Contract superseding(Contract contract, List<Criterion> judged) {
+    Predicate<String> overruled =
+        id ->
+            judged.stream()
+                .anyMatch(each -> each.result() == Criterion.Result.SUPERSEDED && cites(each, id));
+    return contract
+        .superseding(
+            contract.earlierDecisions().stream()
+                .filter(decision -> overruled.test(decision.id()))
+                .toList())
+        .withSupersededCriteria(earlierIds(contract).stream().filter(overruled).toList());
+  }
+
+  /** The criteria that a request has come after. The last one is that request. */
+  private static List<String> earlierIds(Contract contract) {
+    return contract.changesWanted().isEmpty()
+        ? List.of()
+        : ids(contract).subList(0, contract.criteria().size() - 1);
+  }
+
+  private static boolean cites(Criterion criterion, String id) {
+    return citing(id).test(criterion.id());
+  }
+
+  private static Predicate<String> citing(String id) {
+    return Pattern.compile("(?i)\\b" + id + "\\b").asPredicate();
   }
 }

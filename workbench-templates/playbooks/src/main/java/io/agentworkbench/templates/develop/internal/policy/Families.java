@@ -70,6 +70,25 @@ public final class Families {
         answer.call());
   }
 
+  /**
+   * The routes without those that have only ever answered these calls with one family, and would
+   * again.
+   */
+  public static List<Route> untried(List<Route> routes, List<AgentCall> calls) {
+    return routes.stream()
+        .filter(
+            route ->
+                of(calls.stream()
+                            .filter(
+                                call ->
+                                    call.route().runtime().equals(route.runtime())
+                                        && call.route().model().equals(route.model()))
+                            .toList())
+                        .size()
+                    != 1)
+        .toList();
+  }
+
   /** The calls that an arbiter must differ from: the implementers', and the disputing parties'. */
   public static List<AgentCall> parties(Task task, Point point) {
     return Lists.union(

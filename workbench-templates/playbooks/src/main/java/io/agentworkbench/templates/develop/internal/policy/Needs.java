@@ -49,8 +49,11 @@ public final class Needs {
     return change(contract) ? contract.level() != Level.L0 : contract.type() == TaskType.TEST;
   }
 
+  /** Once an agent has been let to write, there is no untouched tree to run them on. */
   public static boolean baselineChecks(Contract contract) {
-    return diagnosis(contract) || (change(contract) && checks(contract));
+    return contract.yardsticks().baselineDue()
+        && contract.scope().start().isEmpty()
+        && (diagnosis(contract) || (change(contract) && checks(contract)));
   }
 
   public static boolean research(Contract contract) {
@@ -76,7 +79,7 @@ public final class Needs {
     Contract contract = task.contract();
     return task.workIsDue()
         && (change(contract)
-            ? fullProcess(contract)
+            ? fullProcess(contract) && !contract.amending()
             : Set.of(TaskType.PLAN, TaskType.ISSUE, TaskType.MIXED).contains(contract.type()));
   }
 
@@ -135,6 +138,20 @@ public final class Needs {
         && task.results().evidence().filter(Evidence::reviewable).isPresent();
   }
 
+  /**
+   * Whether a round of reviews could find anything new. One that has seen these files under this
+   * contract stands, unless it found fault beside a red check that is now green.
+   */
+  public static boolean examination(Task task) {
+    Results results = task.results();
+    boolean seen =
+        results.examinedRevision() == task.contract().revision()
+            && Rule.REVIEWS.judge(task).passed()
+            && results.findings().disputed().isEmpty();
+    boolean faulted = !results.findings().open().isEmpty() || !Rule.CRITERIA.judge(task).passed();
+    return !seen || (faulted && results.examinedRed() && results.failedChecks().isEmpty());
+  }
+
   /** Fix rounds are the primary's to review. Any other change of the code is a new version. */
   public static boolean secondaryReviewStill(Task task) {
     Results results = task.results();
@@ -142,7 +159,8 @@ public final class Needs {
         && secondaryReview(task)
         && results
             .secondaryReview()
-            .filter(review -> review.round() > results.earlierRounds())
+            .filter(
+                review -> review.round() > results.earlierRounds() || review.covers(task.diff()))
             .isEmpty();
   }
 

@@ -39,7 +39,7 @@ public final class RetroTriggers {
     if (task.results().evidence().filter(evidence -> !evidence.strays().isEmpty()).isPresent()) {
       triggers.add("Conflict: the checks wrote to files outside the task.");
     }
-    if (!task.contract().changesWanted().isEmpty()) {
+    if (task.acceptance().sentBack()) {
       triggers.add(
           "Delivery gap: the gate was open, and the developer still had to ask for changes.");
     }

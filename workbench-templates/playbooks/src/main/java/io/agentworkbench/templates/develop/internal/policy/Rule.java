@@ -82,7 +82,7 @@ public enum Rule {
       return Judgement.fail("not met: " + describe(unmet));
     }
     List<Criterion> unchecked =
-        judged.stream().filter(each -> each.result() != Criterion.Result.MET).toList();
+        judged.stream().filter(each -> each.result() == Criterion.Result.COULD_NOT_CHECK).toList();
     if (!unchecked.isEmpty()) {
       return Judgement.unchecked("could not be checked: " + describe(unchecked));
     }
@@ -90,7 +90,13 @@ public enum Rule {
       return Judgement.unchecked("not every criterion was judged");
     }
 
-    return Judgement.pass(String.join(", ", Criteria.ids(task.contract())) + " met");
+    List<String> superseded = task.contract().supersededCriteria();
+    return Judgement.pass(
+        Criteria.ids(task.contract()).stream()
+                .filter(id -> !superseded.contains(id))
+                .collect(joining(", "))
+            + " met"
+            + (superseded.isEmpty() ? "" : "; " + String.join(", ", superseded) + " superseded"));
   }
 
   private static Judgement checks(Task task) {
@@ -100,6 +106,7 @@ public enum Rule {
     Judgement measured =
         task.results()
             .evidence()
+            .filter(seen -> !task.results().outdated())
             .map(Evidence::judgement)
             .orElse(Judgement.unchecked("not run yet"));
     return task.contract()

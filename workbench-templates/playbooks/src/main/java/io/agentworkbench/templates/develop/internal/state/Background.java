@@ -22,6 +22,9 @@ public interface Background extends WithBackground {
   /** Main's account of what it wrote while the task seemed small. */
   Optional<String> directWork();
 
+  /** Why the implementer last asked for a new plan. */
+  Optional<String> planUpset();
+
   default List<Notes> research() {
     return Stream.concat(repoNotes().stream(), webNotes().stream()).toList();
   }

@@ -1,5 +1,6 @@
 package io.agentworkbench.templates.develop.internal.state;
 
+import io.agentworkbench.Reply;
 import io.agentworkbench.templates.develop.DevelopRequest;
 import io.agentworkbench.templates.develop.Screen;
 import io.agentworkbench.templates.develop.answers.Brief;
@@ -23,6 +24,7 @@ public interface Contract extends WithContract {
         .request(request)
         .setup(setup)
         .brief(brief)
+        .risks(brief.risks())
         .stakes(stakes)
         .yardsticks(yardsticks)
         .background(ImmutableBackground.builder().build())
@@ -56,6 +58,21 @@ public interface Contract extends WithContract {
 
   /** What the developer has asked to have changed, in order. */
   List<String> changesWanted();
+
+  /**
+   * Whether the work that is due is the developer's request, for which the plan stands unless the
+   * implementer says otherwise.
+   */
+  @Value.Default
+  default boolean amending() {
+    return false;
+  }
+
+  /** The ids of the criteria that, by the latest review, a later request has overruled. */
+  List<String> supersededCriteria();
+
+  /** What the intake and every plan have said could go wrong. */
+  List<String> risks();
 
   /** Counts the times that the contract has called for work. */
   @Value.Default
@@ -116,6 +133,41 @@ public interface Contract extends WithContract {
     return withRevision(revision() + 1);
   }
 
+  /** The contract with a further request of the developer's. */
+  default Contract requesting(String change) {
+    return withChangesWanted(Lists.plus(changesWanted(), change));
+  }
+
+  /** The decisions that a request has come after, and may have overruled. */
+  default List<Decision> earlierDecisions() {
+    return decisions().stream()
+        .filter(it -> it.supersededBy().isEmpty() && it.requests() < changesWanted().size())
+        .toList();
+  }
+
+  /** The contract in which the requests that came after these decisions have overruled them. */
+  default Contract superseding(List<Decision> overruled) {
+    return withDecisions(
+        decisions().stream()
+            .map(
+                it ->
+                    overruled.contains(it)
+                        ? it.withSupersededBy(
+                            String.join(
+                                " / ",
+                                changesWanted().subList(it.requests(), changesWanted().size())))
+                        : it)
+            .toList());
+  }
+
+  /** A technical proposal is in the review package, so the developer's approval confirms it. */
+  default Contract confirmedBy(Reply approval) {
+    return withDecisions(
+        decisions().stream()
+            .map(it -> it.unresolved() && !it.needsApproval() ? it.withConfirmation(approval) : it)
+            .toList());
+  }
+
   default Contract atStake(List<Concern> more) {
     return withStakes(stakes().and(more));
   }
@@ -134,10 +186,15 @@ public interface Contract extends WithContract {
   default Contract proposing(Duty owner, List<Proposal> proposals) {
     List<Decision> all = new ArrayList<>(decisions());
     for (Proposal proposal : proposals) {
-      if (all.stream().noneMatch(known -> known.restatedBy(proposal))) {
+      if (all.stream()
+          .noneMatch(known -> known.supersededBy().isEmpty() && known.restatedBy(proposal))) {
         all.add(
-            new Decision(
-                "D" + (all.size() + 1), owner.id(), proposal, Optional.empty(), List.of()));
+            ImmutableDecision.builder()
+                .id("D" + (all.size() + 1))
+                .owner(owner.id())
+                .proposal(proposal)
+                .requests(changesWanted().size())
+                .build());
       }
     }
     return withDecisions(all);

@@ -4,72 +4,97 @@ import io.agentworkbench.Reply;
 import io.agentworkbench.templates.develop.answers.Proposal;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import org.immutables.value.Value;
 
-/**
- * A proposal, with what became of it. Only a person's reply sets the approval.
- *
- * @param owner the role that proposed it
- * @param reply the reply to the request for product approval
- * @param explanations Main's answers to the user's questions about it
- */
-public record Decision(
-    String id,
-    String owner,
-    Proposal proposal,
-    Optional<Reply> reply,
-    List<Exchange> explanations) {
+/** A proposal, with what became of it. Only a person's reply sets the approval. */
+@Value.Immutable
+public interface Decision extends WithDecision {
+  /** A place in a file, such as {@code src/App.java:12}. */
+  Pattern PLACE = Pattern.compile("\\S(:|#L)\\d");
 
   /** Where a decision stands. */
-  public enum Status {
+  enum Status {
     PROPOSED,
     CONFIRMED,
     REJECTED,
-    DEFERRED
+    DEFERRED,
+    SUPERSEDED
   }
 
-  public boolean needsProductApproval() {
-    return proposal.type() == Proposal.Type.PRODUCT || proposal.type() == Proposal.Type.DOMAIN;
+  String id();
+
+  /** The role that proposed it. */
+  String owner();
+
+  Proposal proposal();
+
+  /** How many requests for changes had come before it. */
+  int requests();
+
+  /** The reply to the request for its approval. */
+  Optional<Reply> reply();
+
+  /** Main's answers to the user's questions about it. */
+  List<Exchange> explanations();
+
+  /** The developer's approval of a change that carried it out. */
+  Optional<Reply> confirmation();
+
+  /** The later requests that have overruled it. */
+  Optional<String> supersededBy();
+
+  /**
+   * Whether it is the user's to make. Calling a product decision a convention must not get it past
+   * them.
+   */
+  default boolean needsApproval() {
+    return switch (proposal().type()) {
+      case PRODUCT, DOMAIN -> true;
+      case ARCHITECTURE, CONTRACT ->
+          !(conventional() && PLACE.matcher(proposal().evidence()).find());
+      case TECHNICAL -> false;
+    };
   }
 
-  public Status status() {
-    if (reply.isPresent()) {
-      return switch (reply.get().kind()) {
+  default Status status() {
+    if (supersededBy().isPresent()) {
+      return Status.SUPERSEDED;
+    }
+    if (reply().isPresent()) {
+      return switch (reply().get().kind()) {
         case APPROVED -> Status.CONFIRMED;
         case CHANGES_WANTED -> Status.REJECTED;
         case CLARIFICATION_WANTED, VALUE -> Status.DEFERRED;
       };
     }
-    // Calling a product decision a convention must not get it past the user.
-    boolean conventional =
-        !needsProductApproval()
-            && proposal.origin() == Proposal.Source.PROJECT_CONVENTION
-            && !proposal.evidence().isBlank();
-    return conventional ? Status.CONFIRMED : Status.PROPOSED;
+    return confirmation().isPresent() || (conventional() && !needsApproval())
+        ? Status.CONFIRMED
+        : Status.PROPOSED;
   }
 
-  public boolean unresolved() {
+  private boolean conventional() {
+    return proposal().origin() == Proposal.Source.PROJECT_CONVENTION
+        && !proposal().evidence().isBlank();
+  }
+
+  default boolean unresolved() {
     return status() == Status.PROPOSED || status() == Status.DEFERRED;
   }
 
-  public boolean awaitsUser() {
-    return needsProductApproval() && unresolved();
+  default boolean awaitsUser() {
+    return needsApproval() && unresolved();
   }
 
-  public String origin() {
-    return reply.filter(Reply::approved).isPresent() ? "USER_APPROVED" : proposal.origin().name();
-  }
-
-  public Decision replied(Reply given) {
-    return new Decision(id, owner, proposal, Optional.of(given), explanations);
-  }
-
-  public Decision explained(Exchange exchange) {
-    return new Decision(id, owner, proposal, reply, Lists.plus(explanations, exchange));
+  default String origin() {
+    return reply().filter(Reply::approved).isPresent()
+        ? "USER_APPROVED"
+        : proposal().origin().name();
   }
 
   /** Whether the proposal only repeats this one. */
-  public boolean restatedBy(Proposal other) {
-    return proposal.decision().strip().equalsIgnoreCase(other.decision().strip())
-        && proposal.type() == other.type();
+  default boolean restatedBy(Proposal other) {
+    return proposal().decision().strip().equalsIgnoreCase(other.decision().strip())
+        && proposal().type() == other.type();
   }
 }

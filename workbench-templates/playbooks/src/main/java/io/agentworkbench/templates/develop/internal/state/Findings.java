@@ -5,6 +5,7 @@ import io.agentworkbench.templates.develop.answers.Handoff;
 import io.agentworkbench.templates.develop.answers.Ruling;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** The findings of a task over all its rounds. Code gives the ids, and nothing is ever dropped. */
@@ -25,13 +26,19 @@ public record Findings(List<Point> points) {
 
   /**
    * Enters what one verification found. An open point that nobody reports again has been mended,
-   * unless the code is as it was or the implementer says that it did not act on it.
+   * unless the code is as it was or the implementer says that it did not act on it. One that the
+   * implementer objects to is withdrawn if all who held it give it up.
+   *
+   * @param shownTo the roles that examined the work with the earlier findings before them
    */
-  public Findings verified(List<Point.Report> reports, boolean codeChanged) {
+  public Findings verified(List<Point.Report> reports, boolean codeChanged, Set<String> shownTo) {
     Findings findings =
         change(
             point ->
-                codeChanged && point.open() && point.objection().isEmpty()
+                point.open()
+                        && (point.objection().isEmpty()
+                            ? codeChanged
+                            : point.withdrawableBy(shownTo))
                     ? point.asMended()
                     : point);
     for (Point.Report report : reports) {
@@ -46,7 +53,10 @@ public record Findings(List<Point> points) {
         points.stream()
             .filter(
                 point ->
-                    names(report, point) || repeats(report, point) || duplicates(report, point))
+                    names(report, point)
+                        || repeats(report, point)
+                        || revives(report, point)
+                        || duplicates(report, point))
             .findFirst();
     if (known.isPresent()) {
       return replacing(known.get().reported(report));
@@ -104,6 +114,21 @@ public record Findings(List<Point> points) {
         && earlier.severity().blocks()
         && now.place().equals(earlier.place())
         && (now.line() > 0 || now.issue().equals(earlier.issue()));
+  }
+
+  /** A dismissed finding in the same words and place, whose id is left out. */
+  private static boolean revives(Point.Report report, Point point) {
+    return point.ruled(Ruling.Result.DISMISSED)
+        && point.reports().stream()
+            .map(Point.Report::finding)
+            .anyMatch(
+                earlier ->
+                    earlier.file().equals(report.finding().file())
+                        && earlier
+                            .issue()
+                            .strip()
+                            .equalsIgnoreCase(report.finding().issue().strip())
+                        && earlier.line() == report.finding().line());
   }
 
   private static boolean duplicates(Point.Report report, Point point) {

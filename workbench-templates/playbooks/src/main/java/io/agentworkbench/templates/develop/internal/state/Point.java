@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -76,6 +77,19 @@ public record Point(
         && (objection.isPresent()
             || reviewersDiffer()
             || positions().stream().allMatch(Report::undecided));
+  }
+
+  /** Whether it was closed by those who held it, and not by a fix. */
+  public boolean withdrawn() {
+    return mended && objection.isPresent();
+  }
+
+  /** A ruling, and what a person has reported, are not for a reviewer to take back. */
+  boolean withdrawableBy(Set<String> roles) {
+    return arbitration.isEmpty()
+        && positions().stream()
+            .filter(report -> report.finding().severity().blocks())
+            .allMatch(report -> report.call().isPresent() && roles.contains(report.by()));
   }
 
   private boolean reviewersDiffer() {

@@ -19,6 +19,12 @@ import org.immutables.value.Value;
 public interface Results extends WithResults {
   Optional<Evidence> evidence();
 
+  /** Whether that evidence has to be taken again, as when it is of other checks. */
+  @Value.Default
+  default boolean outdated() {
+    return false;
+  }
+
   /** What the host's own rules make of that evidence, by title. */
   Map<String, Judgement> furtherRules();
 
@@ -55,6 +61,18 @@ public interface Results extends WithResults {
 
   /** The change as it was in the latest of those rounds. */
   List<FileChange> examined();
+
+  /** The revision of the contract in that round. */
+  @Value.Default
+  default int examinedRevision() {
+    return 0;
+  }
+
+  /** Whether a check was red in that round. */
+  @Value.Default
+  default boolean examinedRed() {
+    return false;
+  }
 
   default Optional<Opinion<CodeReview>> review() {
     return reviews().reversed().stream().findFirst();

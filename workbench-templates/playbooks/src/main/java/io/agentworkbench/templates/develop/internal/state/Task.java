@@ -48,7 +48,25 @@ public record Task(
     return with(work.withRevision(contract.revision()));
   }
 
-  /** The task at the start of a version, for which the reviews so far are history. */
+  /**
+   * The task sent back by the developer, with its fix rounds renewed. Main does not get a second
+   * try.
+   */
+  public Task reopened(String why) {
+    Contract due = contract.revised().withAmending(true);
+    return with(due.level() == Level.L2 ? due : due.levelled(Level.L2, why))
+        .with(work.withFixRounds(0));
+  }
+
+  /** The task whose checks must run again, and that needs a new approval after them. */
+  public Task toBeMeasuredAgain() {
+    return with(results.withOutdated(true)).with(acceptance.seal(true));
+  }
+
+  /**
+   * The task after a change of its code that is no fix round, for which the reviews so far are
+   * history.
+   */
   public Task nextVersion() {
     return with(results.withEarlierRounds(results.rounds()));
   }

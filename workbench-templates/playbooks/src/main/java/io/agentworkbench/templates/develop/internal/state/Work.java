@@ -37,6 +37,12 @@ public interface Work extends WithWork {
     return 0;
   }
 
+  /** Whether the change has turned out too large for a short walkthrough. */
+  @Value.Default
+  default boolean fullWalkthrough() {
+    return false;
+  }
+
   default List<AgentCall> authors() {
     return Lists.union(directAuthors(), writers());
   }

@@ -9,12 +9,8 @@ import org.immutables.value.Value;
 @Value.Immutable
 public interface Yardsticks extends WithYardsticks {
   static Yardsticks of(
-      List<String> checks,
-      double visualTolerance,
-      List<String> furtherReviewers,
-      List<String> furtherRules) {
+      double visualTolerance, List<String> furtherReviewers, List<String> furtherRules) {
     return ImmutableYardsticks.builder()
-        .checks(checks)
         .visualTolerance(visualTolerance)
         .furtherReviewers(furtherReviewers)
         .furtherRules(furtherRules)
@@ -22,6 +18,15 @@ public interface Yardsticks extends WithYardsticks {
   }
 
   List<String> checks();
+
+  /** The checks as they were last configured. With none, the user is asked for one. */
+  List<String> configured();
+
+  /** Whether these checks have yet to run on the tree before any write. */
+  @Value.Default
+  default boolean baselineDue() {
+    return true;
+  }
 
   /** Who said that the task may go without checks. */
   Optional<String> checksWaivedBy();
@@ -42,4 +47,22 @@ public interface Yardsticks extends WithYardsticks {
 
   /** The titles of the gate's rules that the host has added. */
   List<String> furtherRules();
+
+  /** With these checks, if the configuration has changed to them. */
+  default Yardsticks configuring(List<String> lines) {
+    return lines.equals(configured())
+        ? this
+        : withConfigured(lines)
+            .withChecks(lines)
+            .withChecksWaivedBy(Optional.empty())
+            .withBaselineDue(true)
+            .withBaseline(
+                baseline()
+                    .map(
+                        run ->
+                            run.withResults(
+                                run.results().stream()
+                                    .filter(result -> lines.contains(result.command()))
+                                    .toList())));
+  }
 }

@@ -159,7 +159,7 @@ public record BuildWorkflow(PlaybookSettings settings, int mostAtOnce)
         .with("documents", backlog.map(Backlog::documents))
         .with(
             "open tasks", backlog.map(it -> it.items().stream().map(BuildWorkflow::brief).toList()))
-        .with("checks that fail now", red)
+        .with("checks that fail now", red.map(CheckRun::text))
         .critic(Critic.<Plan, Backlog>judge(backlog, Plan::judge));
   }
 

@@ -5,6 +5,7 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.Ref;
 import io.agentworkbench.templates.blocks.Change;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.blocks.Finding;
 import io.agentworkbench.templates.blocks.Repair;
@@ -137,7 +138,7 @@ record DoubtedTasks(JobPolicy build, Ref<List<Job>> jobs, Ref<List<JobResult>> d
                         .agent(scope.agent("mend"), "implementer", "build/mend", "shared/dispute"))
                 .with("task list", build.backlog().map(Backlog::path))
                 .with("verdict of the checks", state.map(it -> it.found().judgement().evidence()))
-                .with("failed checks", state.map(it -> it.found().checks().failed()))
+                .with("failed checks", state.map(it -> CheckRun.text(it.found().checks().failed())))
                 .with("findings", state.map(State::blockers)),
         Disputes::in);
     return state.map(it -> new State(it.unseen(), it.evidence(), it.review(), true));

@@ -6,6 +6,7 @@ import io.agentworkbench.Body;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.templates.blocks.Change;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.blocks.Repair;
 import io.agentworkbench.templates.blocks.RepairPolicy;
@@ -114,7 +115,10 @@ record JobPolicy(
                             it -> it.review().filter(review -> !review.objections().isEmpty())))
                     .with(
                         "failed checks",
-                        state.map(it -> it.evidence().map(found -> found.checks().failed())))
+                        state.map(
+                            it ->
+                                it.evidence()
+                                    .flatMap(found -> CheckRun.text(found.checks().failed()))))
                     .with("objection", state.map(JobState::problem)));
     return rebased(flow, state.zip(fix, (it, answer) -> it.mended(answer.given(List.of()))));
   }

@@ -68,8 +68,6 @@ record Assessment(
   Map<String, Object> problems() {
     return new TreeMap<>(
         Map.of(
-            "failedChecks",
-            evidence.checks().failed(),
             "reviewFindings",
             blockers(),
             "other",

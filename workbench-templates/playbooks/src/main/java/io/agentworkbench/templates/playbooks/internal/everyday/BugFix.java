@@ -80,7 +80,7 @@ public record BugFix(PlaybookSettings settings, String notesFolder)
         briefing
             .adviser(flow.agent("diagnose", Diagnosis.class), "main", "everyday/diagnose")
             .with("bug report", report)
-            .with("failing checks", baseline.map(CheckRun::failed))
+            .with("failing checks", baseline.map(it -> CheckRun.text(it.failed())))
             .with("notes", notes.excerpts())
             .critic(Gaps.critic(baseline, Diagnosis::gaps));
     notes.write(flow, "note-bug", diagnosis.zip(report, Diagnosis::note));

@@ -7,6 +7,7 @@ import io.agentworkbench.Judgement;
 import io.agentworkbench.Ref;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.templates.blocks.Change;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Deliver;
 import io.agentworkbench.templates.blocks.DeliveryPolicy;
 import io.agentworkbench.templates.blocks.Evidence;
@@ -98,7 +99,7 @@ record Implementation(
   Ref<TestedChange> run(Flow flow, String step, Function<Ref<TestedChange>, Ref<Note>> archive) {
     Ref<State> written =
         author(flow, step)
-            .with("failing checks", test.map(FailingTest::failed))
+            .with("failing checks", test.map(it -> CheckRun.text(it.failed())))
             .call()
             .map(call -> new State(call, Optional.empty(), List.of()));
     Ref<State> accepted = accept(flow, written);
@@ -225,6 +226,8 @@ record Implementation(
   public Ref<State> mend(Flow flow, Ref<State> state) {
     flow.phase("Repair");
     Ref<Map<String, Object>> problems = state.map(it -> it.found().problems());
+    Ref<Optional<String>> failed =
+        state.map(it -> CheckRun.text(it.found().evidence().checks().failed()));
     Ref<Cause> cause =
         briefing
             .adviser(flow.agent("debug", Cause.class), "main", "everyday/debug")
@@ -232,6 +235,7 @@ record Implementation(
             .with("protected tests", test.map(FailingTest::files))
             .with("changed files", state.map(it -> it.found().changed()))
             .with("problems", problems)
+            .with("failed checks", failed)
             .with("earlier diagnoses, whose repairs were not enough", state.map(State::causes))
             .critic(Gaps.critic(Cause::gaps));
     Ref<State> diagnosed =
@@ -255,6 +259,7 @@ record Implementation(
             author(mending, "repair")
                 .continuing(known.map(State::author))
                 .with("problems", problems)
+                .with("failed checks", failed)
                 .with("diagnosis", cause)
                 .call()
                 .zip(known, (call, it) -> new State(call, it.assessment(), it.causes())));
@@ -266,7 +271,9 @@ record Implementation(
         .agent(flow.agent("verify", Verification.class), "tester", "everyday/verify")
         .readOnly()
         .with("assignment", work)
-        .with("results of the checks", found.map(it -> it.evidence().checks().results()))
+        .with(
+            "results of the checks",
+            found.map(it -> CheckRun.text(it.evidence().checks().results())))
         .with("diff", found.map(it -> it.evidence().diff().patch()))
         .critic(Gaps.critic(work, Verification::gaps))
         .zip(found, (answer, it) -> it.withVerification(answer.judgement()));
@@ -278,7 +285,7 @@ record Implementation(
         .review(ReviewAnswer.class, "reviewer", "everyday/review")
         .with("assignment", work)
         .with("protected tests", test.map(FailingTest::files))
-        .with("how they failed at first", test.map(FailingTest::failed))
+        .with("how they failed at first", test.map(it -> CheckRun.text(it.failed())))
         .with(
             "earlier findings",
             state.map(it -> it.assessment().map(Assessment::blockers).orElse(List.of())))

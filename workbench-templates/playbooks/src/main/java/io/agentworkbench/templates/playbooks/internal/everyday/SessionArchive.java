@@ -46,7 +46,7 @@ public record SessionArchive(PlaybookSettings settings, String notesFolder)
             .with("notes", notes.excerpts())
             .with("open boxes", open.map(all -> all.stream().map(Account.OpenBox::shown).toList()))
             .with("git", git.map(Uncommitted::shown))
-            .with("results of the checks", checks.map(CheckRun::results))
+            .with("results of the checks", checks.map(it -> CheckRun.text(it.results())))
             .critic(Gaps.critic(open, Account::gaps));
 
     flow.phase("Hand over");

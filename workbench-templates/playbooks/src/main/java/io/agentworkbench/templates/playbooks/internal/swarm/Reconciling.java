@@ -7,6 +7,7 @@ import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.templates.blocks.Change;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Deliver;
 import io.agentworkbench.templates.blocks.DeliveryPolicy;
 import io.agentworkbench.templates.blocks.Evidence;
@@ -101,7 +102,7 @@ record Reconciling(
         .with("contract", split.map(Split::contract))
         .with("parts", parts.map(all -> all.stream().map(Part::account).toList()))
         .with("conflicts", state.map(it -> Conflict.lines(it.conflicts())))
-        .with("results of the checks", evidence.map(it -> it.checks().results()))
+        .with("results of the checks", evidence.map(it -> CheckRun.text(it.checks().results())))
         .run(flow, "reconcile", evidence.map(Evidence::diff))
         .zip(
             split,
@@ -147,7 +148,9 @@ record Reconciling(
                 .with("findings", found.map(it -> it.review().blockers()))
                 .with(
                     "verdict of the checks", found.map(it -> it.evidence().judgement().evidence()))
-                .with("failed checks", found.map(it -> it.evidence().checks().failed())),
+                .with(
+                    "failed checks",
+                    found.map(it -> CheckRun.text(it.evidence().checks().failed()))),
         Disputes::in);
     return state.zip(decided, (it, all) -> new State(all, it.assessment(), !it.open().isEmpty()));
   }

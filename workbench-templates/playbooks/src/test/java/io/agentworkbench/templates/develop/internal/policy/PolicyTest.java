@@ -16,6 +16,7 @@ import io.agentworkbench.templates.develop.internal.state.Point;
 import io.agentworkbench.workspace.FileChange;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,7 +90,8 @@ class PolicyTest {
 
   @Test
   void aReviewersOwnNumberingNeitherMergesNorHidesFindings() {
-    Findings first = Findings.NONE.verified(List.of(report(1, "F1", 3), report(1, "F1", 9)), true);
+    Findings first =
+        Findings.NONE.verified(List.of(report(1, "F1", 3), report(1, "F1", 9)), true, Set.of());
     Ruling dismissal = new Ruling(Ruling.Result.DISMISSED, "r", "e");
     Findings ruled =
         first.replacing(
@@ -99,7 +101,8 @@ class PolicyTest {
                 .withArbitration(new Point.Arbitration(dismissal, null, false)));
 
     Findings second =
-        ruled.verified(List.of(report(2, "F1", 3), report(2, "F1", 40), report(2, "f2", 12)), true);
+        ruled.verified(
+            List.of(report(2, "F1", 3), report(2, "F1", 40), report(2, "f2", 12)), true, Set.of());
 
     assertThat(first.open()).extracting(Point::id).containsExactly("F1", "F2");
     assertThat(second.open())
