@@ -29,6 +29,7 @@ import java.util.function.Function;
 /** Tells a run's events in words, in order. Not thread-safe. */
 public final class EventLines {
   private static final int WIDTH = 300;
+  private static final int MESSAGE_LINES = 100;
   private static final Set<StepKind> WORK =
       Set.of(StepKind.AGENT, StepKind.COMMAND, StepKind.TASK, StepKind.TOOL);
 
@@ -102,7 +103,7 @@ public final class EventLines {
               (attempt.retried() ? "rejected, trying again: " : "rejected: ") + attempt.reason());
       case Event.GateChecked checked -> gate(checked.gate());
       case Event.ArtifactSaved saved -> line(Tone.DETAIL, "Saved " + saved.artifact().path());
-      case Event.MessagePosted message -> line(Tone.NOTICE, message.step(), message.text());
+      case Event.MessagePosted message -> message(message);
       case Event.QuestionAsked asked ->
           line(Tone.STARTED, asked.question().step(), "asks: " + asked.question().text());
       case Event.QuestionAnswered answered ->
@@ -217,6 +218,24 @@ public final class EventLines {
         .lines()
         .filter(text -> !begun.told().contains(text.strip()))
         .forEach(text -> lines.addAll(line(Tone.DETAIL, call.step(), text)));
+    return lines;
+  }
+
+  /** A message of several lines, such as a plan, keeps them. The margin tells them from events. */
+  private List<Line> message(Event.MessagePosted message) {
+    List<String> all = message.text().strip().lines().filter(text -> !text.isBlank()).toList();
+    List<Line> lines =
+        new ArrayList<>(line(Tone.NOTICE, message.step(), all.isEmpty() ? "" : all.getFirst()));
+    Tone tone = lines.getFirst().tone();
+    all.stream()
+        .skip(1)
+        .limit(MESSAGE_LINES)
+        .forEach(text -> lines.add(new Line(tone, "  | " + Text.line(text, WIDTH))));
+    if (all.size() > MESSAGE_LINES + 1) {
+      lines.add(
+          new Line(
+              tone, "  ... and " + PlainText.count(all.size() - 1L - MESSAGE_LINES, "more line")));
+    }
     return lines;
   }
 

@@ -27,6 +27,8 @@ class DemoTest {
     assertThat(demo.err())
         .contains(
             "The agents are scripted",
+            "\noutline: Plan: ",
+            "\n  | - AC1: ",
             "\nimplement: rejected, trying again: The handoff is incomplete",
             "`an empty order pays nothing` no longer runs",
             "\nfix-round#1/sent-back: F1 P1",
