@@ -86,7 +86,7 @@ public record BranchDelivery(
             branches -> {
               List<String> paths = branches.begin(destination == Destination.STACK);
               if (retried) {
-                branches.catchUp();
+                branches.catchUp(runId, destination == Destination.STACK);
               }
               return paths;
             });

@@ -106,12 +106,15 @@ public final class BranchHandover {
 
   /**
    * For a run that has stopped without the user's uncommitted work, which they may have committed
-   * since.
+   * since, or before it changed anything, so that the cause was theirs to mend.
+   *
+   * @param alone as for {@link #begin}
    */
-  public void catchUp() throws IOException {
+  public void catchUp(String runId, boolean alone) throws IOException {
     BranchNote branch = BranchNote.read(run);
     CheckoutNote note = CheckoutNote.read(run);
-    if (!branch.parted
+    boolean unchanged = checkout.digest().equals(note.shared);
+    if (!(branch.parted || unchanged)
         || !branch.branches.isEmpty()
         || !branch.pending.isEmpty()
         || !handover.openConflicts(note).isEmpty()) {
@@ -126,7 +129,9 @@ public final class BranchHandover {
       branch.commit = tip;
       branch.save(run);
     }
-    if (!note.shared.equals(branch.tree) && clashes(note.shared, branch.tree).isEmpty()) {
+    if (unchanged && !alone) {
+      handover.catchUp(runId);
+    } else if (!note.shared.equals(branch.tree) && clashes(note.shared, branch.tree).isEmpty()) {
       takeIn(note, branch.tree);
     }
   }

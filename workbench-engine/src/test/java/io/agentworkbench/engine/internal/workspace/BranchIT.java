@@ -173,6 +173,28 @@ class BranchIT extends IsolatedRuns {
   }
 
   @Test
+  void whatTheOwnerCommitsToMendARedStartIsBuiltOn() throws Exception {
+    works("echo b > a", ":");
+    Workflow<String, String> workflow =
+        Workflow.define(
+            "test",
+            String.class,
+            String.class,
+            (flow, goal) -> {
+              flow.check("start", "test", "-e", "mended");
+              return flow.agent("work").prompt("Work.");
+            });
+    is(RunStatus.FAILED, workbench.run(workflow, "Go", BRANCH));
+    repo.sh("touch mended; git add mended; git commit -qm mended");
+
+    assertThat(
+            repo.sh(
+                "git log -2 --format=%s --name-only "
+                    + branch(workbench.resume(workflow, "run").await())))
+        .isEqualTo("Go\n\na\nmended\n\nmended\n");
+  }
+
+  @Test
   void hooksThatTheChangeBringsDoNotRun() throws Exception {
     repo.sh(
         "mkdir hooks; printf '#!/bin/sh\\necho Mine >> \"$1\"' > hooks/commit-msg; chmod +x hooks/*; git add -A; git commit -qm hooks; git config core.hooksPath hooks");
