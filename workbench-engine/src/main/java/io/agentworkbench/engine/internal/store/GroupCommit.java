@@ -65,6 +65,10 @@ final class GroupCommit<T> {
       boolean gathers;
       lock.lock();
       try {
+        if (durable >= wanted) {
+          // A sync has ended while this thread waited for the lock.
+          break;
+        }
         due = Math.max(due, wanted);
         leads = syncing == null;
         gathers = crowded;
