@@ -33,10 +33,7 @@ public final class SteerCommand implements Subcommand {
       try {
         number = runs.steer(runId, setup.shell().user(), text);
       } catch (ConflictException ended) {
-        String from = runs.result(runId).status() == RunStatus.COMPLETED ? " --from STEP" : "";
-        throw new WorkbenchException(
-            ended.getMessage() + "\n  " + setup.command("resume", runId, "--note", "TEXT") + from,
-            ended);
+        throw new WorkbenchException(ended.getMessage() + advice(runs.result(runId), setup), ended);
       }
       RunResult<?> run = runs.result(runId);
       String next =
@@ -49,5 +46,19 @@ public final class SteerCommand implements Subcommand {
       setup.print(RunJson.of(run).put("note", number), "Note " + number + " is recorded. " + next);
       return Exit.OK;
     }
+  }
+
+  private String advice(RunResult<?> run, Setup setup) {
+    String resume = "\n  " + setup.command("resume", runId, "--note", "TEXT");
+    if (run.status() != RunStatus.COMPLETED) {
+      return resume;
+    }
+    boolean amendable =
+        run.taskValues().stream().anyMatch(task -> task.action().equals(RunResult.AMENDMENT));
+    return resume
+        + " --from STEP"
+        + (amendable
+            ? "\nOr, to keep its finished work: " + setup.command("amend", runId, "TEXT")
+            : "");
   }
 }
