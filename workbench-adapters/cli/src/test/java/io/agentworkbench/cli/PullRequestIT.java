@@ -3,11 +3,14 @@ package io.agentworkbench.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.Ref;
+import io.agentworkbench.Shape;
 import io.agentworkbench.templates.blocks.Finding;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.blocks.Severity;
 import io.agentworkbench.templates.config.ProjectConfig;
+import io.agentworkbench.templates.develop.answers.UsualAnswers;
 import io.agentworkbench.workspace.ChangeDescription;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,6 +30,14 @@ class PullRequestIT {
                 Stream.of("run", "goal", "--runtime", "fake", "--json", "--check", "sh check.sh"),
                 Stream.of(more))
             .toArray(String[]::new));
+  }
+
+  /** The answer with the criterion that an amendment adds. */
+  private static JsonNode amended(Object answer, String list) {
+    JsonNode json = Shape.toJson(answer);
+    json.withArrayProperty(list)
+        .add(json.path(list).get(0).<ObjectNode>deepCopy().put("id", "AC2"));
+    return json;
   }
 
   private static void script(CliFixture cli, String summary) {
@@ -101,11 +112,9 @@ class PullRequestIT {
     }
   }
 
-  @ParameterizedTest
-  @CsvSource({"gh, github.localhost", "glab, gitlab.localhost"})
-  void aLaterDeliveryAddsToItButNeverOverAColleaguesCommit(String program, String host)
-      throws Exception {
-    RemoteProject project = new RemoteProject(temp, host);
+  @Test
+  void aLaterDeliveryAddsToItButNeverOverAColleaguesCommit() throws Exception {
+    RemoteProject project = new RemoteProject(temp, "gitlab.localhost");
     CliFixture cli = project.cli;
     cli.agents()
         .onStep("work")
@@ -132,8 +141,8 @@ class PullRequestIT {
             }));
     try (StandInForge forge = new StandInForge()) {
       project.sh(
-          "git remote add upstream git@%s:others/app.git; git config workbench.forge %s"
-              .formatted(host, forge.program(cli, program)));
+          "git remote add upstream git@gitlab.localhost:others/app.git; git config workbench.forge "
+              + forge.program(cli, "glab"));
       String branch =
           cli.run(
                   "run",
@@ -169,6 +178,68 @@ class PullRequestIT {
           .asString()
           .containsSubsequence(
               "Greet", "## Amendment\n\nBe polite", project.remote("rev-parse " + branch));
+    }
+  }
+
+  @Test
+  void amendAddsToTheBranchAndThePullRequestOfDevelop() throws Exception {
+    RemoteProject project = new RemoteProject(temp, "github.localhost");
+    CliFixture cli = project.cli;
+    cli.write("notes", "mine\n");
+    cli.agents().onStep("intake").answer(UsualAnswers.intake(1, 1));
+    cli.agents()
+        .onStep("change")
+        .writing("app.txt", "hi\n")
+        .answer(UsualAnswers.change("It greets."));
+    cli.agents()
+        .onStep("implement")
+        .writing("app.txt", "hello\n")
+        .answer(amended(UsualAnswers.handoff("It is polite."), "requirements"));
+    cli.agents()
+        .onStep("review")
+        .answer(UsualAnswers.review(List.of("app.txt")))
+        .answer(amended(UsualAnswers.review(List.of("app.txt")), "criteria"));
+    try (StandInForge forge = new StandInForge()) {
+      project.sh(
+          "git remote add upstream git@github.localhost:others/app.git; git config workbench.forge "
+              + forge.program(cli, "gh"));
+      String branch =
+          cli.run(
+                  "run",
+                  "develop",
+                  "--allow-same-family",
+                  "--goal",
+                  "Greet",
+                  "--check",
+                  "test -s app.txt",
+                  "--runtime",
+                  "fake",
+                  "--deliver",
+                  "pr",
+                  "--run-id",
+                  "r",
+                  "--json")
+              .exits(0)
+              .json()
+              .path("branch")
+              .asText();
+
+      assertThat(cli.run("amend", "r", "Be polite").exits(0).out())
+          .contains("Branch: " + branch, "Committed, and not in your tree");
+
+      assertThat(project.remote("log --format=%s --name-only main.." + branch))
+          .isEqualTo("Be polite\n\napp.txt\nGreet\n\napp.txt");
+      assertThat(project.sh("git status --short; cat app.txt")).isEqualTo("?? notes\nold");
+      assertThat(forge.pullRequests)
+          .singleElement()
+          .extracting(it -> it.path("body").asText())
+          .asString()
+          .containsSubsequence(
+              "Greet",
+              "It greets.",
+              "## Amendment\n\nBe polite",
+              "It is polite.",
+              project.remote("rev-parse " + branch));
     }
   }
 

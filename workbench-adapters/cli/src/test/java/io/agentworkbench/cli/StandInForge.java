@@ -104,6 +104,9 @@ final class StandInForge implements AutoCloseable {
 
   private Object github(JsonNode request) {
     JsonNode variables = request.path("variables");
+    if (!variables.path("owner").asText("team").equals("team")) {
+      return null;
+    }
     JsonNode input = variables.path("input");
     Object data =
         switch (request

@@ -11,6 +11,7 @@ import io.agentworkbench.templates.blocks.DeliveryPolicy;
 import io.agentworkbench.templates.develop.DevelopRequest;
 import io.agentworkbench.templates.develop.DevelopResult;
 import io.agentworkbench.templates.develop.Verdict;
+import io.agentworkbench.templates.develop.answers.Ruling;
 import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
 import io.agentworkbench.templates.develop.internal.policy.ReviewRequirement;
@@ -18,8 +19,10 @@ import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Task;
+import io.agentworkbench.workspace.ChangeDescription;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The development workflow, stage by stage. The first stages settle a {@link Contract}: what is to
@@ -92,6 +95,30 @@ public final class Development
   @Override
   public Change change(Ref<Task> task) {
     return new Measurement(team, documents).change(task.map(Task::contract));
+  }
+
+  @Override
+  public Ref<ChangeDescription> describe(Ref<Task> task) {
+    return task.map(Development::description);
+  }
+
+  private static ChangeDescription description(Task task) {
+    Stream<String> findings =
+        task.results().findings().points().stream()
+            .filter(point -> !point.mended() && !point.ruled(Ruling.Result.DISMISSED))
+            .map(point -> point.finding().headline());
+    Stream<String> limits = task.work().handoff().stream().flatMap(it -> it.limits().stream());
+    Stream<String> red =
+        task.results().evidence().stream()
+            .flatMap(it -> it.tests().stillRed().stream())
+            .map(name -> "Failed before, and still does: " + name);
+    return new ChangeDescription(
+        task.acceptance().amendments() == 0 ? "" : task.contract().changesWanted().getLast(),
+        task.summary(),
+        Stream.of(findings, limits, red, task.contract().brief().risks().stream())
+            .flatMap(risks -> risks)
+            .toList(),
+        List.of());
   }
 
   @Override
