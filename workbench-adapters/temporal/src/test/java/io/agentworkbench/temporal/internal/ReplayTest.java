@@ -19,6 +19,7 @@ import io.temporal.common.WorkflowExecutionHistory;
 import io.temporal.testing.TestEnvironmentOptions;
 import io.temporal.testing.TestWorkflowEnvironment;
 import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -130,7 +131,11 @@ class ReplayTest {
               state,
               Optional.empty());
       Backend.Worker engine = Backend.worker(Workbench.builder().register(workflow), cluster);
-      Worker worker = environment.newWorker("workbench");
+      // On a busy machine, loading the engine's classes takes longer than the default second.
+      Worker worker =
+          environment.newWorker(
+              "workbench",
+              WorkerOptions.newBuilder().setDefaultDeadlockDetectionTimeout(120_000).build());
       RunWorkflow[] replayed = new RunWorkflow[1];
       worker.registerWorkflowImplementationFactory(
           RunWorkflow.class, () -> replayed[0] = new RunWorkflowImpl(engine));
