@@ -305,7 +305,7 @@ public interface Flow {
     return deliver(id, Ref.of(ChangeDescription.NONE));
   }
 
-  /** The same with the words for a run whose {@link Destination} is a branch, and not the tree. */
+  /** The same with the words for a run whose destination is a branch, and not the tree. */
   Ref<Delivery> deliver(String id, Ref<ChangeDescription> description);
 
   /**
