@@ -47,6 +47,8 @@ module io.agentworkbench.api {
       io.agentworkbench.templates.project,
       io.agentworkbench.templates.report;
 
+  uses io.agentworkbench.spi.ToolReader;
+
   opens io.agentworkbench.agent to
       com.fasterxml.jackson.databind;
   opens io.agentworkbench.internal.json to

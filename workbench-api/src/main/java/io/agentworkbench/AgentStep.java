@@ -107,6 +107,12 @@ public interface AgentStep<T> extends Ref<T> {
   /** The same from a list. */
   AgentStep<T> tools(List<? extends Action<?, ?>> tools);
 
+  /**
+   * The same for any mix of actions, objects with LangChain4j's {@code @Tool} methods, and
+   * collections of either. Such objects need {@code workbench-langchain4j}.
+   */
+  AgentStep<T> tools(Object... tools);
+
   /** The same for tools that the host has registered under these names. */
   AgentStep<T> tools(String first, String... others);
 

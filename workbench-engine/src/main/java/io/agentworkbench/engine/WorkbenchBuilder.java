@@ -17,6 +17,7 @@ import io.agentworkbench.engine.internal.perform.Prices;
 import io.agentworkbench.engine.internal.perform.Sandboxing;
 import io.agentworkbench.engine.internal.perform.Services;
 import io.agentworkbench.engine.internal.process.ProcessCommands;
+import io.agentworkbench.internal.dsl.ToolObjects;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.SandboxSettings;
 import io.agentworkbench.spi.ActionRunner;
@@ -220,6 +221,14 @@ public final class WorkbenchBuilder {
   /** Registers an action as a tool, under its name. */
   public WorkbenchBuilder tool(Action<?, ?> tool) {
     return putOnce(tools, "tool", tool.name(), tool);
+  }
+
+  /**
+   * Registers several, in any form that {@link io.agentworkbench.AgentStep#tools(Object...)} takes.
+   */
+  public WorkbenchBuilder tools(Object... several) {
+    ToolObjects.actions(List.of(several)).forEach(this::tool);
+    return this;
   }
 
   /**

@@ -95,9 +95,14 @@ class SignalCommandTest {
   void mistakesInAFileAreNamed() {
     assertThat(
             start(
-                    "- sleepUntil: tomorrow\n- race: [sleep: soon]\n- {approval: Ship., escalateAfter: 2d}")
+                    "- sleepUntil: tomorrow\n- race: [sleep: soon]\n- {approval: Ship., escalateAfter: 2d}\n- {signal: paid, timeout: 1d}")
                 .exits(2)
                 .err())
-        .contains("not a time with its zone", "two or more steps", "such as 90s", "escalation");
+        .contains(
+            "not a time with its zone",
+            "two or more steps",
+            "such as 90s",
+            "escalation",
+            "in a race with a sleep");
   }
 }

@@ -21,14 +21,26 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 
-/** Makes actions of LangChain4j's {@code @Tool} methods, for agents on any runtime. */
+/**
+ * Makes actions of LangChain4j's {@code @Tool} methods, for agents on any runtime. A step and the
+ * builder take such objects as they are; use this class to mark the actions first.
+ */
 public final class AnnotatedTools {
-  /**
-   * The name under which a method's {@link InvocationParameters} hold the call's idempotency key.
-   */
-  public static final String IDEMPOTENCY_KEY = "idempotencyKey";
+  private static final String CONTEXT = ActionContext.class.getName();
 
   private AnnotatedTools() {}
+
+  /**
+   * The call's idempotency key, the run's labels and the rest, for a method that declares a
+   * parameter of this type. The model does not see that parameter.
+   */
+  public static ActionContext context(InvocationParameters parameters) {
+    if (!parameters.containsKey(CONTEXT)) {
+      throw new WorkbenchException(
+          "This tool was not called by a Workbench run, so it has no ActionContext.");
+    }
+    return parameters.get(CONTEXT);
+  }
 
   /**
    * An action for each {@code @Tool} method of these objects, by name. LangChain4j describes and
@@ -37,8 +49,8 @@ public final class AnnotatedTools {
    *
    * @throws WorkbenchException if an object has no such method
    */
-  public static List<Action<JsonNode, String>> of(Object... objects) {
-    List<Action<JsonNode, String>> actions = new ArrayList<>();
+  public static List<Action<JsonNode, JsonNode>> of(Object... objects) {
+    List<Action<JsonNode, JsonNode>> actions = new ArrayList<>();
     for (Object object : objects) {
       try {
         ToolService.findTools(object).forEach(tool -> actions.add(action(tool)));
@@ -52,7 +64,7 @@ public final class AnnotatedTools {
     return actions.stream().sorted(Comparator.comparing(Action::name)).toList();
   }
 
-  private static Action<JsonNode, String> action(AiServiceTool tool) {
+  private static Action<JsonNode, JsonNode> action(AiServiceTool tool) {
     ToolSpecification spec = tool.toolSpecification();
     JsonNode parameters = Json.parse(spec.toJson()).path("parameters");
     ObjectNode schema =
@@ -64,12 +76,12 @@ public final class AnnotatedTools {
     return Action.of(
             spec.name(),
             Shape.json(schema),
-            Shape.of(String.class),
+            Shape.of(JsonNode.class),
             (input, context) -> call(tool, input, context))
         .withDescription(description.isBlank() ? spec.name() : description);
   }
 
-  private static String call(AiServiceTool tool, JsonNode input, ActionContext context)
+  private static JsonNode call(AiServiceTool tool, JsonNode input, ActionContext context)
       throws Exception {
     ToolExecutionResult result;
     try {
@@ -77,14 +89,12 @@ public final class AnnotatedTools {
           tool.toolExecutor()
               .executeWithContext(
                   ToolExecutionRequest.builder()
-                      .id(context.idempotencyKey())
                       .name(tool.name())
                       .arguments(input.toString())
                       .build(),
                   InvocationContext.builder()
                       .chatMemoryId(context.runId())
-                      .invocationParameters(
-                          InvocationParameters.from(IDEMPOTENCY_KEY, context.idempotencyKey()))
+                      .invocationParameters(InvocationParameters.from(CONTEXT, context))
                       .build());
     } catch (ToolExecutionException wrapper) {
       throw wrapper.getCause() instanceof Exception own ? own : wrapper;
@@ -92,6 +102,15 @@ public final class AnnotatedTools {
     if (result.isError()) {
       throw new WorkbenchException(result.resultText());
     }
-    return result.resultText();
+    String text = result.resultText();
+    if (result.result() instanceof String) {
+      return Json.tree(text);
+    }
+    try {
+      return Json.parse(text);
+    } catch (IllegalArgumentException notJson) {
+      // Such as LangChain4j's "Success" for a method without a result.
+      return Json.tree(text);
+    }
   }
 }

@@ -6,6 +6,7 @@ import io.agentworkbench.Answered;
 import io.agentworkbench.Critic;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
+import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
@@ -148,6 +149,18 @@ final class AgentDraft<T> extends StepDraft<T> implements AgentStep<T> {
       once("the tool '" + action.name() + "'");
       requireJson(action.input());
       tools.add(action);
+    }
+    return this;
+  }
+
+  @Override
+  public AgentStep<T> tools(Object... given) {
+    for (Object each : given) {
+      try {
+        tools(ToolObjects.actions(each));
+      } catch (WorkbenchException e) {
+        problem(String.valueOf(e.getMessage()));
+      }
     }
     return this;
   }

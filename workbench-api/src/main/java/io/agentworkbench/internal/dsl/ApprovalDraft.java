@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class ApprovalDraft extends StepDraft<Reply> implements ApprovalStep {
   private final Map<String, Expr> shown = new LinkedHashMap<>();
   private final Map<String, FlowDraft> followUps = new LinkedHashMap<>();
+  private final Map<String, Duration> delays = new LinkedHashMap<>();
   private int reminders;
   private Expr question;
   private boolean bound;
@@ -101,6 +102,7 @@ final class ApprovalDraft extends StepDraft<Reply> implements ApprovalStep {
     if (!delay.isPositive()) {
       problem("the delay of its " + name + " must be positive, not " + delay + ".");
     }
+    delays.put(name, delay);
     Body<Object> body = flow -> steps.define(flow, flow.sleep("delay", delay));
     followUps.put(name, body(path() + "[" + name + "]", body));
     return this;
@@ -108,6 +110,15 @@ final class ApprovalDraft extends StepDraft<Reply> implements ApprovalStep {
 
   @Override
   Op op() {
+    delays.forEach(
+        (name, delay) -> {
+          if (timeout != null && delay.compareTo(timeout) >= 0) {
+            problem(
+                "its "
+                    + name
+                    + " would never come, since the timeout ends the question first. Shorten the delay, or lengthen the timeout.");
+          }
+        });
     return new Op.Ask(
         question,
         ordered(shown),

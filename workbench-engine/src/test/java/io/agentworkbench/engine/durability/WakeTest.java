@@ -12,9 +12,11 @@ import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
 import io.agentworkbench.engine.behaviour.WaitTest;
+import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.Limits;
+import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.run.Wait;
@@ -325,5 +327,39 @@ class WakeTest extends Sessions {
             });
 
     assertThatThrownBy(() -> run(twice)).hasMessageContaining("as another type");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 1", "1, 0"})
+  void aSecondReplyToAnApprovalAndItsEscalationIsRefusedWhileNoProcessRuns(int first, int second) {
+    Workflow<String, String> escalating =
+        workflow(
+            flow ->
+                flow.approval("manager")
+                    .escalateAfter(DAY, later -> later.approval("director"))
+                    .map(Reply::by));
+    run(escalating);
+    clock.advance(DAY);
+    List<Question> both = restart(escalating).questions();
+
+    try (Workbench workbench = builder().build()) {
+      workbench.answer(RUN, both.get(first).id(), Reply.approve("ada"));
+      assertThatThrownBy(
+              () ->
+                  workbench.answer(RUN, both.get(second).id(), Reply.requestChanges("bob", "No.")))
+          .isInstanceOf(ConflictException.class)
+          .hasMessageContainingAll("ada has answered", "not recorded");
+    }
+
+    assertThat(restart(escalating).output()).hasToString("\"ada\"");
+  }
+
+  @Test
+  void aReminderAfterTheTimeoutIsAMistake() {
+    assertThatThrownBy(
+            () ->
+                workflow(
+                    flow -> flow.approval("manager").remindAfter(DAY).timeout(DAY).map(Reply::by)))
+        .hasMessageContaining("its reminder would never come");
   }
 }

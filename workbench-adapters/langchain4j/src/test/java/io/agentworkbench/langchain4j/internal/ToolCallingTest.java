@@ -9,7 +9,10 @@ import dev.langchain4j.agent.tool.P;
 import dev.langchain4j.agent.tool.Tool;
 import dev.langchain4j.invocation.InvocationParameters;
 import io.agentworkbench.Action;
+import io.agentworkbench.DefinitionException;
+import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
+import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.agent.ToolCall;
@@ -20,6 +23,9 @@ import io.agentworkbench.langchain4j.AnnotatedTools;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.RunStore;
+import io.agentworkbench.spi.ToolSpec;
+import io.agentworkbench.testing.Scenario;
+import io.agentworkbench.testing.TestRun;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -47,9 +53,19 @@ class ToolCallingTest {
       if (amount.cents() > 1_000) {
         throw new IllegalStateException("That is too much.");
       }
-      refunds.put(call.get(AnnotatedTools.IDEMPOTENCY_KEY), order + " " + amount.cents());
+      refunds.put(AnnotatedTools.context(call).idempotencyKey(), order + " " + amount.cents());
       return "receipt 7";
     }
+  }
+
+  static class Shop {
+    @Tool("Gives an order's price.")
+    Amount price(InvocationParameters call) {
+      return new Amount(500, AnnotatedTools.context(call).labels().get("currency"));
+    }
+
+    @Tool("Sends a mail.")
+    void mail() {}
   }
 
   private static final String ARGUMENTS =
@@ -71,7 +87,7 @@ class ToolCallingTest {
     store.runs().forEach(store::delete);
   }
 
-  private static Workflow<String, Letter> helping(List<? extends Action<?, ?>> tools) {
+  private static Workflow<String, Letter> helping(Object... tools) {
     return Workflow.define(
         "support",
         String.class,
@@ -150,7 +166,7 @@ class ToolCallingTest {
     calls(api, ARGUMENTS.replace("500", "5000"));
 
     try (Workbench workbench = engine(api).build()) {
-      assertThat(workbench.run(helping(AnnotatedTools.of(bank)), "").toolCalls())
+      assertThat(workbench.run(helping(bank), "").toolCalls())
           .map(ToolCall::status)
           .containsExactly(ToolCall.Status.REFUSED, ToolCall.Status.FAILED);
     }
@@ -171,12 +187,77 @@ class ToolCallingTest {
     server.handlers.add(exchange -> new MockStream(exchange).say(server.text).finish());
 
     try (Workbench workbench = engine(api).textListener(text -> {}).build()) {
-      assertThat(workbench.run(helping(AnnotatedTools.of(bank)), "").output())
-          .isEqualTo(new Letter("Refunded."));
+      assertThat(workbench.run(helping(bank), "").output()).isEqualTo(new Letter("Refunded."));
     }
 
     assertThat(bank.refunds.values()).containsExactly("A-1 500");
     assertThat(server.lastBody().path("messages").toString())
         .containsSubsequence("One moment.", "receipt 7");
+  }
+
+  @Test
+  void annotatedObjectsMixWithActionsAndSeeTheLabels() {
+    Action<String, String> echo =
+        Action.of("echo", String.class, String.class, (text, call) -> text)
+            .withDescription("Echoes.");
+    var scenario =
+        Scenario.of(helping(new Shop() {}, List.of(bank, echo)), "").label("currency", "EUR");
+    scenario
+        .agent("help")
+        .callTool("price", Map.of())
+        .callTool("mail", Map.of())
+        .answer(new Letter("Done."));
+
+    TestRun<Letter> run = scenario.run().assertSucceeded();
+    assertThat(run.requests("help").getFirst().hostTools())
+        .map(ToolSpec::name)
+        .containsExactly("mail", "price", "refund", "echo");
+    assertThat(run.result().toolCalls())
+        .map(ToolCall::result)
+        .containsExactly("{\"cents\":500,\"currency\":\"EUR\"}", "Success");
+
+    scenario.tool("price").answer(new Amount(7, "GBP"));
+    assertThat(scenario.run().toolCalls("price").getFirst().result()).contains("GBP");
+  }
+
+  @Test
+  void aRegisteredObjectGivesAToolStepItsValue() {
+    Workflow<String, Amount> quote =
+        Workflow.define(
+            "quote",
+            String.class,
+            Amount.class,
+            (flow, any) -> flow.tool("ask", "price", Ref.of(Map.of()), Shape.of(Amount.class)));
+
+    Scenario.of(quote, "")
+        .label("currency", "EUR")
+        .engine(builder -> builder.tools(new Shop()))
+        .run()
+        .assertOutput(new Amount(500, "EUR"));
+  }
+
+  @Test
+  void whatHoldsNoToolIsAMistakeOfTheDefinition() {
+    assertThatThrownBy(() -> helping(new Letter(""), Shop.class, "price"))
+        .isInstanceOf(DefinitionException.class)
+        .hasMessageContainingAll(
+            "No tool was found in " + Letter.class.getName(),
+            "Pass an object of it",
+            "tools(\"price\")");
+  }
+
+  @Test
+  void crashesFindAMethodThatIgnoresItsKey() {
+    var careless = Scenario.of(helping(new Shop()), "");
+    careless.agent("help").callTool("mail", Map.of()).answer(new Letter("Done."));
+    assertThatThrownBy(careless::assertSurvivesCrashes)
+        .hasMessageContainingAll("'mail'", "ran twice");
+
+    var careful = Scenario.of(helping(bank), "");
+    careful
+        .agent("help")
+        .callTool("refund", Map.of("order", "A-1", "amount", new Amount(5, "EUR")))
+        .answer(new Letter("Done."));
+    assertThat(careful.assertSurvivesCrashes()).isNotEmpty();
   }
 }

@@ -63,7 +63,7 @@ final class Budget {
             + used
             + ", and its limit is "
             + limit
-            + ". Resume it with a higher limit.");
+            + ". Resume it with a higher limit; in Java, through ResumeOptions.withLimits().");
   }
 
   private static Optional<String> unknown(String what, AgentCall call) {

@@ -7,6 +7,8 @@ import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.ledger.QuestionBook;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Schemas;
+import io.agentworkbench.internal.graph.Op;
+import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
@@ -25,6 +27,9 @@ public final class ReplyRules {
         throw alreadyAnswered(earlier.question(), earlier.reply());
       }
     }
+    questions.waiting().stream()
+        .filter(entry -> entry.question().id().equals(id))
+        .forEach(entry -> requireNoRival(questions, entry));
     List<Question> open = questions.open();
     return open.stream()
         .filter(question -> question.id().equals(id))
@@ -42,6 +47,26 @@ public final class ReplyRules {
                             : "Open: "
                                 + Texts.list(open.stream().map(Question::id).toList())
                                 + ".")));
+  }
+
+  /**
+   * An approval and its escalation both look open until the run has acted on the first reply. The
+   * sender of a second would be told that it was taken, and the run would go the other way.
+   */
+  private static void requireNoRival(QuestionBook questions, QuestionBook.Entry asked) {
+    for (QuestionBook.Entry other : questions.ready()) {
+      Reply first = other.reply();
+      if (first != null && (escalates(other, asked) || escalates(asked, other))) {
+        throw new ConflictException(
+            "%s decides the same as %s, which %s has answered. The first reply stands, and this one was not recorded. If the run still asks once it has gone on, reply again."
+                .formatted(name(asked.question()), other.question().id(), first.by()));
+      }
+    }
+  }
+
+  private static boolean escalates(QuestionBook.Entry later, QuestionBook.Entry original) {
+    return later.question().approval()
+        && StepPaths.within(later.call(), original.call() + "[" + Op.Ask.ESCALATION + "]");
   }
 
   /** Refuses a reply that is late, or of the wrong kind or shape. */

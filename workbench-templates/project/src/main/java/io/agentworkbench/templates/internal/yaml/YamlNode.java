@@ -249,7 +249,7 @@ public final class YamlNode {
 
   /** A positive time such as {@code 90s}, {@code 10m} or {@code 2h}; a bare number is seconds. */
   public Optional<Duration> duration() {
-    return convert("a time such as 90s, 10m or 2h", YamlNode::duration);
+    return convert("a time such as 90s, 10m, 2h or 7d", YamlNode::duration);
   }
 
   /** Records a problem, with the nearest known key, for each key that is not among these. */

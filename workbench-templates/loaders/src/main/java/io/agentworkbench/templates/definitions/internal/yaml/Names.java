@@ -100,8 +100,10 @@ record Names(Map<String, ValueType> types, Map<String, YamlNode> steps) {
       return "needs no '" + name + ".'. Refer to an input or an earlier step by its name alone.";
     }
     if (step == null) {
+      // An id that was made up, such as agent~2, cannot be written in a reference.
+      List<String> known = types.keySet().stream().filter(id -> !id.contains("~")).toList();
       return "is no input or earlier step. "
-          + (types.isEmpty() ? "Declare it under 'inputs'." : Spelling.hint(name, types.keySet()))
+          + (known.isEmpty() ? "Declare it under 'inputs'." : Spelling.hint(name, known))
           + " For a literal ${ write $${.";
     }
     return step.line() > node.line()

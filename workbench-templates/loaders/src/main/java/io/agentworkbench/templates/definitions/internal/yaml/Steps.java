@@ -185,6 +185,10 @@ final class Steps {
           .problem("the prompt is the value of 'agent'. To name who answers it, use 'role'.");
       allowed.add("prompt");
     }
+    if (kind == StepKeyword.SIGNAL && node.has("timeout")) {
+      node.get("timeout").problem("a signal has no timeout. Put it in a race with a sleep.");
+      allowed.add("timeout");
+    }
     node.allowKeys(allowed);
   }
 }
