@@ -36,6 +36,8 @@ public record Failure(String step, Kind kind, String message, String detail, boo
     REPORTED,
     /** The run has completed with a {@link Note} that no agent saw. */
     UNSEEN_NOTE,
+    /** The run went on after a tool, or work that lost a race, was stopped halfway. */
+    UNKNOWN_EFFECT,
     /** Blocks: a rule failed or could not be judged. */
     GATE,
     /** Blocks: a loop used up its rounds. */

@@ -21,7 +21,10 @@ public interface CallContext {
   /** The step's path. */
   String step();
 
-  /** The same for every delivery of this call. */
+  /**
+   * The same for every delivery of this call. A task or command that ended without a result keeps
+   * it when the run is resumed, unless the resume is {@code from} that step.
+   */
   String idempotencyKey();
 
   /**

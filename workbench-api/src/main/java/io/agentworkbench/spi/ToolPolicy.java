@@ -9,7 +9,10 @@ import java.util.Optional;
  */
 @FunctionalInterface
 public interface ToolPolicy {
-  /** Why the call is refused, or empty to allow it. An exception refuses it too. */
+  /**
+   * Why the call is refused, or empty to allow it. An exception refuses it too. A call that needs a
+   * person's approval comes here before they are asked, and again before it is made.
+   */
   Optional<String> refusal(Call call);
 
   /** A tool call that is about to be made. */

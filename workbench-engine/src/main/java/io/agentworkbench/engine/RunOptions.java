@@ -80,13 +80,14 @@ public final class RunOptions {
 
   /**
    * Walks the workflow on placeholder answers and replies. No agent, command or tool runs, nor any
-   * action unless it is repeatable and names nothing to write; nothing is written in the workspace.
+   * action unless it is repeatable, needs no approval and names nothing to write; nothing is
+   * written in the workspace.
    *
-   * <p>From the first placeholder on, nothing is judged: gates record their rules as unchecked and
-   * let the run pass, as do critics and {@code blockIf}; a loop with an end runs at most one round;
-   * and an action gives a placeholder, unless it is a check or a script's own and does not fail.
-   * Such a gate is not {@code open()}, a key without a case takes the first, and {@code blocked}
-   * still blocks.
+   * <p>From the first placeholder or skipped sleep on, nothing is judged: gates record their rules
+   * as unchecked and let the run pass, as do critics and {@code blockIf}; a loop with an end runs
+   * at most one round; and an action gives a placeholder, unless it is a check or a script's own
+   * and does not fail. Such a gate is not {@code open()}, a key without a case takes the first, and
+   * {@code blocked} still blocks.
    */
   public RunOptions asDryRun() {
     return new RunOptions(id, limits, workspace, labels, true, isolated, destination);

@@ -1,5 +1,7 @@
 package io.agentworkbench.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
@@ -106,6 +108,7 @@ public final class Workbench implements WorkbenchClient {
 
   @Override
   public boolean signal(String runId, String name, Object value, String key) {
+    requireNonNull(value, "A signal's value cannot be null. Send a value of the signal's type.");
     return sessions.signal(runId, name, Shape.toJson(value).deepCopy(), key);
   }
 

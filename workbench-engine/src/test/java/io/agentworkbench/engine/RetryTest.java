@@ -120,6 +120,34 @@ class RetryTest {
   }
 
   @Test
+  void aResumeAfterTheLastAttemptKeepsTheKeyUnlessItIsFromThatStep() {
+    Workflow<String, String> paying =
+        Workflow.define(
+            "paying",
+            String.class,
+            String.class,
+            (flow, order) ->
+                flow.task(
+                        "pay",
+                        order,
+                        String.class,
+                        (input, context) -> {
+                          keys.add(context.idempotencyKey());
+                          throw new IOException("The reply was lost.");
+                        })
+                    .retry(HOURLY.attempts(3).backoff(Duration.ofMillis(1), Duration.ofMillis(1))));
+
+    try (Workbench workbench = Workbench.builder().store(RunStores.inMemory()).build()) {
+      String id = workbench.run(paying, "order").runId();
+      workbench.resume(paying, id).await();
+      assertThat(keys).hasSize(6).containsOnly(keys.getFirst());
+
+      workbench.resume(paying, id, ResumeOptions.defaults().from("pay")).await();
+      assertThat(keys.subList(6, keys.size())).hasSize(3).doesNotContain(keys.getFirst());
+    }
+  }
+
+  @Test
   void aRetryThatCouldNotWorkIsRefused() {
     assertThatThrownBy(() -> Retry.on(List.of())).hasMessageContaining("names no failure");
     assertThatThrownBy(() -> Retry.on(List.of("timeout")))

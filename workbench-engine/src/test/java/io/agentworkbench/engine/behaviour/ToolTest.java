@@ -11,6 +11,7 @@ import io.agentworkbench.Critic;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
+import io.agentworkbench.Shape;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.agent.ToolCall;
@@ -29,6 +30,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Agents that call Java tools, turn by turn or while they run. */
@@ -242,6 +245,92 @@ public class ToolTest extends Behaviour {
     assertThat(paid).containsExactly(BROKEN);
     assertThat(told().getLast()).contains("refused", "Too much.");
     assertThat(fake.requests()).hasSize(3);
+  }
+
+  @Test
+  protected void nobodyIsAskedAboutACallThatTheHostRefuses() {
+    builder.tool(refund.withApproval()).toolPolicy(call -> Optional.of("too much"));
+    fake.onAny().callTool("refund", BROKEN).answer("Sorry.");
+
+    RunResult<JsonNode> result =
+        run(
+            flow -> {
+              help(flow).tools("refund");
+              return flow.tool("pay", "refund", Ref.of(BROKEN), Shape.of(String.class));
+            });
+
+    assertThat(told()).singleElement().asString().contains("too much");
+    assertThat(failures(result)).containsExactly("pay TASK");
+    assertThat(result.failures().getFirst().message()).contains("too much");
+    assertThat(paid).isEmpty();
+  }
+
+  @Test
+  protected void theHostHasItsSayAgainAfterAnApproval() {
+    AtomicBoolean frozen = new AtomicBoolean();
+    builder.toolPolicy(call -> Optional.of("frozen").filter(why -> frozen.get()));
+    fake.onAny().callTool("refund", BROKEN).answer("Sorry.");
+
+    Question question = run(flow -> help(flow).tools(refund.withApproval())).questions().getFirst();
+    assertThat(paid).isEmpty();
+    frozen.set(true);
+
+    assertThat(outcomes(backend.answer(question, Reply.approve("ada"))))
+        .containsExactly("refund FAILED");
+    assertThat(paid).isEmpty();
+  }
+
+  @Test
+  protected void theSameCallTwiceInOneTurnIsMadeOnce() {
+    Refund other = new Refund("C-3", 500, "It came broken.");
+    fake.onAny()
+        .answer(
+            AgentResult.builder()
+                .toolRequests(
+                    Stream.of(BROKEN, other, BROKEN)
+                        .map(input -> new ToolRequest("", "refund", json(input)))
+                        .toList())
+                .build())
+        .answer("Refunded.");
+
+    assertThat(outcomes(run(flow -> help(flow).tools(refund))))
+        .containsExactly("refund DONE", "refund DONE", "refund REUSED");
+    assertThat(paid).containsExactly(BROKEN, other);
+  }
+
+  @Test
+  protected void aTryAfterAnExceptionKeepsItsKeyInOtherWordsAndInALaterStep() {
+    Refund large = new Refund("A-1", 2_000, "It came broken.");
+    fake.onStep("help")
+        .callTool("refund", large)
+        .callTool("refund", new Refund("A-1", 2_000, "It was damaged."))
+        .callTool("refund", BROKEN)
+        .answer("Partly.");
+    fake.onStep("again").callTool("refund", large).answer("Sorry.");
+
+    run(
+        flow -> {
+          help(flow).tools(refund);
+          return flow.agent("again").prompt("Try again.").tools(refund);
+        });
+
+    assertThat(keys).map(keys.getFirst()::equals).containsExactly(true, true, false, true);
+  }
+
+  @Test
+  protected void aTaskThatItsCriticSendsBackIsApprovedAgain() {
+    fake.onRole("critic").reject("No receipt.").accept();
+
+    Question first =
+        run(flow ->
+                flow.task("pay", refund.asRepeatable().withApproval(), Ref.of(BROKEN))
+                    .critic(Critic.agent("It has a receipt.")))
+            .questions()
+            .getFirst();
+    Question second = backend.answer(first, Reply.approve("ada")).questions().getFirst();
+    assertThat(paid).hasSize(1);
+
+    assertThat(backend.answer(second, Reply.approve("ada")).output()).isEqualTo(json("receipt 2"));
   }
 
   @Test

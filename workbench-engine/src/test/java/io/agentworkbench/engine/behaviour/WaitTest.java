@@ -151,7 +151,7 @@ public class WaitTest extends Behaviour {
     assertThat(run.waits()).map(Wait::step).containsExactly("end");
 
     run = signal(run, "end", "");
-    assertThat(run.succeeded()).isTrue();
+    assertThat(failures(run)).containsExactly("first[work]/hang UNKNOWN_EFFECT*");
     assertThat(run.output()).isEqualTo(json("signal now"));
   }
 

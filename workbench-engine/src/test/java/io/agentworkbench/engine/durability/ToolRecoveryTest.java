@@ -4,14 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
+import io.agentworkbench.Body;
 import io.agentworkbench.Done;
+import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.engine.RunHandle;
+import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.run.Event;
+import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.AgentContext;
@@ -19,6 +23,7 @@ import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.ToolRequest;
 import io.agentworkbench.spi.ToolResult;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -197,5 +202,41 @@ class ToolRecoveryTest extends Sessions {
     assertThat(session(workbench -> workbench.run(help, "", NAMED.asDryRun())).succeeded())
         .isTrue();
     assertThat(keys).isEmpty();
+  }
+
+  @Test
+  void aDryRunStandsInForNoApprovalOrWaitOfATask() {
+    Action<Refund, String> pay = refund.asRepeatable();
+    Ref<Refund> due = Ref.of(new Refund("A-1", "broken"));
+    try (Workbench workbench = builder().build()) {
+      for (Body<String> body :
+          List.<Body<String>>of(
+              flow -> flow.task("pay", pay.withApproval(), due),
+              flow -> {
+                flow.sleep("notice", Duration.ofDays(30));
+                return flow.task("pay", pay, due);
+              })) {
+        assertThat(workbench.run(workflow(body), "", RunOptions.defaults().asDryRun()).succeeded())
+            .isTrue();
+      }
+    }
+    assertThat(keys).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anAgentsWordDoesNotSettleAnEffectThatWasCutShort(boolean readOnly) throws IOException {
+    Workflow<String, String> workflow = helping(readOnly ? refund.asReadOnly() : refund);
+    behaviour =
+        (request, context) -> request.redelivery() ? "Refunded." : refund(context, "broken");
+    run(workflow);
+    crashAfter(Event.ToolStarted.class::isInstance);
+
+    RunResult<String> result = resume(workflow);
+
+    assertThat(result.output()).isEqualTo("Refunded.");
+    assertThat(result.failures())
+        .map(Failure::kind)
+        .isEqualTo(readOnly ? List.of() : List.of(Failure.Kind.UNKNOWN_EFFECT));
   }
 }

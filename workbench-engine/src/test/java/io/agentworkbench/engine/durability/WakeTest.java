@@ -3,11 +3,13 @@ package io.agentworkbench.engine.durability;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.agentworkbench.Action;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.ResumeOptions;
+import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
@@ -30,10 +32,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sleeps, signals and races across restarts of the host. */
 class WakeTest extends Sessions {
@@ -361,5 +365,70 @@ class WakeTest extends Sessions {
                 workflow(
                     flow -> flow.approval("manager").remindAfter(DAY).timeout(DAY).map(Reply::by)))
         .hasMessageContaining("its reminder would never come");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aPaymentThatLosesARaceIsReportedUntilItIsMadeAgainUnderItsKey(boolean again)
+      throws InterruptedException {
+    List<String> keys = new CopyOnWriteArrayList<>();
+    CountDownLatch paying = new CountDownLatch(1);
+    Action<String, String> pay =
+        Action.of(
+            "pay",
+            String.class,
+            String.class,
+            (order, context) -> {
+              keys.add(context.idempotencyKey());
+              if (keys.size() == 1) {
+                paying.countDown();
+                new CountDownLatch(1).await();
+              }
+              return "paid";
+            });
+    Workflow<String, String> racing =
+        workflow(
+            flow -> {
+              Ref<String> first =
+                  flow.race("first", String.class)
+                      .fork("pay", branch -> branch.task("pay", pay, Ref.of("A-1")))
+                      .fork("stop", branch -> branch.signal("stop", String.class));
+              return again ? flow.task("again", pay, Ref.of("A-1")) : first;
+            });
+    RunResult<String> result;
+    try (Workbench workbench = builder().build()) {
+      RunHandle<String> run = workbench.start(racing, "", NAMED);
+      paying.await();
+      workbench.signal(RUN, "stop", "unpaid");
+      result = run.await();
+    }
+
+    if (again) {
+      assertThat(result.questions().getFirst().text()).contains("first[pay]/pay", "may or may not");
+      assertThat(approve(racing).succeeded()).isTrue();
+      assertThat(keys).containsExactly(keys.getFirst(), keys.getFirst());
+    } else {
+      assertThat(result.output()).isEqualTo("unpaid");
+      assertThat(result.failures()).map(Failure::kind).containsExactly(Failure.Kind.UNKNOWN_EFFECT);
+      assertThat(resume(racing).failures()).isEqualTo(result.failures());
+    }
+  }
+
+  @Test
+  void aWaitingRunTakesTheSignalsOfTheDefinitionThatIsDeployed() {
+    run(PAID);
+    Workflow<String, String> edited =
+        workflow(
+            flow ->
+                flow.signal("paid", Integer.class)
+                    .zip(flow.signal("shipped", String.class), (cents, how) -> cents + how));
+
+    try (Workbench workbench = builder().register(edited).build()) {
+      workbench.signal(RUN, "shipped", " by air");
+      workbench.await(RUN);
+      workbench.signal(RUN, "paid", 500);
+
+      assertThat(workbench.await(RUN).output().asText()).isEqualTo("500 by air");
+    }
   }
 }

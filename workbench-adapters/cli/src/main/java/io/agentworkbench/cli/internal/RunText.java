@@ -223,8 +223,9 @@ public final class RunText {
     return switch (run.status()) {
       case RUNNING ->
           List.of(new Advice("To follow it", setup.command("logs", run.runId(), "--follow")));
+      // A resume tries no work again whose outcome is unknown.
       case COMPLETED ->
-          run.succeeded()
+          run.failures().stream().allMatch(failure -> failure.kind() == Failure.Kind.UNKNOWN_EFFECT)
               ? List.of()
               : List.of(new Advice("To try them again", resume + " --retry-failed"));
       case WAITING -> waiting(run, setup, resume);

@@ -130,9 +130,18 @@ final class Conversation {
     List<ToolResult> results = new ArrayList<>();
     List<String> keys = new ArrayList<>();
     for (ToolRequest request : turn.requests()) {
+      // An agent that asks for the same thing twice in one turn has seen neither result.
+      List<ToolCall> known =
+          remembered.stream()
+              .filter(
+                  earlier ->
+                      !(keys.contains(earlier.key())
+                          && earlier.tool().equals(request.tool())
+                          && earlier.input().equals(request.arguments())))
+              .toList();
       ToolCall made =
           tools.obtain(
-              call.call() + "-tool" + (results.size() + 1), call.call(), request, remembered);
+              call.call() + ToolCalls.IN_TURN + (results.size() + 1), call.call(), request, known);
       remembered.add(made);
       results.add(result(request, made));
       keys.add(made.key());

@@ -80,8 +80,17 @@ public sealed interface Effect {
     }
   }
 
-  /** Runs an action or, without one, the host's tool of that name, for an agent. It gives text. */
-  record Tool(String name, @Nullable Action<?, ?> action, JsonNode input, boolean fromScript)
+  /**
+   * Runs an action or, without one, the host's tool of that name, for an agent. It gives text.
+   *
+   * @param onlyAsks whether it runs nothing, and only fails if the host would refuse it
+   */
+  record Tool(
+      String name,
+      @Nullable Action<?, ?> action,
+      JsonNode input,
+      boolean fromScript,
+      boolean onlyAsks)
       implements Effect {
     @Override
     public StepKind kind() {

@@ -80,6 +80,7 @@ record Interpreter(Pass pass, Strand strand, Env env, @Nullable Site parent) {
           op instanceof Op.Agent
               || op instanceof Op.Command
               || op instanceof Op.Ask
+              || op instanceof Op.Sleep
               || op instanceof Op.Receive
               || op instanceof Op.Run
               || op instanceof Op.Isolate;

@@ -71,6 +71,7 @@ final class Pass {
   final Outages outages = new Outages();
   final LongOutputs outputs = new LongOutputs();
   final Unjudged unjudged = new Unjudged();
+  final UnknownEffects unknown = new UnknownEffects();
   final Set<String> gates = ConcurrentHashMap.newKeySet();
   final Set<String> lapsed = ConcurrentHashMap.newKeySet();
   final Map<String, Report> reports = new ConcurrentHashMap<>();
@@ -114,9 +115,13 @@ final class Pass {
     if (stops.isEmpty()) {
       passOver(List.of());
       strand.tolerated.addAll(unjudged.failures());
+      strand.tolerated.addAll(unknown.failures(ledger));
       return new End(RunStatus.COMPLETED, output, List.copyOf(strand.tolerated), List.of(), false);
     }
     Stop stop = Stop.merge(stops);
+    if (stop.kind == Stop.Kind.FAILED || stop.kind == Stop.Kind.BLOCKED) {
+      strand.tolerated.addAll(unknown.failures(ledger));
+    }
     if (stop.kind != Stop.Kind.HALTED && stop.kind != Stop.Kind.CANCELLED) {
       passOver(stop.waits);
     }

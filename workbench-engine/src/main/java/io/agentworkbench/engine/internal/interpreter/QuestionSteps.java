@@ -119,6 +119,14 @@ final class QuestionSteps {
     return reply;
   }
 
+  /** Whether {@link #confirm} would put this before a person, who has not had it yet. */
+  static boolean isNew(Site site, String call, String text, Map<String, JsonNode> shown) {
+    String digest = new Asking(call, text, shown, null, false, null).digest();
+    QuestionBook.Entry open = site.pass.ledger.questions().of(call);
+    return site.pass.ledger.calls().reusable(call, digest, site.strand.after) == null
+        && (open == null || !open.question().digest().equals(digest));
+  }
+
   private static Reply reply(Site site, Asking asking) {
     String digest = asking.digest();
     Event.CallFinished recalled = site.recall(asking.call, digest, asking::takes);

@@ -13,6 +13,7 @@ import io.agentworkbench.agent.Route;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.engine.internal.ledger.CallBook;
 import io.agentworkbench.engine.internal.ledger.Ledger;
+import io.agentworkbench.engine.internal.ledger.OpenKeys;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Event;
@@ -22,6 +23,8 @@ import io.agentworkbench.run.RunStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -48,6 +51,9 @@ final class Recorder {
   private final Effects effects;
   private final Ledger ledger;
   private final Scheduler.Mutex watching;
+
+  /** So that no two calls side by side take over one key. */
+  private final Set<OpenKeys.Try> takenOver = ConcurrentHashMap.newKeySet();
 
   Recorder(Scheduler scheduler, Effects effects) {
     this.effects = effects;
@@ -165,7 +171,7 @@ final class Recorder {
 
   private Begun begin(Call call) {
     CallBook.Entry earlier = ledger.calls().unsettled(call.id(), call.fingerprint(), call.after());
-    String key = earlier == null ? effects.nextKey() : requireNonNull(earlier.started()).key();
+    String key = earlier == null ? key(call) : requireNonNull(earlier.started()).key();
     boolean redelivery = earlier != null && earlier.interrupted();
     long order = ledger.calls().inheritedOrder(call.id(), call.fingerprint(), call.after());
     List<String> prompt = effects.prompt(call, redelivery);
@@ -184,6 +190,18 @@ final class Recorder {
                     clipped(prompt),
                     watch));
     return new Begun(started, order, redelivery, prompt);
+  }
+
+  private String key(Call call) {
+    // Drawn in any case, so that a cluster's replay numbers the later keys as its history does.
+    String fresh = effects.nextKey();
+    return ledger
+        .calls()
+        .openKeys()
+        .before(call.id(), call.fingerprint())
+        .filter(takenOver::add)
+        .map(OpenKeys.Try::key)
+        .orElse(fresh);
   }
 
   /** Runs a script's code without recording a call, for a script that is replayed each time. */

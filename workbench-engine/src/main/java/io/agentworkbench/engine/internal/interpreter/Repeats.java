@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.Reply;
 import io.agentworkbench.engine.internal.ledger.CallBook;
+import io.agentworkbench.engine.internal.ledger.OpenKeys;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
@@ -29,6 +30,11 @@ final class Repeats {
             call.fingerprint(),
             call.effect() instanceof Effect.Task task ? task.name() : "");
     if (earlier == null) {
+      calls
+          .openKeys()
+          .before(call.id(), call.fingerprint())
+          .filter(cut -> site.pass.unknown.lostRace(cut.call()))
+          .ifPresent(cut -> confirmLost(site, what, cut));
       Renames.candidate(site, call).ifPresent(old -> confirmRenamed(site, what, old));
       return;
     }
@@ -47,6 +53,16 @@ final class Repeats {
               what + " was interrupted, and may or may not have taken effect. Run it again?"),
           "it was interrupted");
     }
+  }
+
+  private static void confirmLost(Site site, String what, OpenKeys.Try cut) {
+    String question =
+        "%s was interrupted as the step '%s', and may or may not have taken effect. Run it again?"
+            .formatted(what, StepPaths.display(cut.step()));
+    require(
+        site,
+        QuestionSteps.confirm(site, site.path + CallBook.REPEAT + cut.sequence(), question),
+        "it was interrupted");
   }
 
   private static void confirmRenamed(Site site, String what, CallBook.Abandoned old) {

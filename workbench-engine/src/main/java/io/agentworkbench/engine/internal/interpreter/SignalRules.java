@@ -18,6 +18,7 @@ import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Signal;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -82,7 +83,10 @@ public final class SignalRules {
    */
   public static boolean admits(Ledger ledger, Signal signal, Optional<Workflow<?, ?>> workflow) {
     String run = "Run '" + ledger.runId() + "'";
-    Map<String, JsonNode> schemas = ledger.waits().schemas();
+    // After a deploy, the run goes on under the workflow at hand and not the one that it declared.
+    Map<String, Shape<?>> shapes = workflow.map(SignalRules::shapes).orElse(Map.of());
+    Map<String, JsonNode> schemas = new HashMap<>(ledger.waits().schemas());
+    shapes.forEach((name, shape) -> schemas.put(name, Schemas.of(shape).json()));
     JsonNode schema = schemas.get(signal.name());
     if (schema == null) {
       throw new WorkbenchException(
@@ -111,12 +115,7 @@ public final class SignalRules {
               .formatted(run, ledger.stop().orElseThrow().status(), signal.name()));
     }
     Optional<String> misfit =
-        misfit(Shape.json(schema), signal.value())
-            .or(
-                () ->
-                    workflow
-                        .map(known -> shapes(known).get(signal.name()))
-                        .flatMap(shape -> misfit(shape, signal.value())));
+        misfit(shapes.getOrDefault(signal.name(), Shape.json(schema)), signal.value());
     if (misfit.isPresent()) {
       throw new WorkbenchException(
           "%s cannot take that value for the signal '%s': %s. It wants %s."

@@ -243,6 +243,11 @@ final class Site {
     return false;
   }
 
+  /** Whether it is a part of an approval's reminder or escalation. */
+  boolean followsUp() {
+    return parent != null && (parent.node.op() instanceof Op.Ask || parent.followsUp());
+  }
+
   /** False if a cluster is replaying this step, which an engine without the change has taken. */
   boolean applies(String change) {
     return pass.scheduler.applies(change + " " + path);

@@ -3,6 +3,7 @@ package io.agentworkbench.engine.internal.interpreter;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.Action;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.agent.ToolCall;
@@ -39,6 +40,9 @@ public final class ToolCalls {
 
   private static final String APPROVAL = "-approval";
 
+  /** In the id of a call that a finished turn has asked for. */
+  static final String IN_TURN = "-tool";
+
   /** What a person is asked before a call. It repeats {@code effect}, if there is one. */
   private record Doubt(String text, Map<String, JsonNode> shown, @Nullable ToolCall effect) {}
 
@@ -48,6 +52,7 @@ public final class ToolCalls {
   ToolCalls(Site site, Toolbox toolbox) {
     this.site = site;
     this.toolbox = toolbox;
+    site.pass.unknown.cameBy(toolbox);
   }
 
   /** Whether a question is the one whether to repeat a tool call whose outcome is unknown. */
@@ -135,7 +140,15 @@ public final class ToolCalls {
       if (!mayAsk) {
         return Optional.empty();
       }
-      Reply reply = ask(asked, doubt);
+      String question = questionId(asked, doubt);
+      Optional<Failure> refusal =
+          QuestionSteps.isNew(site, question, doubt.text, doubt.shown)
+              ? refusal(site, asked.tool(), tool.action(), input(asked, tool))
+              : Optional.empty();
+      if (refusal.isPresent()) {
+        return end(asked, ToolCall.Status.FAILED, refusal.get().message());
+      }
+      Reply reply = QuestionSteps.confirm(site, question, doubt.text, doubt.shown);
       if (!reply.approved()) {
         String words = reply.text().isBlank() ? "" : " They said: " + reply.text();
         return doubt.effect == null
@@ -157,6 +170,34 @@ public final class ToolCalls {
                 .map(ToolCall::key)
                 .orElseGet(site.pass.effects::nextKey)),
         tool);
+  }
+
+  /**
+   * Why the host would refuse a call, so that nobody is asked about it in vain. It has its say
+   * again when the call is made.
+   */
+  static Optional<Failure> refusal(
+      Site site, String name, @Nullable Action<?, ?> action, JsonNode input) {
+    site.goLive();
+    Effect effect = new Effect.Tool(name, action, input, site.env.fromScript(), true);
+    return deliver(
+            site,
+            site.call(site.path + "@policy", "", effect, Call.Terms.NONE),
+            site.pass.effects.nextKey())
+        .failure();
+  }
+
+  private static Performed deliver(Site site, Call call, String key) {
+    Performed performed = site.pass.effects.deliver(call, key, false, List.of()).result();
+    if (performed.ending() == Event.Ending.INTERRUPTED) {
+      site.pass.scheduler.checkCancelled();
+      throw new Site.Lost();
+    }
+    return performed;
+  }
+
+  private static JsonNode input(ToolCall call, Toolbox.Tool tool) {
+    return tool.facts().wrapped() ? call.input().path("value") : call.input();
   }
 
   /** The step's effects of this tool that the agent has not seen end. */
@@ -206,15 +247,18 @@ public final class ToolCalls {
    * counts.
    */
   private Optional<ToolCall> ofEarlierStep(ToolCall asked) {
-    List<String> particulars = particulars(asked.input(), "").sorted().toList();
     return effects(site).reversed().stream()
-        .filter(earlier -> !earlier.step().equals(site.path) && earlier.tool().equals(asked.tool()))
-        .filter(
-            earlier ->
-                sameRequest(earlier, asked)
-                    || (!particulars.isEmpty()
-                        && particulars.equals(particulars(earlier.input(), "").sorted().toList())))
+        .filter(earlier -> !earlier.step().equals(site.path) && alike(earlier, asked))
         .findFirst();
+  }
+
+  /** Whether two calls differ in their prose at most. */
+  private static boolean alike(ToolCall one, ToolCall other) {
+    List<String> particulars = particulars(one.input(), "").sorted().toList();
+    return sameRequest(one, other)
+        || (one.tool().equals(other.tool())
+            && !particulars.isEmpty()
+            && particulars.equals(particulars(other.input(), "").sorted().toList()));
   }
 
   /** The ids, amounts and other values among some arguments, without the prose. */
@@ -233,23 +277,37 @@ public final class ToolCalls {
   }
 
   /** The reply counts for the arguments that were shown, and for one run of the tool. */
-  private Reply ask(ToolCall asked, Doubt doubt) {
+  private String questionId(ToolCall asked, Doubt doubt) {
     String id = asked.id() + APPROVAL;
     List<ToolBook.Entry> records = site.pass.ledger.tools().of(site.path);
-    return QuestionSteps.confirm(
-        site,
-        doubt.effect == null ? id : id + CallBook.REPEAT + records.getLast().sequence(),
-        doubt.text,
-        doubt.shown);
+    return doubt.effect == null ? id : id + CallBook.REPEAT + records.getLast().sequence();
   }
 
-  /** A tool may throw after its effect, so another try at the same request carries the same key. */
+  /**
+   * A tool may throw after its effect, so another try carries the same key: one in other words by
+   * the same step, and one in the same words by a later step too.
+   */
   private Optional<ToolCall> failedBefore(ToolCall asked) {
-    return site.pass.ledger.tools().of(site.path).reversed().stream()
+    ToolBook book = site.pass.ledger.tools();
+    return book.upTo(site.path)
         .map(ToolBook.Entry::call)
-        .filter(earlier -> sameRequest(earlier, asked) && !earlier.key().isEmpty())
-        .findFirst()
-        .filter(earlier -> !earlier.succeeded());
+        .filter(
+            earlier ->
+                !earlier.key().isEmpty()
+                    && (isRetriedBy(earlier, asked)
+                        ? alike(earlier, asked)
+                        : sameRequest(earlier, asked)))
+        .reduce((first, last) -> last)
+        .filter(
+            earlier ->
+                !earlier.succeeded()
+                    && book.all().stream()
+                        .noneMatch(any -> any.succeeded() && any.key().equals(earlier.key())));
+  }
+
+  /** Of the calls that an agent asks for in one turn, none is a second try at another. */
+  private static boolean isRetriedBy(ToolCall earlier, ToolCall asked) {
+    return earlier.step().equals(asked.step()) && !earlier.id().startsWith(asked.call() + IN_TURN);
   }
 
   private Optional<ToolCall> run(ToolCall call, Toolbox.Tool tool) {
@@ -260,23 +318,13 @@ public final class ToolCalls {
     ToolFacts facts = tool.facts();
     Effect effect =
         new Effect.Tool(
-            call.tool(),
-            tool.action(),
-            facts.wrapped() ? call.input().path("value") : call.input(),
-            site.env.fromScript());
+            call.tool(), tool.action(), input(call, tool), site.env.fromScript(), false);
     Performed performed =
-        effects
-            .deliver(
-                site.call(
-                    call.id(), "", effect, new Call.Terms(null, List.of(), false, facts.timeout())),
-                call.key(),
-                false,
-                List.of())
-            .result();
-    if (performed.ending() == Event.Ending.INTERRUPTED) {
-      site.pass.scheduler.checkCancelled();
-      throw new Site.Lost();
-    }
+        deliver(
+            site,
+            site.call(
+                call.id(), "", effect, new Call.Terms(null, List.of(), false, facts.timeout())),
+            call.key());
     Failure failure = performed.failure().orElse(null);
     ToolCall ended =
         failure == null

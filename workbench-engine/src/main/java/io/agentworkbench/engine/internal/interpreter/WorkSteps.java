@@ -1,6 +1,7 @@
 package io.agentworkbench.engine.internal.interpreter;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import io.agentworkbench.Action;
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.Isolated;
@@ -25,6 +26,7 @@ import io.agentworkbench.workspace.Worktree;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -43,7 +45,9 @@ final class WorkSteps {
             new Effect.Command(arguments, command.work().check(), command.offline()),
             terms(site, command.work(), true));
     if (!command.work().repeatable()) {
-      Repeats.confirm(site, call, "The command `" + String.join(" ", arguments) + "`");
+      String what = "The command `" + String.join(" ", arguments) + "`";
+      site.pass.unknown.cameBy(site, call, what);
+      Repeats.confirm(site, call, what);
     }
     CommandResult result =
         accepted(
@@ -51,7 +55,8 @@ final class WorkSteps {
             call,
             COMMAND_RESULT,
             () -> "Run `" + String.join(" ", arguments) + "`.",
-            Map.of());
+            Map.of(),
+            any -> {});
     site.pass.outputs.note(result);
     Use handling = command.handling();
     if (!result.succeeded() && (handling == null || ignored(site, handling, Use.SHOWN))) {
@@ -89,6 +94,12 @@ final class WorkSteps {
     JsonNode input = site.guard(() -> Json.tree(value));
     String version =
         action != null ? action.version() : site.pass.roster.tools().getOrDefault(task.name(), "");
+    ToolFacts registered = site.pass.roster.toolFacts().get(task.name());
+    boolean needsApproval =
+        action != null ? action.needsApproval() : registered != null && registered.needsApproval();
+    boolean readOnly =
+        action != null ? action.readOnly() : registered != null && registered.spec().readOnly();
+    site.strand.madeUp |= needsApproval && site.pass.ledger.start().dryRun();
     // The schema and not the class's name, so that renaming a type repeats nothing.
     String output = Answers.isText(task.output()) ? "" : Schemas.of(task.output()).fingerprint();
     Call call =
@@ -101,24 +112,35 @@ final class WorkSteps {
                 input,
                 action instanceof InlineAction ? () -> value : null,
                 task.output(),
-                runsInDryRun(site, task.work()),
+                !needsApproval && runsInDryRun(site, task.work()),
                 task.work().check(),
                 site.env.fromScript()),
             terms(site, task.work(), false));
     if (task.keepOncePassed()) {
       call = asFirstMade(site, call, task.output());
     }
-    if (!task.work().repeatable()) {
-      Repeats.confirm(site, call, "The action '" + task.name() + "'");
-    }
-    requireApproval(site, call, task, input);
+    String what = "The action '" + task.name() + "'";
+    Consumer<Call> admit =
+        attempt -> {
+          if (!readOnly && !task.work().check()) {
+            site.pass.unknown.cameBy(site, attempt, what);
+          }
+          if (!task.work().repeatable()) {
+            Repeats.confirm(site, attempt, what);
+          }
+          if (needsApproval) {
+            requireApproval(site, attempt, task, input);
+          }
+        };
+    admit.accept(call);
     try {
       return accepted(
           site,
           call,
           task.output(),
           () -> "Do the task '" + task.name() + "'.",
-          Map.of("input", input));
+          Map.of("input", input),
+          admit);
     } catch (Stop stop) {
       if (!site.strand.madeUp || stop.kind != Stop.Kind.FAILED) {
         throw stop;
@@ -140,23 +162,25 @@ final class WorkSteps {
 
   /** An action that needs a person's approval needs it whoever calls it. */
   private static void requireApproval(Site site, Call call, Op.Task task, JsonNode input) {
-    Action<?, ?> action = task.action();
-    ToolFacts registered = site.pass.roster.toolFacts().get(task.name());
-    if (action != null
-        ? !action.needsApproval()
-        : registered == null || !registered.needsApproval()) {
-      return;
-    }
-    String id = site.path + "@approval";
+    String id = call.id() + "@approval";
     site.pass.reused(id);
     if (site.pass.keeping() == null
         && site.pass.ledger.calls().reusable(call.id(), call.fingerprint(), call.after()) == null) {
-      Reply reply =
-          QuestionSteps.confirm(
-              site,
-              id,
-              "The action '" + task.name() + "' is about to run. Allow it?",
-              Map.of("input", input));
+      String question = "The action '" + task.name() + "' is about to run. Allow it?";
+      Map<String, JsonNode> shown = Map.of("input", input);
+      if (task.action() == null
+          && !site.pass.ledger.start().dryRun()
+          && QuestionSteps.isNew(site, id, question, shown)) {
+        Optional<Failure> refusal = ToolCalls.refusal(site, task.name(), null, input);
+        if (refusal.isPresent()) {
+          if (call.id().equals(site.path)) {
+            // As the call's own failure, so that a step which tolerates it finds it again.
+            site.conclude(call.fingerprint(), NullNode.getInstance(), refusal);
+          }
+          throw site.pass.stop(refusal.get());
+        }
+      }
+      Reply reply = QuestionSteps.confirm(site, id, question, shown);
       if (!reply.approved()) {
         throw site.stop(
             Failure.Kind.NOT_APPROVED,
@@ -169,13 +193,17 @@ final class WorkSteps {
     }
   }
 
-  /** Makes the call until the step's critics, if it has any, accept its result. */
+  /**
+   * Makes the call until the step's critics, if it has any, accept its result. Each further attempt
+   * must get past {@code again}.
+   */
   private static <T> T accepted(
       Site site,
       Call first,
       Shape<T> shape,
       Supplier<String> request,
-      Map<String, JsonNode> given) {
+      Map<String, JsonNode> given,
+      Consumer<Call> again) {
     Op.Critics critics = site.node.op().critics();
     if (critics.all().isEmpty()) {
       return site.obtain(first, shape);
@@ -198,6 +226,7 @@ final class WorkSteps {
       call =
           site.call(
               site.path + "@" + (attempt + 1), first.fingerprint(), first.effect(), first.terms());
+      again.accept(call);
     }
   }
 

@@ -102,7 +102,13 @@ public final class CallBook {
 
   private final List<RunResult.TaskValue> taskValues = new ArrayList<>();
 
+  private final OpenKeys openKeys = new OpenKeys();
+
   CallBook() {}
+
+  public OpenKeys openKeys() {
+    return openKeys;
+  }
 
   /** The record to use in place of making this call, if there is one. */
   public @Nullable Entry reusable(String call, String fingerprint, long after) {
@@ -323,6 +329,11 @@ public final class CallBook {
   }
 
   void started(Event.CallStarted call, long sequence) {
+    openKeys.started(call);
+    if (!call.repeat()) {
+      // A key can outlive a round of attempts.
+      faultsByKey.remove(call.key());
+    }
     doubtWhatFollows(call.call());
     Entry earlier = entries.get(call.call());
     boolean stale =
@@ -351,6 +362,9 @@ public final class CallBook {
         && call.ending() == Event.Ending.SETTLED
         && call.failure().isEmpty()) {
       taskValues.add(new RunResult.TaskValue(call.step(), open.action(), call.value()));
+    }
+    if (open.started != null && open.isWork() && open.started.kind() != StepKind.SCRIPT) {
+      openKeys.finished(open.started, call, sequence);
     }
     if (open.started != null && call.ending() == Event.Ending.FAULTED) {
       faultsByKey.merge(open.started.key(), 1, Integer::sum);
@@ -441,9 +455,11 @@ public final class CallBook {
                         old.interrupted,
                         true));
         case RETRY -> retry(call);
-        case FORCED ->
-            Optional.ofNullable(entries.remove(call))
-                .ifPresent(old -> forced.add(new Forced(call, old.position(), sequence)));
+        case FORCED -> {
+          openKeys.forget(call);
+          Optional.ofNullable(entries.remove(call))
+              .ifPresent(old -> forced.add(new Forced(call, old.position(), sequence)));
+        }
         case PASSED_OVER -> entries.remove(call);
       }
     }

@@ -40,7 +40,7 @@ public final class ToolBook {
         .map(entry -> entry.call.key());
   }
 
-  List<ToolCall> all() {
+  public List<ToolCall> all() {
     return ordered(byStep.keySet().stream()).map(Entry::call).toList();
   }
 

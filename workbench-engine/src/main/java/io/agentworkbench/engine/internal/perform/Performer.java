@@ -157,13 +157,11 @@ public final class Performer {
       case Effect.Command command -> () -> Performed.value(delivery.execute(command.arguments()));
       case Effect.Task task -> () -> Performed.value(act(action(task, delivery), task, delivery));
       case Effect.Tool tool ->
-          () ->
-              Performed.value(
-                  serve(
-                      permitted(
-                          tool.action(), tool.name(), tool.input(), tool.fromScript(), delivery),
-                      tool.input(),
-                      delivery));
+          () -> {
+            Action<?, ?> action =
+                permitted(tool.action(), tool.name(), tool.input(), tool.fromScript(), delivery);
+            return Performed.value(tool.onlyAsks() ? "" : serve(action, tool.input(), delivery));
+          };
       case Effect.Save save ->
           () ->
               Performed.value(

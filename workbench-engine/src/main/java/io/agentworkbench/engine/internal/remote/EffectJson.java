@@ -32,7 +32,8 @@ final class EffectJson {
               new Messages.Tool(
                   tool.name(),
                   tool.action() == null ? -1 : workflow.numberOf(tool.action()),
-                  tool.input());
+                  tool.input(),
+                  tool.onlyAsks());
           case Effect.Save save ->
               new Messages.File(
                   save.path(), save.content(), save.content().isBinary(), save.inWorkspace());
@@ -48,7 +49,8 @@ final class EffectJson {
           tool.tool(),
           tool.action() < 0 ? null : registry.get(order.workflow()).actions().get(tool.action()),
           tool.input(),
-          false);
+          false,
+          tool.onlyAsks());
     }
     return switch (order.kind()) {
       case AGENT -> MAPPER.convertValue(order.effect(), Effect.Agent.class);

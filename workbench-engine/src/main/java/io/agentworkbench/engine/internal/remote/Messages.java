@@ -81,7 +81,7 @@ final class Messages {
       boolean check) {}
 
   /** An agent's call of a tool, whose action is numbered as a task's. */
-  record Tool(String tool, int action, JsonNode input) {}
+  record Tool(String tool, int action, JsonNode input, boolean onlyAsks) {}
 
   /** An artifact. Binary content travels apart, since JSON would turn it into text. */
   record File(String path, JsonNode content, boolean binary, boolean inWorkspace) {}
