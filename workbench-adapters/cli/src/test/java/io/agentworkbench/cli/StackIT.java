@@ -201,4 +201,28 @@ class StackIT {
     cli.run("stack", "push").exits(0);
     assertThat(project.remote("log --format=%s top")).isEqualTo("t1b\nx1\nh1\nl2\nl1\nStart");
   }
+
+  @Test
+  void neitherARebaseElsewhereNorAnEditInAMergeIsOverrun() throws Exception {
+    stackByHand();
+    project.sh(
+        ADD
+            + "git checkout -q main; add one b1; git worktree add -q ../beside high; cd ../beside; git rebase -q --exec false low 2> /dev/null || :");
+    assertThat(cli.run("stack", "restack", "top").err()).contains("middle of a rebase of high");
+    project.sh("git -C ../beside rebase --continue 2> /dev/null; git worktree remove ../beside");
+
+    project.sh(
+        ADD
+            + "git checkout -q low; git merge -q --no-commit main 2> /dev/null; add fitted merge; git checkout -q main; add two b2");
+    assertThat(cli.run("stack", "restack", "top").err()).contains("git merge main");
+    project.sh("git checkout -q low; git merge -q --no-edit main");
+    cli.run("stack", "restack").exits(0);
+    assertThat(project.sh("git show top:fitted top:two")).isEqualTo("merge\nb2");
+
+    project.sh(
+        ADD
+            + "git checkout -q high; add more h2; git checkout -q top; git merge -q --no-edit high; git checkout -q high; add most h3");
+    cli.run("stack", "restack").exits(0);
+    assertThat(history("top")).startsWith("t1 h3 h2");
+  }
 }

@@ -48,8 +48,35 @@ final class Rebaser implements AutoCloseable {
       }
       return files;
     }
-    move(branch, git.text("rev-parse", "HEAD"));
+    String rebased = git.text("rev-parse", "HEAD");
+    if (!git.text("rev-list", "--merges", branch.fork() + ".." + branch.commit()).isEmpty()) {
+      worktree.reset(onto);
+      requireWhole(git, branch, rebased);
+    }
+    move(branch, rebased);
     return List.of();
+  }
+
+  /**
+   * A rebase leaves merge commits out, and with them what was edited in one. So its result must be
+   * what the branch's whole change gives on HEAD.
+   */
+  private static void requireWhole(Git git, Stack.Entry branch, String rebased) throws IOException {
+    String whole =
+        git.text(
+            "commit-tree",
+            "--no-gpg-sign",
+            "-p",
+            branch.fork(),
+            "-m",
+            "whole",
+            branch.commit() + "^{tree}");
+    if (git.ask("cherry-pick", "--no-commit", whole).isEmpty()
+        || !git.text("write-tree").equals(git.text("rev-parse", rebased + "^{tree}"))) {
+      throw new IOException(
+          "%s and the branches above it stay as they were, since a rebase would drop what was edited in one of its merge commits. Run `git merge %s` on it, and restack again."
+              .formatted(branch.name(), branch.on()));
+    }
   }
 
   private void move(Stack.Entry branch, String commit) throws IOException {

@@ -145,6 +145,7 @@ public final class Stack {
             "git is in the middle of a rebase or a merge. Finish or abort that first.");
       }
     }
+    git.requireNoRebaseOf(names);
     Map<String, String> moved = new LinkedHashMap<>();
     Map<String, Entry> entries = new HashMap<>();
     Path home =

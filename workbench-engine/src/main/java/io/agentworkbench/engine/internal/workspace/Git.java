@@ -132,6 +132,26 @@ public final class Git {
         .filter(path -> !path.isBlank());
   }
 
+  /** A rebase detaches its working tree, and cannot be finished once its branch has been moved. */
+  public void requireNoRebaseOf(Collection<String> branches) throws IOException {
+    Path common = folder.resolve(text("rev-parse", "--git-common-dir"));
+    List<Path> trees = new ArrayList<>(Disk.list(common.resolve("worktrees")));
+    trees.add(common);
+    for (Path tree : trees) {
+      for (String state : List.of("rebase-merge/head-name", "rebase-apply/head-name")) {
+        Path file = tree.resolve(state);
+        String branch =
+            Files.isRegularFile(file)
+                ? Names.decode(Files.readAllBytes(file)).strip().replaceFirst("^refs/heads/", "")
+                : "";
+        if (branches.contains(branch)) {
+          throw new IOException(
+              "git is in the middle of a rebase of " + branch + ". Finish or abort that first.");
+        }
+      }
+    }
+  }
+
   /** The NUL-terminated fields of the output. */
   List<String> fields(String... arguments) throws IOException {
     byte[] bytes = run(out -> {}, Files::readAllBytes, arguments);
