@@ -20,6 +20,12 @@ import java.util.stream.Stream;
  * <p>Only Workbench implements this interface.
  */
 public interface ActionContext extends CallContext {
+  /**
+   * The folder in {@link #runFolder} for work that exists nowhere else. While it holds a file, the
+   * run is not pruned.
+   */
+  String SET_ASIDE = "set-aside";
+
   /** The step's workspace: the run's, or the worktree that the step is in. */
   Workspace workspace();
 
@@ -61,4 +67,11 @@ public interface ActionContext extends CallContext {
 
   /** The run so far. */
   RunResult<?> run();
+
+  /**
+   * Brings a private checkout that has nothing left to deliver up to date with the user's tree or,
+   * if the run has delivered a branch, with that. What comes in is a write, but no part of the
+   * run's change. Anywhere else it does nothing.
+   */
+  void catchUp();
 }

@@ -107,7 +107,7 @@ public final class ResumeOptions {
     }
     if (run.status() != RunStatus.COMPLETED) {
       throw new WorkbenchException(
-          "Run '%s' is %s, and only a completed run can be amended. If it waits for your review, reject that with your request."
+          "Run '%s' is %s, and only a completed run can be amended. If it waits for your review, reject that with your request; otherwise resume it with your request as a note."
               .formatted(run.runId(), PlainText.words(run.status())));
     }
     String step =

@@ -197,7 +197,8 @@ public interface WorkbenchClient extends AutoCloseable {
   /**
    * Deletes the runs that ended at least this long ago. It keeps those with an open question or a
    * breach that nobody has accepted, and those with the only copy of something: a change that is
-   * not delivered, a changed worktree, or an uncommitted file that is gone from the user's tree.
+   * not delivered or was set aside, what a person made in the checkout, a changed worktree, or an
+   * uncommitted file that is gone from the user's tree.
    *
    * @return their ids
    */

@@ -1,6 +1,7 @@
 package io.agentworkbench.engine.internal.local;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.ActionContext;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.interpreter.Offer;
@@ -22,6 +23,9 @@ import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.workspace.Delivery;
 import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,6 +38,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -267,12 +272,25 @@ public final class Archive {
     return old;
   }
 
+  private static boolean holdsWork(PrivateCheckout checkout) {
+    return checkout.undelivered() || !checkout.madeByHand().isEmpty();
+  }
+
+  private static boolean holdsFile(Path folder) {
+    try (Stream<Path> entries = Files.exists(folder) ? Files.walk(folder) : Stream.empty()) {
+      return entries.anyMatch(entry -> !Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS));
+    } catch (IOException | UncheckedIOException e) {
+      throw new WorkbenchException(folder + " cannot be read: " + e, e);
+    }
+  }
+
   private boolean holdsOnlyCopy(String id) {
     Path folder = engine.store().folder(id);
     try {
       Ledger run = ledger(id);
       return !GitWorkspace.changedWorktrees(folder).isEmpty()
-          || (run.isolated() && engine.places(run).checkout().undelivered())
+          || holdsFile(folder.resolve(ActionContext.SET_ASIDE))
+          || (run.isolated() && holdsWork(engine.places(run).checkout()))
           || GitWorkspace.reopen(folder)
               .filter(workspace -> !workspace.onlyCopies().isEmpty())
               .isPresent();

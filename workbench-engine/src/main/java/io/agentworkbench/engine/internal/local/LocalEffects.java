@@ -80,6 +80,9 @@ final class LocalEffects implements Effects, Scene {
 
   @Override
   public void record(Event event) {
+    if (event instanceof Event.RunStopped) {
+      places.pause();
+    }
     log.record(event);
   }
 

@@ -429,6 +429,13 @@ public final class Delivery implements AgentContext, ActionContext {
   }
 
   @Override
+  public void catchUp() {
+    if (call.worktree().isEmpty() && scene.places().isolation(List.of()).isPresent()) {
+      scene.places().checkout().follow(runId());
+    }
+  }
+
+  @Override
   public Workspace workspace() {
     return scene.places().workspace(call.worktree());
   }

@@ -298,6 +298,15 @@ public final class Performer {
       }
       if (places.removeCheckoutIfDelivered()) {
         delivery.scene.record(new Event.CheckoutChanged(Optional.empty()));
+      } else {
+        List<String> own = places.checkout().madeByHand();
+        if (!own.isEmpty()) {
+          delivery.scene.record(
+              new Event.MessagePosted(
+                  "",
+                  "The checkout stays, since no delivery takes what you made there: %s. Copy what you want, and then delete the run."
+                      .formatted(Texts.list(own))));
+        }
       }
       return Performed.value("");
     }

@@ -52,6 +52,7 @@ public final class Workplaces {
   private volatile @Nullable GitWorkspace main;
   private volatile @Nullable Path scratch;
   private volatile boolean copied;
+  private volatile boolean entered;
 
   public Workplaces(
       String runId,
@@ -86,9 +87,26 @@ public final class Workplaces {
 
   /** A worker is not told when its run rests, and so could not fill an overlay. */
   GitWorkspace openCheckout(boolean sandboxed) {
+    if (mode == Mode.ISOLATED) {
+      checkout().goOn(!entered);
+      entered = true;
+    }
     GitWorkspace opened = checkout().open(runId, sandboxed && mode == Mode.ISOLATED);
     main = opened;
     return opened;
+  }
+
+  /**
+   * Comes before anyone hears that the run waits or has stopped, and must not keep it from that.
+   */
+  public void pause() {
+    try {
+      if (entered) {
+        checkout().pause();
+      }
+    } catch (WorkbenchException e) {
+      LOG.debug("This pause will be taken for a crash", e);
+    }
   }
 
   boolean removeCheckoutIfDelivered() {

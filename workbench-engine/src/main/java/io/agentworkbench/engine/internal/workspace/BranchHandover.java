@@ -172,6 +172,18 @@ public final class BranchHandover {
     return offer;
   }
 
+  /** Brings a checkout that has delivered all to where the run's branch is now. */
+  void takeInBranch() throws IOException {
+    BranchNote branch = BranchNote.read(run);
+    CheckoutNote note = CheckoutNote.read(run);
+    if (!branch.branches.isEmpty()) {
+      follow(branch);
+      if (!note.shared.equals(branch.tree)) {
+        takeIn(note, branch.tree);
+      }
+    }
+  }
+
   /** A later change goes on top of what the user has made of the branch. */
   private void follow(BranchNote branch) throws IOException {
     if (branch.branches.isEmpty()) {
@@ -183,7 +195,7 @@ public final class BranchHandover {
             .orElseThrow(
                 () ->
                     new IOException(
-                        "the run's branch is gone. Bring it back with `git branch %s %s`, and resume."
+                        "the run's branch is gone. Bring it back with `git branch %s %s`, and resume. If it has been merged, start a new run instead."
                             .formatted(top.name(), top.commit())));
     if (!tip.equals(branch.commit)) {
       branch.tree = trees.later(branch.tree, branch.commit, tip);
@@ -262,6 +274,7 @@ public final class BranchHandover {
     boolean adding = !branch.branches.isEmpty();
     if (adding) {
       String name = branch.branches.getLast().name();
+      git.requireNoRebaseOf(List.of(name));
       Optional<String> tree = git.treeOn(name);
       if (tree.isPresent()) {
         throw new IOException(

@@ -173,6 +173,16 @@ public final class GitWorkspace implements Workspace {
         });
   }
 
+  /** The ignored files and folders, as they are now. */
+  List<String> ignored() throws IOException {
+    return Disk.locked(
+        lock,
+        () -> {
+          tracker.scan();
+          return tracker.ignored();
+        });
+  }
+
   private boolean isUsers() {
     return origin.project().isEmpty() && !origin.folder().startsWith(run.worktrees());
   }

@@ -95,6 +95,12 @@ final class Handover {
         || !openConflicts(note).isEmpty()) {
       return;
     }
+    takeInTree(runId);
+  }
+
+  /** Merges the user's tree into the checkout, if that has moved. */
+  void takeInTree(String runId) throws IOException {
+    CheckoutNote note = CheckoutNote.read(run);
     String tree;
     TreeLock lock = TreeLock.forDelivery(project, runId);
     try (lock) {

@@ -48,7 +48,7 @@ final class IgnoredFiles {
     Map<String, Stat> files = files();
     long room = MOST_BYTES;
     List<Path> made = new ArrayList<>();
-    for (Map.Entry<String, Stat> file : list(ignored)) {
+    for (Map.Entry<String, Stat> file : list(origin, top, ignored)) {
       Path copy = Names.resolve(copies, file.getKey());
       room -= file.getValue().size();
       if (first || file.getValue().changed() >= since) {
@@ -69,7 +69,8 @@ final class IgnoredFiles {
   }
 
   /** The files in and below these paths, the smallest first. */
-  private List<Map.Entry<String, Stat>> list(Collection<String> ignored) throws IOException {
+  static List<Map.Entry<String, Stat>> list(Origin origin, Path top, Collection<String> ignored)
+      throws IOException {
     Outputs outputs = new Outputs(origin.rootPrefix(), origin.outputPaths());
     List<Map.Entry<String, Stat>> found = new ArrayList<>();
     Deque<String> open = new ArrayDeque<>();

@@ -202,11 +202,7 @@ public final class PrivateCheckout {
 
   /** Does such work alone. Trouble is a message that begins "Could not {@code what}". */
   public <T> T withBranches(String what, BranchWork<T> work) {
-    return exclusively(
-        what,
-        () ->
-            work.on(
-                new BranchHandover(opened().origin, run, opened().workspace, opened().handover)));
+    return exclusively(what, () -> work.on(branches()));
   }
 
   /** For a run that has stopped on a merged result, whose cause the user may have mended since. */
@@ -217,6 +213,27 @@ public final class PrivateCheckout {
           opened().handover.catchUp(runId);
           return root;
         });
+  }
+
+  /** Takes in what the user has made of a delivered change, unless more waits to be delivered. */
+  public void follow(String runId) {
+    exclusively(
+        "bring the checkout up to date",
+        () -> {
+          if (undelivered()) {
+            return root;
+          }
+          if (isForBranch()) {
+            branches().takeInBranch();
+          } else {
+            opened().handover.takeInTree(runId);
+          }
+          return root;
+        });
+  }
+
+  private BranchHandover branches() throws IOException {
+    return new BranchHandover(opened().origin, run, opened().workspace, opened().handover);
   }
 
   private void deliverIgnored(List<String> artifacts) throws IOException {
@@ -265,6 +282,58 @@ public final class PrivateCheckout {
         });
   }
 
+  /**
+   * Says that the run has stopped working in it, so that what is written from now on is a person's.
+   */
+  public void pause() {
+    exclusively(
+        "note that the run pauses",
+        () -> {
+          if (present()) {
+            handwork().pause();
+          }
+          return root;
+        });
+  }
+
+  /**
+   * Ends such a pause.
+   *
+   * @param mayHaveCrashed whether there may have been one that nobody announced
+   */
+  public void goOn(boolean mayHaveCrashed) {
+    exclusively(
+        "look at the checkout",
+        () -> {
+          if (present() && (mayHaveCrashed || handwork().paused())) {
+            handwork().gather(opened().workspace.ignored());
+            handwork().goOn();
+          }
+          return root;
+        });
+  }
+
+  /**
+   * The ignored files, commits and stashes that a person has made in it, and that nothing else has.
+   */
+  public List<String> madeByHand() {
+    return exclusively(
+        "look at the checkout",
+        () -> {
+          if (!present()) {
+            return List.<String>of();
+          }
+          if (handwork().paused()) {
+            handwork().gather(opened().workspace.ignored());
+          }
+          return handwork().onlyHere();
+        });
+  }
+
+  private Handwork handwork() throws IOException {
+    return new Handwork(opened().origin, run);
+  }
+
   /** Removes the folder unless it holds work, and gives whether it did. */
   public boolean removeIfDelivered() {
     return exclusively(
@@ -274,6 +343,9 @@ public final class PrivateCheckout {
             return false;
           }
           publishDocuments();
+          if (!madeByHand().isEmpty()) {
+            return false;
+          }
           CheckoutNote note = CheckoutNote.read(run);
           note.last = note.shared;
           discard(note);
@@ -290,6 +362,7 @@ public final class PrivateCheckout {
       run.store().large().takeFromCheckout();
     }
     Disk.delete(run.checkout());
+    Disk.delete(run.handwork());
     Disk.delete(run.caches());
     Disk.delete(run.updates());
     Disk.delete(run.documents());

@@ -84,4 +84,9 @@ record RunFolder(Path path, ObjectStore store) {
   Path own(Path folder) {
     return path.resolve("workspace/own").resolve(Disk.hash(Names.encode(Names.of(folder))));
   }
+
+  /** Holds what is known of the checkout's {@link Handwork}. */
+  Path handwork() {
+    return path.resolve("workspace/handwork");
+  }
 }

@@ -12,6 +12,7 @@ import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -208,5 +209,39 @@ class PrivateCheckoutIT extends IsolatedRuns {
 
     assertThat(repo.sh("cat a made; test ! -e n")).isEqualTo("b\nmade\n");
     assertThat(fake.requests()).hasSize(1);
+  }
+
+  @Test
+  void whatTheOwnerMakesInItAndNoDeliveryTakesKeepsIt() throws Exception {
+    works("echo b > a; mkdir data; echo x > data/agents", ":");
+    Workflow<String, String> workflow =
+        flow(
+            f -> {
+              f.command("later", "true");
+              f.approval("go");
+            });
+    RunResult<String> result = is(RunStatus.WAITING, workbench.run(workflow, "", ISOLATED));
+    Path checkout = result.checkout().orElseThrow();
+    sh(
+        checkout,
+        """
+        echo mine > data/mine; echo MORE=1 >> .env; mkdir node_modules; echo x > node_modules/x
+        git checkout -qb idea; echo idea > idea; git add idea; git commit -qm idea; git checkout -q main
+        echo shelved > shelved; git stash -qu -- shelved""");
+    workbench.answer("run", result.questions().getFirst().id(), Reply.approve("me"));
+
+    result = is(RunStatus.COMPLETED, workbench.resume(workflow, "run").await());
+
+    assertThat(repo.sh("cat a")).isEqualTo("b\n");
+    assertThat(result.messages().toString())
+        .containsPattern("made there: .env, commit \\w+, data/mine, stash \\w+\\. ");
+    assertThat(workbench.prune(Duration.ZERO)).isEmpty();
+
+    repo.sh(
+        "mkdir data; cd '%s'; cp .env \"$OLDPWD\"; cp data/mine \"$OLDPWD/data\"; git stash clear"
+            .formatted(checkout));
+    assertThat(workbench.prune(Duration.ZERO)).isEmpty();
+    repo.sh("git fetch -q '%s' idea:idea".formatted(checkout));
+    assertThat(workbench.prune(Duration.ZERO)).containsExactly("run");
   }
 }

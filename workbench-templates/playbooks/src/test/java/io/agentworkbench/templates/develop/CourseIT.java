@@ -138,6 +138,22 @@ class CourseIT extends SceneTest {
   }
 
   @Test
+  void anAmendmentStartsFromWhatTheUserHasMadeOfTheChange() throws Exception {
+    scene.run(GREET, RunOptions.defaults());
+    scene.write("src/app.txt", "hello, you\n");
+    scene.sh("git -c user.name=T -c user.email=t@example.com commit -qm Greet src");
+    scene.does(
+        "implement",
+        it -> it.write("src/app.txt", it.read("src/app.txt").replace("hello", "HELLO")));
+
+    scene.amend("Shout it");
+
+    assertThat(scene.is(Verdict.PASS).read("src/app.txt")).isEqualTo("HELLO, you\n");
+    assertThat(scene.steps())
+        .containsExactly("intake", "plan", "implement", "review", "implement", "review");
+  }
+
+  @Test
   void anAmendmentThatIsNotCarriedOutDeliversNothingAndTakesNoOther() {
     eachImplementationDiffers();
     scene

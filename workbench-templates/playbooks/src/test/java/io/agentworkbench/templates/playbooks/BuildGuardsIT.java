@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.engine.ResumeOptions;
+import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.templates.blocks.RedBaseline;
 import io.agentworkbench.testing.FakeClock;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -60,6 +62,11 @@ class BuildGuardsIT extends BuildFixture {
     assertThat(site.read("src/3.txt")).isEqualTo("new\n");
     String kept = run.output().tasks().get(1).detail().replaceFirst(".* were moved to ", "");
     assertThat(Path.of(kept, "src/2.txt")).hasContent("broken");
+    try (Workbench workbench = site.workbench()) {
+      assertThat(workbench.prune(Duration.ZERO)).isEmpty();
+      Files.delete(Path.of(kept, "src/2.txt"));
+      assertThat(workbench.prune(Duration.ZERO)).as("task 3's came back").hasSize(1);
+    }
   }
 
   @Test

@@ -20,9 +20,18 @@ final class Amendments {
 
   /** The task with work due, if there is a further amendment. */
   static Ref<Task> next(Flow flow, Ref<Task> task) {
-    return task.zip(
-        flow.task("amendment", LOOK, task.map(it -> it.acceptance().amendments())).repeatable(),
-        (it, request) -> request.isEmpty() ? it : amended(it, request));
+    Ref<String> wanted =
+        flow.task("amendment", LOOK, task.map(it -> it.acceptance().amendments())).repeatable();
+    // The request is about what the user has in front of them, which they may have edited since.
+    flow.runIf(
+        "amended",
+        wanted.map(request -> !request.isEmpty()),
+        amended ->
+            amended
+                .task("catch-up", wanted, (request, context) -> context.catchUp())
+                .repeatable()
+                .mayWrite("**"));
+    return task.zip(wanted, (it, request) -> request.isEmpty() ? it : amended(it, request));
   }
 
   /** The approval of the delivered change goes on confirming the decisions that it covered. */

@@ -1,5 +1,7 @@
 package io.agentworkbench.templates.playbooks.internal.build;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
@@ -81,7 +83,7 @@ public record RemovedChanges(Job job, String base, String tree, List<String> pat
         Path folder =
             context
                 .runFolder()
-                .resolve("set-aside")
+                .resolve(ActionContext.SET_ASIDE)
                 .resolve(Digests.of(job.key() + " " + all.tree()));
         workspace.copyFiles(all.tree(), paths, Files.createDirectories(folder));
         kept.add(new RemovedChanges(job, base, all.tree(), paths, folder.toString()));
@@ -104,6 +106,10 @@ public record RemovedChanges(Job job, String base, String tree, List<String> pat
     if (Checkpoint.latest(order.build(), context).tree().equals(changes.base)) {
       undo(new Jobs(order.build(), List.of(changes.job)), context);
       changes.replaceFrom(changes.tree, context.workspace());
+      // It is no longer the only copy, and would keep the run from being pruned.
+      if (Files.exists(Path.of(changes.folder))) {
+        MoreFiles.deleteRecursively(Path.of(changes.folder), RecursiveDeleteOption.ALLOW_INSECURE);
+      }
     }
   }
 
