@@ -225,4 +225,22 @@ class StackIT {
     cli.run("stack", "restack").exits(0);
     assertThat(history("top")).startsWith("t1 h3 h2");
   }
+
+  @Test
+  void fromTheBaseWhatIsLeftOfAStackIsStillFoundAfterEachMerge() throws Exception {
+    stackByHand();
+    project.sh("git checkout -q main; git config branch.low.workbenchBase main");
+    cli.run("stack", "push").exits(0);
+
+    for (String merged : List.of("low", "high")) {
+      project.elsewhere(
+          "git fetch -q; git merge -q --squash origin/%s; git commit -qm %<s; git push -q origin main"
+              .formatted(merged));
+      cli.run("stack", "restack").exits(0);
+      assertThat(cli.run("stack", "push").exits(0).out()).startsWith("Pushed ");
+    }
+
+    assertThat(project.remote("log --format=%s top")).isEqualTo("t1\nhigh\nlow\nStart");
+    assertThat(project.remote("branch")).doesNotContain("draft");
+  }
 }

@@ -23,7 +23,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Local branches that each sit on the one before, whoever made them. It keeps nothing but refs. */
+/** Local branches that each sit on the one before, whoever made them. */
 public final class Stack {
   /** How a branch stands to the one below it. */
   public enum State {
@@ -159,6 +159,10 @@ public final class Stack {
             return new Restacked(moved, Optional.of(new Conflict(entry, files)));
           }
           moved.put(name, entry.commit);
+          if (entry.on.equals(baseName) && lineage.seat(name).parent().isPresent()) {
+            // With all below it merged, its commits may no longer show that it is of a stack.
+            noteBase(folder, List.of(name), base);
+          }
           tips.put(name, git.text("rev-parse", "refs/heads/" + name));
           entry = new Entry(name, tip(name), entry.on, tip(entry.on), State.IN_ORDER, false);
         }
@@ -265,13 +269,20 @@ public final class Stack {
     return requireNonNull(tips.get(name));
   }
 
+  /** The stack to work on. Merged branches that a restack has left behind need no work. */
   private List<String> only() throws IOException {
-    if (stacks.size() > 1) {
+    List<List<String>> open = stacks;
+    if (open.size() > 1) {
+      List<String> merged =
+          entries().stream().filter(it -> it.state == State.MERGED).map(Entry::name).toList();
+      open = stacks.stream().filter(stack -> !merged.containsAll(stack)).toList();
+    }
+    if (open.size() > 1) {
       throw new IOException(
           "there are several stacks on %s. Name a branch of one: %s."
-              .formatted(base, Texts.list(Lists.transform(stacks, List::getFirst))));
+              .formatted(base, Texts.list(Lists.transform(open, List::getFirst))));
     }
-    return stacks.isEmpty() ? List.of() : stacks.getFirst();
+    return open.isEmpty() ? List.of() : open.getFirst();
   }
 
   private List<List<String>> choose(String from, boolean named) throws IOException {
