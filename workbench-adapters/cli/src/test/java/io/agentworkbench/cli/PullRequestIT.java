@@ -309,4 +309,27 @@ class PullRequestIT {
         .isEqualTo("app.txt");
     assertThat(cli.agents().requests()).as("edit, work and review").hasSize(3);
   }
+
+  @Test
+  void aRiskThatOnlyThePlanSawIsInThePullRequest() throws Exception {
+    RemoteProject project = new RemoteProject(temp, "github.localhost");
+    CliFixture cli = project.cli;
+    ObjectNode plan = (ObjectNode) Shape.toJson(UsualAnswers.plan("Edit it."));
+    plan.putArray("risks").add("Old clients break");
+    cli.agents().onStep("intake").answer(UsualAnswers.intake(2, 20));
+    cli.agents().onStep("plan").answer(plan);
+    cli.agents().onStep("implement").writing("app.txt", "hi\n").answer(UsualAnswers.handoff("Hi."));
+    cli.agents().onStep("review").answer(UsualAnswers.review(List.of("app.txt")));
+    try (StandInForge forge = new StandInForge()) {
+      project.sh("git config workbench.forge " + forge.program(cli, "gh"));
+
+      cli.run(
+              "run develop --allow-same-family --goal Greet --check true --runtime fake --deliver pr"
+                  .split(" "))
+          .exits(0);
+
+      assertThat(forge.pullRequests.getFirst().path("body").asText())
+          .contains("## Open risks\n\n- Old clients break");
+    }
+  }
 }

@@ -108,6 +108,10 @@ public final class Development
             .filter(point -> !point.mended() && !point.ruled(Ruling.Result.DISMISSED))
             .map(point -> point.finding().headline());
     Stream<String> limits = task.work().handoff().stream().flatMap(it -> it.limits().stream());
+    Stream<String> untested =
+        task.results().testReport().stream()
+            .flatMap(report -> report.answer().notTested().stream())
+            .map(what -> "Not tested: " + what);
     Stream<String> red =
         task.results().evidence().stream()
             .flatMap(it -> it.tests().stillRed().stream())
@@ -115,7 +119,7 @@ public final class Development
     return new ChangeDescription(
         task.acceptance().amendments() == 0 ? "" : task.contract().changesWanted().getLast(),
         task.summary(),
-        Stream.of(findings, limits, red, task.contract().brief().risks().stream())
+        Stream.of(findings, limits, red, untested, task.contract().risks().stream())
             .flatMap(risks -> risks)
             .toList(),
         List.of());

@@ -6,6 +6,7 @@ import io.agentworkbench.Reply;
 import io.agentworkbench.Stage;
 import io.agentworkbench.templates.develop.answers.Explanation;
 import io.agentworkbench.templates.develop.internal.documents.ReviewPackage;
+import io.agentworkbench.templates.develop.internal.policy.Outcomes;
 import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Exchange;
@@ -54,7 +55,7 @@ record PlanReview(Team team, Documents documents) implements Stage<Contract, Con
   private Ref<Talk> ask(Flow flow, Ref<Contract> contract, Ref<Talk> before) {
     Ref<Optional<String>> answers = before.map(it -> ReviewPackage.answers(it.explanations()));
     Ref<Reply> reply =
-        flow.approval("plan-review")
+        flow.approval(Outcomes.PLAN_REVIEW)
             .mayRefuse()
             .question("Approve the plan and its criteria, ask for changes, or ask a question.")
             .showing("plan", contract.map(ReviewPackage::plan))

@@ -50,6 +50,9 @@ final class OverviewView {
         .put("stops", stops(run))
         .put("questions", run.questions())
         .put("passed", verdict(task, run) == Verdict.PASS)
+        .put("notes", run.notes())
+        .put("branches", run.branches())
+        .put("planReplies", planReplies(run))
         .put("modified", TaskView.few(baseline.modified()))
         .put("untracked", TaskView.few(baseline.untracked()))
         .put(
@@ -209,14 +212,26 @@ final class OverviewView {
                   (replied.lapsed() && reply.kind() != Reply.Kind.CHANGES_WANTED)
                       || (reply.approved()
                           && (!replied.equals(replies.getLast()) || task.acceptance().voided()));
-              return new View()
-                  .put("by", reply.by())
-                  .put("kind", reply.kind().name().toLowerCase(Locale.ROOT).replace('_', ' '))
-                  .put("comment", reply.text())
-                  .put("time", replied.time().truncatedTo(ChronoUnit.SECONDS))
+              return reply(replied)
                   .put("tree", replied.question().tree())
                   .put("lapsed", superseded);
             })
         .toList();
+  }
+
+  private static List<View> planReplies(RunResult<?> run) {
+    return run.replies().stream()
+        .filter(replied -> StepPaths.matches(replied.question().step(), Outcomes.PLAN_REVIEW))
+        .map(OverviewView::reply)
+        .toList();
+  }
+
+  private static View reply(RunResult.Replied replied) {
+    Reply reply = replied.reply();
+    return new View()
+        .put("by", reply.by())
+        .put("kind", reply.kind().name().toLowerCase(Locale.ROOT).replace('_', ' '))
+        .put("comment", reply.text())
+        .put("time", replied.time().truncatedTo(ChronoUnit.SECONDS));
   }
 }

@@ -5,6 +5,9 @@ public final class Outcomes {
   /** The approval that a run may wait at. */
   public static final String DEVELOPER_REVIEW = "developer-review";
 
+  /** The approval before any work, if the user has asked for it. */
+  public static final String PLAN_REVIEW = "plan-review";
+
   /** The last gate. */
   public static final String ACCEPTANCE = "acceptance";
 
