@@ -8,6 +8,7 @@ import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.run.ConflictException;
+import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import picocli.CommandLine.Command;
@@ -40,7 +41,9 @@ public final class SteerCommand implements Subcommand {
           switch (run.status()) {
             case RUNNING -> "Agents at work get it now, and later ones in their prompts.";
             case SUSPENDED -> "The next agent gets it. To go on: " + setup.command("resume", runId);
-            case WAITING -> "The run waits, and any agent that works after that gets it.";
+            case WAITING ->
+                "The run waits, and any agent that works after that gets it."
+                    + toRevise(run, setup);
             default -> "The run has just stopped as " + run.status() + ".";
           };
       setup.print(RunJson.of(run).put("note", number), "Note " + number + " is recorded. " + next);
@@ -60,5 +63,13 @@ public final class SteerCommand implements Subcommand {
         + (amendable
             ? "\nOr, to keep its finished work: " + setup.command("amend", runId, "TEXT")
             : "");
+  }
+
+  /** An approval is often the last step, and then the note would reach nobody. */
+  private String toRevise(RunResult<?> run, Setup setup) {
+    return run.questions().stream().anyMatch(Question::approval)
+        ? "\nIt changes nothing in what you are asked to approve. To ask for changes there: "
+            + setup.command("reject", runId, "--reason", "TEXT")
+        : "";
   }
 }

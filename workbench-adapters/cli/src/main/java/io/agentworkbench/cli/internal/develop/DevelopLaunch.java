@@ -15,6 +15,7 @@ import io.agentworkbench.cli.internal.markdown.SearchPaths;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.templates.develop.Develop;
 import io.agentworkbench.templates.develop.DevelopRequest;
 import io.agentworkbench.templates.develop.DevelopResult;
@@ -129,6 +130,18 @@ class DevelopLaunch implements Launchable {
     }
     overview(run).ifPresent(path -> lines.add("Overview: " + path));
     return Optional.of(String.join("\n", lines));
+  }
+
+  /** An amendment has a note followed without repeating finished work. */
+  @Override
+  public List<RunText.Advice> next(RunResult<?> run, Setup setup) {
+    return run.status() == RunStatus.COMPLETED
+            && run.notes().stream().anyMatch(note -> note.seenBy().isEmpty())
+        ? List.of(
+            new RunText.Advice(
+                "To have it followed, and keep the finished work",
+                setup.command("amend", run.runId(), "TEXT")))
+        : Launchable.super.next(run, setup);
   }
 
   @Override

@@ -58,6 +58,8 @@ public final class EventLines {
   private final Map<String, Begun> calls = new HashMap<>();
 
   private Function<String, Optional<String>> names = Optional::of;
+  private Optional<String> heldPhase = Optional.empty();
+  private boolean resumed;
   private boolean dryRun;
 
   void nameSteps(Function<String, Optional<String>> given) {
@@ -65,6 +67,22 @@ public final class EventLines {
   }
 
   public List<Line> of(RunEvent entry) {
+    resumed |= entry.event() instanceof Event.RunResumed;
+    List<Line> lines = tell(entry);
+    if (heldPhase.isEmpty() || lines.stream().allMatch(line -> line.tone == Tone.DETAIL)) {
+      return lines;
+    }
+    List<Line> headed = new ArrayList<>(heading(heldPhase));
+    headed.addAll(lines);
+    heldPhase = Optional.empty();
+    return headed;
+  }
+
+  private List<Line> heading(Optional<String> phase) {
+    return phase.filter(phases::add).map(it -> line(Tone.HEADING, it)).orElse(List.of());
+  }
+
+  private List<Line> tell(RunEvent entry) {
     dryRun |= entry.event() instanceof Event.RunStarted start && start.dryRun();
     return switch (entry.event()) {
       case Event.RunStarted run ->
@@ -160,10 +178,12 @@ public final class EventLines {
       races.add(step.step());
     }
     step.label().ifPresent(label -> labels.put(step.step(), label));
-    return step.phase()
-        .filter(phases::add)
-        .map(phase -> line(Tone.HEADING, phase))
-        .orElse(List.of());
+    if (!resumed) {
+      return heading(step.phase());
+    }
+    // A resume walks through finished phases, which get no heading unless there is news in them.
+    heldPhase = step.phase();
+    return List.of();
   }
 
   private List<Line> started(Event.CallStarted call, Instant time) {

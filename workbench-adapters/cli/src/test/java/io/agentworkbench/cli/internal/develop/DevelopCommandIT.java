@@ -110,8 +110,10 @@ class DevelopCommandIT extends SampleProject {
     assertThat(cli.run("amend", "r", "More").exits(2).err()).contains("only a completed run");
     cli.run("approve", "r").exits(0);
     cli.run("resume", "r").exits(4);
+    assertThat(cli.run("steer", "r", "Too late").exits(0).out()).contains("reject r --reason");
     cli.run("approve", "r").exits(0);
-    String branch = cli.run("resume", "r", "--json").exits(0).json().path("branch").asText();
+    assertThat(cli.run("resume", "r").exits(5).err()).contains("amend r TEXT");
+    String branch = cli.run("show", "r", "--json").exits(0).json().path("branch").asText();
 
     Path beside = cli.dir().resolveSibling("beside");
     Files.writeString(beside.resolve("new/shipping.sh"), "# Amended.\n", StandardOpenOption.APPEND);
@@ -123,12 +125,21 @@ class DevelopCommandIT extends SampleProject {
       entries.add(((ObjectNode) entries.get(0)).deepCopy().put("id", "AC" + (entries.size() + 1)));
       Files.writeString(file, answer.toString());
     }
-    assertThat(cli.run("amend", "r", "Add a comment").exits(4).err()).doesNotContain("run again");
+    assertThat(cli.run("amend", "r", "Add a comment").exits(4).err())
+        .doesNotContain("run again", "== Understand")
+        .containsSubsequence("== Build", "implement: done", "== Verify", "== Accept", "gate: open");
     cli.run("approve", "r").exits(0);
     JsonNode amended = cli.run("resume", "r", "--json").exits(0).json();
 
     assertThat(amended.path("branch").asText()).isEqualTo(branch);
     assertThat(amended.at("/spend/calls").asInt()).isEqualTo(6);
+    assertThat(Path.of(amended.path("overview").asText()))
+        .content()
+        .contains(
+            "Note 1 from tester: Too late",
+            "- Plan review, ",
+            git("rev-parse", branch).strip() + "` on the branch `" + branch)
+        .doesNotContain("Nothing was committed");
     assertThat(git("rev-list", "--count", "HEAD.." + branch)).isEqualTo("2\n");
     assertThat(git("show", branch + ":shipping.sh")).endsWith("# Amended.\n");
     assertThat(
