@@ -123,6 +123,11 @@ class DevelopLaunch implements Launchable {
                     lines.add(
                         "If the cause lies outside the repository, mend it and measure again: "
                             + setup.command("resume", run.runId(), "--from", step)));
+        if (failure.detail().contains(" exited with ")) {
+          lines.add(
+              "If the check itself is wrong: "
+                  + setup.command("resume", run.runId(), "--check", "COMMAND"));
+        }
       } else if (failure.kind() == Failure.Kind.FAMILY) {
         lines.add(
             "Route the role 'reviewer' to another model family in .agents/workbench.yaml, or resume with --allow-same-family.");

@@ -68,7 +68,9 @@ class DevelopCommandIT extends SampleProject {
             .exits(3)
             .out();
     String step = "request#1/version#1/red/recheck";
-    assertThat(blocked).containsPattern("resume r --from '?" + step);
+    assertThat(blocked)
+        .containsPattern("resume r --from '?" + step)
+        .contains("resume r --check COMMAND");
 
     cli.write("../beside/service-is-up", "");
 
