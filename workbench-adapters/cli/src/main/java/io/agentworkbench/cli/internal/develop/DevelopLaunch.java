@@ -50,6 +50,7 @@ class DevelopLaunch implements Launchable {
           "recheck",
           "unheard",
           "amendment",
+          "catch-up",
           "as-written",
           "as-it-is");
 
