@@ -181,7 +181,11 @@ class CourseIT extends SceneTest {
     scene.resume();
     assertThat(scene.is(Verdict.NEEDS_DEVELOPER_REVIEW).steps()).isEqualTo(paid);
     assertThat(scene.document("review.md")).contains("It greets nobody", "fixed");
-    assertThat(scene.document("overview.md")).contains("Fix rounds: 2.", "hello 2");
+    assertThat(scene.document("overview.md"))
+        .contains(
+            "Fix rounds: 2.",
+            "hello 2",
+            "`! grep -q hello src/app.txt` was red when it was replaced");
 
     // An approval that is given under the old check does not carry the change past a new one.
     scene.answer(Reply.approve("dana"));

@@ -5,9 +5,11 @@ import io.agentworkbench.ActionContext;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
+import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
 import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Lists;
+import io.agentworkbench.templates.develop.internal.state.Results;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import java.util.List;
 import java.util.stream.Stream;
@@ -46,7 +48,20 @@ record ChecksInForce(Settings settings) {
                     || it.results().evidence().isEmpty()
                     || !Needs.checks(now)
                 ? it.with(now)
-                : it.with(now).with(it.work().withFixRounds(0)).toBeMeasuredAgain());
+                : it.with(now)
+                    .with(it.work().withFixRounds(0))
+                    .with(dropping(it.results(), now.yardsticks().checks()))
+                    .toBeMeasuredAgain());
+  }
+
+  private static Results dropping(Results results, List<String> inForce) {
+    return results.withDroppedChecks(
+        Stream.concat(
+                results.droppedChecks().stream(),
+                results.failedChecks().stream().map(CheckRun.Result::command))
+            .filter(command -> !inForce.contains(command))
+            .distinct()
+            .toList());
   }
 
   /**

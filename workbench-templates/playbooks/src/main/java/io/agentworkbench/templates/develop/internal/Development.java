@@ -113,9 +113,11 @@ public final class Development
             .flatMap(report -> report.answer().notTested().stream())
             .map(what -> "Not tested: " + what);
     Stream<String> red =
-        task.results().evidence().stream()
-            .flatMap(it -> it.tests().stillRed().stream())
-            .map(name -> "Failed before, and still does: " + name);
+        Stream.concat(
+            task.results().evidence().stream()
+                .flatMap(it -> it.tests().stillRed().stream())
+                .map(name -> "Failed before, and still does: " + name),
+            task.results().droppedRisks());
     return new ChangeDescription(
         task.acceptance().amendments() == 0 ? "" : task.contract().changesWanted().getLast(),
         task.summary(),

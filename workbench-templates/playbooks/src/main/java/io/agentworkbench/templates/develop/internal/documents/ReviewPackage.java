@@ -96,6 +96,7 @@ public final class ReviewPackage {
             task.results().testReport().stream()
                 .flatMap(report -> report.answer().notTested().stream())
                 .map(what -> "Not tested: " + what),
+            task.results().droppedRisks(),
             task.contract().risks().stream(),
             task.contract().scope().withheld().stream()
                 .map(path -> "The task was not allowed to change " + path + "."))

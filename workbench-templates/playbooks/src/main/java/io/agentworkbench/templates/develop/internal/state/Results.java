@@ -11,6 +11,7 @@ import io.agentworkbench.workspace.FileChange;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.immutables.value.Value;
 
 /** What the engine measured, and what those who examined the work made of it. */
@@ -27,6 +28,17 @@ public interface Results extends WithResults {
 
   /** What the host's own rules make of that evidence, by title. */
   Map<String, Judgement> furtherRules();
+
+  /** The checks that were red when the user put others in their place. */
+  List<String> droppedChecks();
+
+  /** A pass under the other checks says nothing of those. */
+  default Stream<String> droppedRisks() {
+    return droppedChecks().stream()
+        .map(
+            command ->
+                "The check `" + command + "` was red when it was replaced, and has not run since.");
+  }
 
   List<Capture> captures();
 
