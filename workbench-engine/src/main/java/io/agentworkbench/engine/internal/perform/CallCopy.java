@@ -24,7 +24,12 @@ record CallCopy(TreeCopy tree, Delivery delivery) implements CleanCopy {
 
   @Override
   public CommandResult check(List<String> arguments) throws IOException, InterruptedException {
-    return delivery.checkIn(tree, arguments);
+    delivery.copies.enter(tree);
+    try {
+      return delivery.check(arguments);
+    } finally {
+      delivery.copies.enter(null);
+    }
   }
 
   @Override
@@ -49,6 +54,6 @@ record CallCopy(TreeCopy tree, Delivery delivery) implements CleanCopy {
 
   @Override
   public void close() throws IOException {
-    delivery.close(tree);
+    delivery.copies.close(tree);
   }
 }

@@ -1,7 +1,5 @@
 package io.agentworkbench.engine.internal.perform;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.agentworkbench.ActionContext;
@@ -11,7 +9,6 @@ import io.agentworkbench.agent.Route;
 import io.agentworkbench.agent.Usage;
 import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.engine.internal.interpreter.Effect;
-import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.process.Bubblewrap;
 import io.agentworkbench.engine.internal.process.JvmExit;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
@@ -39,21 +36,14 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One running call: its context, its processes, and the way to cut it short. */
 public final class Delivery implements AgentContext, ActionContext {
-  private static final int ACTIVITY_LINES = 1_000;
-  private static final int ACTIVITY_LENGTH = 2_000;
-  private static final int STDERR_LENGTH = 16 * 1024;
 
   /** The exit codes of a process that SIGHUP, SIGINT or SIGTERM has ended. */
   private static final Set<Integer> SIGNALLED = Set.of(129, 130, 143);
@@ -62,6 +52,7 @@ public final class Delivery implements AgentContext, ActionContext {
 
   final Call call;
   final CallSecrets secrets;
+  final CallCopies copies;
   final Scene scene;
   final boolean redelivery;
 
@@ -74,14 +65,8 @@ public final class Delivery implements AgentContext, ActionContext {
   private final String key;
   private final ProcessGroup processes;
   private final @Nullable TextStream stream;
-  private final AtomicInteger lines = new AtomicInteger();
-  private final AtomicReference<String> stderr = new AtomicReference<>("");
+  private final CallDiagnostics diagnostics = new CallDiagnostics(this);
   private final ReentrantLock lock = new ReentrantLock();
-  private final AtomicInteger copies = new AtomicInteger();
-  private final Queue<TreeCopy> openCopies = new ConcurrentLinkedQueue<>();
-
-  /** The clean copy in which a program of this call is being run, if any. */
-  private volatile @Nullable TreeCopy copy;
 
   private @Nullable Thread worker;
   private @Nullable Thread killer;
@@ -104,6 +89,7 @@ public final class Delivery implements AgentContext, ActionContext {
         call.effect() instanceof Effect.Agent agent && !agent.brief().tools().specs().isEmpty()
             ? new RunningToolCalls(this, agent)
             : null;
+    copies = new CallCopies(scene, key);
     processes = new ProcessGroup(key, scene.places()::runFolder);
     secrets = new CallSecrets(() -> scene.places().roots(call.worktree()));
     stream = scene.wantsText() ? new TextStream(scene, call, secrets) : null;
@@ -181,58 +167,21 @@ public final class Delivery implements AgentContext, ActionContext {
   }
 
   Path root() {
-    TreeCopy current = copy;
-    return current == null ? scene.places().root(worktree) : current.root();
+    return copies.current().map(TreeCopy::root).orElseGet(() -> scene.places().root(worktree));
   }
 
   private Optional<Relocation> relocation() {
-    return Optional.ofNullable(copy)
-        .map(TreeCopy::relocation)
-        .or(() -> scene.places().relocation(worktree));
+    return copies.current().map(TreeCopy::relocation).or(() -> scene.places().relocation(worktree));
   }
 
   @Override
   public CleanCopy cleanCopy() throws IOException {
-    TreeCopy made =
-        scene
-            .places()
-            .copies()
-            .make(
-                scene.places().workspace(worktree),
-                key + "/" + copies.incrementAndGet(),
-                services.sandboxing().confinement(this) == Confinement.BUBBLEWRAP
-                    && scene.places().isolation(worktree).isPresent());
-    openCopies.add(made);
-    return new CallCopy(made, this);
-  }
-
-  void close(TreeCopy tree) throws IOException {
-    openCopies.remove(tree);
-    scene.places().copies().close(tree);
-  }
-
-  /** The clean copy in which it is running a program, if any. */
-  Optional<TreeCopy> currentCopy() {
-    return Optional.ofNullable(copy);
-  }
-
-  /** Its clean copy that holds this folder, if any. */
-  Optional<TreeCopy> copyAround(Path folder) {
-    return openCopies.stream().filter(tree -> folder.startsWith(tree.top())).findFirst();
-  }
-
-  CommandResult checkIn(TreeCopy tree, List<String> arguments)
-      throws IOException, InterruptedException {
-    copy = tree;
-    try {
-      return check(arguments);
-    } finally {
-      copy = null;
-    }
+    boolean inBubblewrap = services.sandboxing().confinement(this) == Confinement.BUBBLEWRAP;
+    return new CallCopy(copies.make(worktree, inBubblewrap), this);
   }
 
   Optional<Isolation> isolation() {
-    TreeCopy current = copy;
+    TreeCopy current = copies.current().orElse(null);
     return scene
         .places()
         .isolation(worktree)
@@ -252,12 +201,7 @@ public final class Delivery implements AgentContext, ActionContext {
 
   /** The end of its diagnostic output. */
   public String stderr() {
-    return maskedEnd(requireNonNull(stderr.get()));
-  }
-
-  private String maskedEnd(String text) {
-    String masked = text.isEmpty() ? text : mask(text);
-    return masked.substring(Math.max(0, masked.length() - STDERR_LENGTH));
+    return diagnostics.stderr();
   }
 
   /** An agent that had a process can have read a secret, and may quote it in its answer. */
@@ -316,28 +260,14 @@ public final class Delivery implements AgentContext, ActionContext {
 
   @Override
   public void activity(String text) {
-    int line =
-        ended
-            ? Integer.MAX_VALUE
-            : lines.getAndUpdate(count -> Math.min(count, ACTIVITY_LINES) + 1);
-    if (line <= ACTIVITY_LINES) {
-      scene.record(
-          new Event.Activity(
-              call.id(),
-              line < ACTIVITY_LINES
-                  ? Texts.clip(mask(text), ACTIVITY_LENGTH)
-                  : "[further activity is not kept]"));
+    if (!ended) {
+      diagnostics.activity(text);
     }
   }
 
   @Override
   public void stderr(String text) {
-    stderr.updateAndGet(
-        kept -> {
-          String all = kept + text;
-          // Masked only when it is cut or read, as a secret may come in pieces.
-          return all.length() > 2 * STDERR_LENGTH ? maskedEnd(all) : all;
-        });
+    diagnostics.addStderr(text);
   }
 
   @Override

@@ -38,7 +38,7 @@ public record Sandboxing(SandboxSettings settings, Optional<Launcher> host) {
     if (by != Confinement.NONE || delivery.isolation().isPresent()) {
       delivery.scene.record(new Event.Confined(by));
     }
-    Optional<TreeCopy> copy = delivery.currentCopy();
+    Optional<TreeCopy> copy = delivery.copies.current();
     Overlays overlays =
         copy.map(TreeCopy::overlays).orElseGet(() -> new Overlays(delivery.runFolder()));
     // Two processes that write to one overlay would each find the other's files stale.
@@ -75,7 +75,7 @@ public record Sandboxing(SandboxSettings settings, Optional<Launcher> host) {
 
   private static CacheLayers cacheLayers(Delivery delivery) throws IOException {
     Path run = delivery.runFolder();
-    Optional<TreeCopy> copy = delivery.currentCopy();
+    Optional<TreeCopy> copy = delivery.copies.current();
     if (copy.isPresent()) {
       return CacheLayers.ofCopy(run, copy.get());
     } else if (delivery.call.effect() instanceof Effect.Agent) {
@@ -93,7 +93,7 @@ public record Sandboxing(SandboxSettings settings, Optional<Launcher> host) {
   /** An action is the host's own code, and may need its credentials and the run's folder. */
   Process startForAction(Delivery delivery, ProcessBuilder process) throws IOException {
     Optional<Path> folder = Optional.ofNullable(process.directory()).map(File::toPath);
-    Optional<TreeCopy> copy = folder.flatMap(delivery::copyAround);
+    Optional<TreeCopy> copy = folder.flatMap(delivery.copies::around);
     if (copy.isPresent()) {
       copy.get().overlays().fill();
     } else if (folder.isPresent() && folder.get().startsWith(delivery.root())) {
