@@ -296,6 +296,9 @@ public final class EventLines {
   }
 
   private List<Line> line(Tone tone, String step, String text) {
+    if (step.isEmpty()) {
+      return line(tone, text);
+    }
     boolean minor = tone != Tone.BAD && names.apply(step).isEmpty();
     return line(minor ? Tone.DETAIL : tone, name(step) + ": " + text);
   }
