@@ -2,6 +2,7 @@ package io.agentworkbench.engine.durability;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Futures;
 import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.Body;
@@ -27,6 +28,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -75,6 +78,43 @@ class ToolRecoveryTest extends Sessions {
     assertThat(agents.drain().getLast().prompt()).contains("already been made", "receipt 1");
     assertThat(resume(help).succeeded()).isTrue();
     assertThat(agents.drain()).isEmpty();
+  }
+
+  @Test
+  void theSameCallTwiceAtOnceHasOneEffect() {
+    CountDownLatch running = new CountDownLatch(1);
+    Semaphore bank = new Semaphore(0);
+    Action<Refund, String> slow =
+        Action.of(
+            "refund",
+            Refund.class,
+            String.class,
+            (request, context) -> {
+              running.countDown();
+              bank.acquire();
+              keys.add(context.idempotencyKey());
+              return "receipt " + keys.size();
+            });
+    behaviour =
+        (request, context) -> {
+          FutureTask<String> first = new FutureTask<>(() -> refund(context, "broken"));
+          FutureTask<String> second = new FutureTask<>(() -> refund(context, "broken"));
+          Thread.startVirtualThread(first);
+          running.await();
+          Thread twin = Thread.startVirtualThread(second);
+          while (twin.isAlive() && twin.getState() != Thread.State.WAITING) {
+            twin.join(1);
+          }
+          bank.release(3);
+          return String.join(
+              " | ",
+              Futures.getUnchecked(first),
+              Futures.getUnchecked(second),
+              refund(context, "broken"));
+        };
+
+    assertThat(run(helping(slow.withDescription("Pays."))).output())
+        .isEqualTo("receipt 1 | receipt 1 (reused) | receipt 2");
   }
 
   @Test

@@ -8,9 +8,13 @@ import io.agentworkbench.spi.ToolSpec;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** The calls of Java tools that an agent makes while it runs. They are served one at a time. */
@@ -18,6 +22,9 @@ final class RunningToolCalls {
   private static final String WAIT =
       "This call has not been made yet: it has to wait, perhaps for a person's approval. Do not repeat it or work around it."
           + " End your turn now, with any answer. You will then be told its result, and can go on.";
+
+  private static final String CUT_SHORT =
+      "This call was cut short, and may or may not have taken effect.";
 
   /** How many more calls an agent may make once it has been told to stop, before it is stopped. */
   private static final int PATIENCE = 10;
@@ -32,6 +39,9 @@ final class RunningToolCalls {
   private final List<ToolResult> earlier = new ArrayList<>();
 
   private final Set<String> readOnly = new HashSet<>();
+
+  /** The results to come of the calls with effects that are under way, by fingerprint. */
+  private final Map<String, CompletableFuture<ToolResult>> inFlight = new ConcurrentHashMap<>();
 
   private int unheeded;
 
@@ -51,6 +61,38 @@ final class RunningToolCalls {
   ToolResult call(ToolRequest given) throws InterruptedException {
     ToolRequest request =
         new ToolRequest(given.id(), given.tool(), delivery.masked(given.arguments()));
+    if (readOnly.contains(request.tool())) {
+      return serve(request);
+    }
+    String wanted = Fingerprint.of(request.tool(), request.arguments());
+    CompletableFuture<ToolResult> own = new CompletableFuture<>();
+    CompletableFuture<ToolResult> first = inFlight.putIfAbsent(wanted, own);
+    if (first != null) {
+      return share(first, request);
+    }
+    ToolResult result = new ToolResult(request, CUT_SHORT, true);
+    try {
+      result = serve(request);
+      return result;
+    } finally {
+      // In this order, since an agent that has seen the result and calls again means it.
+      inFlight.remove(wanted);
+      own.complete(result);
+    }
+  }
+
+  /** An agent that asks for the same thing twice at once has seen neither result. */
+  private static ToolResult share(CompletableFuture<ToolResult> first, ToolRequest request)
+      throws InterruptedException {
+    try {
+      ToolResult result = first.get();
+      return new ToolResult(request, result.text(), result.error(), !result.error());
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private ToolResult serve(ToolRequest request) throws InterruptedException {
     lock.lockInterruptibly();
     try {
       if (!deferred.isEmpty() && ++unheeded > PATIENCE) {
