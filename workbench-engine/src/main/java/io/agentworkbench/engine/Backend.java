@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.engine.internal.interpreter.SignalRules;
 import io.agentworkbench.engine.internal.remote.RemoteWorker;
 import io.agentworkbench.engine.internal.remote.RunFolders;
 import io.agentworkbench.engine.internal.remote.RunRecord;
@@ -76,6 +77,11 @@ public interface Backend {
   /** The runs' private folders below a state folder. */
   static Folders folders(Path state) {
     return new RunFolders(state);
+  }
+
+  /** The JSON of a signal's value. It throws if no run could store that. */
+  static JsonNode signalValue(String name, Object value) {
+    return SignalRules.json(name, value);
   }
 
   /** A mapper that keeps events and the API's other values whole. */

@@ -1,11 +1,9 @@
 package io.agentworkbench.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Reply;
-import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.engine.internal.interpreter.SignalRules;
 import io.agentworkbench.engine.internal.local.Archive;
 import io.agentworkbench.engine.internal.local.Engine;
 import io.agentworkbench.engine.internal.local.Sessions;
@@ -108,8 +106,7 @@ public final class Workbench implements WorkbenchClient {
 
   @Override
   public boolean signal(String runId, String name, Object value, String key) {
-    requireNonNull(value, "A signal's value cannot be null. Send a value of the signal's type.");
-    return sessions.signal(runId, name, Shape.toJson(value).deepCopy(), key);
+    return sessions.signal(runId, name, SignalRules.json(name, value), key);
   }
 
   @Override

@@ -126,7 +126,7 @@ public final class TemporalWorkbench implements WorkbenchClient {
 
   @Override
   public boolean signal(String runId, String name, Object value, String key) {
-    return cluster.signal(runId, name, Shape.toJson(value), key);
+    return cluster.signal(runId, name, Backend.signalValue(name, value), key);
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.agentworkbench.Action;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
+import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.RunHandle;
@@ -29,6 +30,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -164,6 +166,32 @@ class WakeTest extends Sessions {
     }
 
     assertThat(restart(PAID).output()).hasToString("\"in full\"");
+  }
+
+  @Test
+  void aValueThatNoRunCouldStoreIsRefusedWithItsCure() {
+    Workflow<String, String> any =
+        workflow(flow -> flow.signal("paid", "paid", Shape.json()).map(value -> "taken"));
+    run(any);
+    List<Object> circle = new ArrayList<>();
+    circle.add(circle);
+
+    try (Workbench workbench = builder().build()) {
+      assertThatThrownBy(() -> workbench.signal(RUN, "paid", null))
+          .isInstanceOf(WorkbenchException.class)
+          .hasMessageContaining("'paid' is null. Send");
+      for (Object value : List.of(nested(201), nested(1_001), circle)) {
+        assertThatThrownBy(() -> workbench.signal(RUN, "paid", value))
+            .isInstanceOf(WorkbenchException.class)
+            .hasMessageContainingAll("'paid'", "nested more than 200 levels deep", "Send");
+      }
+      workbench.signal(RUN, "paid", nested(200));
+    }
+    assertThat(resume(any).output()).isEqualTo("taken");
+  }
+
+  private static Object nested(int levels) {
+    return levels == 0 ? "core" : List.of(nested(levels - 1));
   }
 
   @Test

@@ -24,10 +24,50 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Which signals a run takes. */
 public final class SignalRules {
+  /** Well below the depth at which Jackson refuses the journal's line around the value. */
+  private static final int DEEPEST = 200;
+
   private SignalRules() {}
+
+  /** A copy of a sender's value as JSON. It throws if no run could store that. */
+  public static JsonNode json(String name, @Nullable Object value) {
+    String subject = "The value of the signal '" + name + "'";
+    if (value == null) {
+      throw new WorkbenchException(subject + " is null. Send a value of the signal's type.");
+    }
+    JsonNode json;
+    try {
+      json = Shape.toJson(value);
+    } catch (IllegalArgumentException | StackOverflowError e) {
+      throw new WorkbenchException(
+          subject
+              + " cannot be written as JSON. Send plain data, such as a record, that neither contains itself nor is nested more than "
+              + DEEPEST
+              + " levels deep.",
+          e);
+    }
+    if (deeperThan(DEEPEST, json)) {
+      throw new WorkbenchException(
+          subject
+              + " is nested more than "
+              + DEEPEST
+              + " levels deep. Send a flatter value, or its JSON as text.");
+    }
+    return json.deepCopy();
+  }
+
+  private static boolean deeperThan(int levels, JsonNode value) {
+    for (JsonNode part : value) {
+      if (levels == 0 || deeperThan(levels - 1, part)) {
+        return true;
+      }
+    }
+    return false;
+  }
 
   /** Whether the workflow, or one that it is known to call, waits for a time or a signal. */
   public static boolean waits(Workflow<?, ?> workflow) {
