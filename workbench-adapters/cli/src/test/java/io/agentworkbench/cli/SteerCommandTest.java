@@ -51,6 +51,7 @@ class SteerCommandTest {
 
     assertThat(run.get().exits(4).err())
         .contains("Note 1 from tester: Use <b>tabs</b>")
+        .containsSubsequence("Approval", "steering notes:\n  | - Use <b>tabs</b>")
         .doesNotContain("\033");
     assertThat(cli.run("show", "r").out())
         .contains("1 from tester, seen by work:")

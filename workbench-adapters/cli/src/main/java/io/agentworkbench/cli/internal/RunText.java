@@ -91,7 +91,7 @@ public final class RunText {
         .forEach(
             wait -> text.add("  " + Text.step(wait.step()) + " " + EventLines.words(wait) + "."));
     for (Question question : run.questions()) {
-      text.add("\n" + Questions.describe(question, maxLines));
+      text.add("\n" + Questions.describe(question, run.notes(), maxLines));
       replies(run, question, setup).forEach(reply -> text.add("    " + reply.command));
     }
     if (!run.questions().isEmpty()) {

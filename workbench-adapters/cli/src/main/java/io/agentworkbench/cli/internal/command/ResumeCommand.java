@@ -87,7 +87,7 @@ public final class ResumeCommand implements Subcommand.WithRunOptions {
     ResumeOptions options = options(base.apply(run), setup, run, found.reference());
     if (setup.cluster().isPresent() && !preview) {
       try (Runner runner = new Runner(setup)) {
-        runner.progress().include(run.spend());
+        runner.progress().include(run);
         return runner.report(ClusterRuns.resume(runner, found, run, options), found.launchable());
       }
     }
@@ -106,7 +106,7 @@ public final class ResumeCommand implements Subcommand.WithRunOptions {
       if (!work.isEmpty()) {
         setup.shell().note(rerun(work));
       }
-      runner.progress().include(run.spend());
+      runner.progress().include(run);
       return runner.report(
           runner.await(engine, engine.resume(workflow, runId, options)), found.launchable());
     }

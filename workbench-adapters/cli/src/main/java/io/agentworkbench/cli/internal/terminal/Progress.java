@@ -4,7 +4,7 @@ import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunEvent;
-import io.agentworkbench.run.Spend;
+import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.RunListener;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -33,6 +34,7 @@ public final class Progress implements RunListener, AutoCloseable {
   private final ProgressBoard board = new ProgressBoard(words::name);
   private final StringBuilder unprinted = new StringBuilder();
   private final Map<String, CountDownLatch> questionsSeen = new ConcurrentHashMap<>();
+  private final Map<Integer, String> steeringNotes = new ConcurrentSkipListMap<>();
   private String input = "";
   private int boardHeight;
   private boolean begun;
@@ -63,9 +65,15 @@ public final class Progress implements RunListener, AutoCloseable {
     }
   }
 
-  /** Counts what earlier sessions of the run have used. */
-  public void include(Spend earlier) {
-    change(() -> board.add(earlier));
+  /** Takes in what earlier sessions of the run have used and were told. */
+  public void include(RunResult<?> earlier) {
+    earlier.notes().forEach(note -> steeringNotes.put(note.number(), note.text()));
+    change(() -> board.add(earlier.spend()));
+  }
+
+  /** The texts of the run's notes so far, in order. */
+  List<String> steeringNotes() {
+    return List.copyOf(steeringNotes.values());
   }
 
   @Override
@@ -81,6 +89,9 @@ public final class Progress implements RunListener, AutoCloseable {
           board.update(event);
           words.of(event).forEach(this::add);
         });
+    if (event.event() instanceof Event.NoteAdded note) {
+      steeringNotes.put(note.number(), note.text());
+    }
     if (event.event() instanceof Event.QuestionAsked asked) {
       seen(asked.question()).countDown();
     }

@@ -38,7 +38,11 @@ public final class Prompter implements QuestionHandler {
       shell.note(
           asked.add(question)
               ? "\n"
-                  + Questions.describe(question, progress.name(question.step()), Integer.MAX_VALUE)
+                  + Questions.describe(
+                      question,
+                      progress.name(question.step()),
+                      progress.steeringNotes(),
+                      Integer.MAX_VALUE)
               : "That reply to "
                   + question.id()
                   + " does not fit. "

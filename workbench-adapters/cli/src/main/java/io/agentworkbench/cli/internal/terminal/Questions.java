@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.internal.text.PlainText;
+import io.agentworkbench.run.Note;
 import io.agentworkbench.run.Question;
 import java.util.List;
 import java.util.Locale;
@@ -19,11 +20,12 @@ public final class Questions {
   private Questions() {}
 
   /** The question with its data, each piece cut after {@code maxLines}. */
-  public static String describe(Question question, int maxLines) {
-    return describe(question, Text.step(question.step()), maxLines);
+  public static String describe(Question question, List<Note> notes, int maxLines) {
+    return describe(
+        question, Text.step(question.step()), notes.stream().map(Note::text).toList(), maxLines);
   }
 
-  static String describe(Question question, String step, int maxLines) {
+  static String describe(Question question, String step, List<String> notes, int maxLines) {
     StringJoiner text = new StringJoiner("\n");
     text.add(
         "%s %s, from %s:"
@@ -40,6 +42,11 @@ public final class Questions {
                     "  ... and " + PlainText.count(lines.size() - (long) maxLines, "more line"));
               }
             });
+    // Whoever approves the work must know how it was steered.
+    if (question.approval() && !notes.isEmpty()) {
+      text.add("  steering notes:");
+      notes.forEach(note -> text.add("  | - " + Text.line(note, 500)));
+    }
     text.add(Text.indent(question.text(), 2));
     wanted(question).ifPresent(hint -> text.add("  " + hint));
     question

@@ -28,7 +28,7 @@ class QuestionsTest {
             Optional.empty(),
             Optional.empty());
 
-    assertThat(Questions.describe(question, 10))
+    assertThat(Questions.describe(question, List.of(), 10))
         .contains("  doubts:\n  | - \"sum\" is gone\n  | - two\n  |   lines\n");
   }
 }
