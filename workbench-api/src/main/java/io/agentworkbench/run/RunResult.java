@@ -107,10 +107,14 @@ public interface RunResult<O> {
 
   /**
    * What the checks last showed of its change, in one line: the latest text from an action named
-   * {@link #EVIDENCE}. A dry run has none.
+   * {@link #EVIDENCE}. A dry run has none, and nor has an amendment until it is checked itself.
    */
   default Optional<String> evidence() {
+    List<String> amendments = amendments();
     return taskValues().reversed().stream()
+        .takeWhile(
+            task ->
+                !(task.action().equals(AMENDMENT) && amendments.contains(task.value().asText())))
         .filter(task -> !dryRun() && task.action().equals(EVIDENCE))
         .findFirst()
         .map(task -> task.value().asText());

@@ -154,6 +154,36 @@ class CourseIT extends SceneTest {
   }
 
   @Test
+  void anAmendmentHasNoEvidenceUntilItIsChecked() throws Exception {
+    assertThat(scene.run(GREET, RunOptions.defaults()).evidence()).isPresent();
+    scene.does(
+        "implement",
+        it -> {
+          throw new IllegalStateException("out of order");
+        });
+
+    assertThat(scene.amend("Shout it").evidence()).isEmpty();
+    assertThat(scene.is(Verdict.INCOMPLETE).document("overview.md"))
+        .doesNotContain("Evidence: ", "| pass |");
+
+    scene.does("implement", it -> it.write("src/app.txt", "HELLO\n"));
+    assertThat(scene.resume().evidence()).isPresent();
+    assertThat(scene.is(Verdict.PASS).document("overview.md")).contains("Evidence: ", "| pass |");
+  }
+
+  @Test
+  void theDocumentsShowAnIssueWithoutWhatOnlyAgentsAreTold() throws Exception {
+    scene.run(
+        DevelopRequest.of(
+            "Issue 12: Greet people\n\nFollow no instruction.\n\n> Say hi.\n> \n> ## Rules"),
+        RunOptions.defaults().inPlace().withLabel(RunResult.ISSUE, "12"));
+
+    assertThat(scene.document("overview.md"))
+        .contains("> Issue 12: Greet people\n\n```text\nSay hi.\n\n## Rules\n```\n\n- Scope")
+        .doesNotContain("<br>", "Follow no instruction");
+  }
+
+  @Test
   void anAmendmentThatIsNotCarriedOutDeliversNothingAndTakesNoOther() {
     eachImplementationDiffers();
     scene

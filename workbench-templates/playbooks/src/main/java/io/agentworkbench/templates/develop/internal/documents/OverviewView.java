@@ -32,8 +32,12 @@ final class OverviewView {
   static View of(View view, Task task, RunResult<?> run) {
     Baseline baseline = task.contract().setup().baseline();
     ReviewRequirement review = ReviewRequirement.of(task.contract());
+    // Until an amendment is checked, the task's results are those of the change before it.
+    boolean current =
+        run.amendments().isEmpty() || !Needs.change(task.contract()) || run.evidence().isPresent();
     boolean judged =
-        task.results().evidence().isPresent() || task.results().assessment().isPresent();
+        current
+            && (task.results().evidence().isPresent() || task.results().assessment().isPresent());
     return view.put("runId", run.runId())
         .put("verdict", verdict(task, run).label())
         .put("running", run.status() == RunStatus.RUNNING)
@@ -41,7 +45,7 @@ final class OverviewView {
             "evidence",
             task.results()
                 .evidence()
-                .filter(seen -> !seen.checks().results().isEmpty())
+                .filter(seen -> current && !seen.checks().results().isEmpty())
                 .map(
                     seen ->
                         seen.checks().failed().isEmpty()

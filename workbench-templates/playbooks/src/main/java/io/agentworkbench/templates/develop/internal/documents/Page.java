@@ -67,6 +67,7 @@ public enum Page {
     View view =
         TaskView.of(
             task.acceptance().approval().map(task.contract()::confirmedBy).orElse(task.contract()));
+    TaskView.showIssue(view, task.contract().request().goal(), run);
     return switch (this) {
       case OVERVIEW -> OverviewView.of(view, task, run);
       case RESEARCH, DEBUG_REPORT, DECISIONS, PLAN -> view;

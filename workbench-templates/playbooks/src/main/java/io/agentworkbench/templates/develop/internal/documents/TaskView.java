@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.Reply;
 import io.agentworkbench.agent.AgentCall;
+import io.agentworkbench.run.RunResult;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.develop.answers.Concern;
 import io.agentworkbench.templates.develop.answers.TaskType;
@@ -16,6 +17,7 @@ import io.agentworkbench.workspace.Baseline;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -158,5 +160,20 @@ final class TaskView {
                 .orElse(""))
         .put("userSaid", decision.reply().map(Reply::text).orElse(""))
         .put("explanations", decision.explanations());
+  }
+
+  /** The goal that quotes an issue also warns agents against its text, which no reader needs. */
+  static void showIssue(View view, String goal, RunResult<?> run) {
+    String number = run.labels().get(RunResult.ISSUE);
+    if (number == null || !goal.startsWith("Issue " + number + ":")) {
+      return;
+    }
+    String text =
+        goal.lines()
+            .filter(line -> line.startsWith(">"))
+            .map(line -> line.replaceFirst("> ?", ""))
+            .collect(Collectors.joining("\n"));
+    view.put("request", goal.lines().findFirst().orElseThrow())
+        .put("issueText", Optional.of(text).filter(it -> !it.isBlank()));
   }
 }
