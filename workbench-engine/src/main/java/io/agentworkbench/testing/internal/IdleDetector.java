@@ -84,15 +84,18 @@ final class IdleDetector implements StarterContexts.Watcher {
     long seen = moves.get();
     Stopwatch quiet = Stopwatch.createStarted();
     for (long nap = SHORTEST_NAP; ; nap = Math.min(nap + nap / 2, LONGEST_NAP)) {
+      // One look can miss a thread that is woken just behind it, so the next must find the same.
+      long before = moves.get();
+      boolean still =
+          all(IdleDetector::parked)
+              && all(this::waits)
+              && all(IdleDetector::parked)
+              && moves.get() == before;
+      // After the looks, since they also hold for a run whose last thread has just ended.
       if (forked.get() == 0) {
         return State.ENDED;
       }
-      // One look can miss a thread that is woken just behind it, so the next must find the same.
-      long before = moves.get();
-      if (all(IdleDetector::parked)
-          && all(this::waits)
-          && all(IdleDetector::parked)
-          && moves.get() == before) {
+      if (still) {
         return all(thread -> thread.getState() == Thread.State.WAITING)
             ? State.STILL
             : State.POLLING;

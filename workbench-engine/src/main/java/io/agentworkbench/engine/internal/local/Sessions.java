@@ -312,11 +312,7 @@ public final class Sessions {
           throw Redeployment.unregistered(engine, id);
         }
         // Noted first, so that a tree which is given up just after the refusal is not missed.
-        deferred.put(
-            id,
-            engine
-                .scheduler()
-                .carry(() -> locked(id, () -> deferred.remove(id) != null && goOn(id))));
+        deferred.put(id, () -> locked(id, () -> deferred.remove(id) != null && goOn(id)));
         reopen(workflow.get(), id, ResumeOptions.defaults(), false);
         return true;
       }
