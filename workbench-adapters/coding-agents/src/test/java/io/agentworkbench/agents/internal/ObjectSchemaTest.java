@@ -2,8 +2,8 @@ package io.agentworkbench.agents.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.agentworkbench.internal.json.ObjectSchema;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.internal.json.ObjectSchema;
 import org.junit.jupiter.api.Test;
 
 class ObjectSchemaTest {

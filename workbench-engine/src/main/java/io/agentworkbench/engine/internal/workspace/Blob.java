@@ -1,7 +1,8 @@
 package io.agentworkbench.engine.internal.workspace;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.google.common.hash.Hasher;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.io.InputStream;

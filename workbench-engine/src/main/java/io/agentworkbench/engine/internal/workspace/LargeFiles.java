@@ -1,4 +1,5 @@
 package io.agentworkbench.engine.internal.workspace;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Maps;

@@ -1,4 +1,5 @@
 package io.agentworkbench.engine.internal.workspace;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.base.Splitter;
