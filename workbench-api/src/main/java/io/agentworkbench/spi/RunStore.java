@@ -87,6 +87,14 @@ public interface RunStore {
     return times;
   }
 
+  /**
+   * Its index, if it keeps one. Without one, each query reads every journal, spend leaves out
+   * deleted runs, and caps on it are refused.
+   */
+  default Optional<RunIndex> index() {
+    return Optional.empty();
+  }
+
   /** A private folder for the run's files, such as the copy of uncommitted work. Made on demand. */
   Path folder(String runId);
 

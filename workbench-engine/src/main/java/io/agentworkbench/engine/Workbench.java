@@ -9,13 +9,21 @@ import io.agentworkbench.engine.internal.local.Engine;
 import io.agentworkbench.engine.internal.local.Sessions;
 import io.agentworkbench.engine.internal.process.Ancestry;
 import io.agentworkbench.engine.internal.process.Bubblewrap;
+import io.agentworkbench.run.Message;
+import io.agentworkbench.run.Page;
+import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunEvent;
+import io.agentworkbench.run.RunQuery;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunSummary;
+import io.agentworkbench.run.Spend;
 import io.agentworkbench.spi.RunStore;
 import io.agentworkbench.workspace.FileChange;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -142,6 +150,31 @@ public final class Workbench implements WorkbenchClient {
   @Override
   public List<RunEvent> events(String runId, long after) {
     return archive.events(runId, after);
+  }
+
+  @Override
+  public Page<RunSummary> findRuns(RunQuery query) {
+    return archive.queries().runs(query);
+  }
+
+  @Override
+  public List<Question> questions() {
+    return archive.queries().questions();
+  }
+
+  @Override
+  public Page<Question> findQuestions(RunQuery query) {
+    return archive.queries().questions(query);
+  }
+
+  @Override
+  public List<Message> inbox() {
+    return archive.queries().inbox();
+  }
+
+  @Override
+  public Map<String, Spend> spend(String label, Instant from, Instant until) {
+    return archive.queries().spend(label, from, until);
   }
 
   @Override

@@ -7,15 +7,20 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.Message;
+import io.agentworkbench.run.Page;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunEvent;
+import io.agentworkbench.run.RunQuery;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunSummary;
+import io.agentworkbench.run.Spend;
 import io.agentworkbench.run.UnknownRunException;
 import io.agentworkbench.workspace.FileChange;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Predicate;
 
@@ -132,21 +137,34 @@ public interface WorkbenchClient extends AutoCloseable {
   /** The ids of all runs, also of unreadable ones. */
   List<String> runIds();
 
-  /** All readable runs, oldest first. */
+  /**
+   * All readable runs, oldest first. This replays every one; {@link #findRuns(RunQuery)} does not.
+   */
   List<RunResult<JsonNode>> runs();
 
-  /** The open questions of all runs. */
-  default List<Question> questions() {
-    return runs().stream().flatMap(run -> run.questions().stream()).toList();
-  }
+  /** A page of runs, the latest first, from the store's index. */
+  Page<RunSummary> findRuns(RunQuery query);
+
+  /** The open questions of all runs, those of the oldest run first. */
+  List<Question> questions();
+
+  /** A page of the open questions of the runs that match, those of the latest run first. */
+  Page<Question> findQuestions(RunQuery query);
 
   /** The messages of all runs, oldest first. */
-  default List<Message> inbox() {
-    return runs().stream()
-        .flatMap(run -> run.messages().stream())
-        .sorted(Comparator.comparing(Message::time))
-        .toList();
+  List<Message> inbox();
+
+  /**
+   * What the runs with this label have used, by the label's value. It includes runs at work and, if
+   * the store has an {@linkplain io.agentworkbench.spi.RunStore#index index}, deleted ones. A call
+   * counts under the labels that its run had when the call ended.
+   */
+  default Map<String, Spend> spend(String label) {
+    return spend(label, Instant.MIN, Instant.MAX);
   }
+
+  /** The same for the calls that ended at {@code from} or later, and before {@code until}. */
+  Map<String, Spend> spend(String label, Instant from, Instant until);
 
   /** A run's events after the one with this sequence number; 0 gives them all. */
   List<RunEvent> events(String runId, long after);

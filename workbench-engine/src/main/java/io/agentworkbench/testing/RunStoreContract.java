@@ -37,6 +37,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,6 +81,10 @@ public abstract class RunStoreContract {
 
   /** The checks, which are independent of each other. */
   public final List<ContractCheck> checks() {
+    return Stream.concat(storeChecks().stream(), IndexChecks.all(this::check).stream()).toList();
+  }
+
+  private List<ContractCheck> storeChecks() {
     return List.of(
         check("a new run is listed, empty and held", RunStoreContract::creates),
         check("an id that exists is refused", RunStoreContract::refusesTakenId),
@@ -102,7 +107,7 @@ public abstract class RunStoreContract {
         check("deleting leaves nothing of a run", RunStoreContract::deletes));
   }
 
-  private interface Scenario {
+  interface Scenario {
     void run(RunStore store, RunStore other) throws Exception;
   }
 
@@ -404,7 +409,7 @@ public abstract class RunStoreContract {
     throw new AssertionError(what + ": expected a " + type.getSimpleName());
   }
 
-  private static void same(String what, Object expected, @Nullable Object actual) {
+  static void same(String what, Object expected, @Nullable Object actual) {
     if (!expected.equals(actual)) {
       throw new AssertionError(
           "%s: expected %.500s but found %.500s".formatted(what, expected, actual));

@@ -10,9 +10,15 @@ import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchClient;
+import io.agentworkbench.run.Message;
+import io.agentworkbench.run.Page;
+import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunEvent;
+import io.agentworkbench.run.RunQuery;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.run.RunSummary;
+import io.agentworkbench.run.Spend;
 import io.agentworkbench.spi.RunListener;
 import io.agentworkbench.spi.RunStore;
 import io.agentworkbench.temporal.internal.Cluster;
@@ -22,7 +28,9 @@ import io.agentworkbench.temporal.internal.Wire;
 import io.agentworkbench.workspace.FileChange;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Predicate;
 
@@ -179,6 +187,31 @@ public final class TemporalWorkbench implements WorkbenchClient {
   @Override
   public List<RunResult<JsonNode>> runs() {
     return stored.runs();
+  }
+
+  @Override
+  public Page<RunSummary> findRuns(RunQuery query) {
+    return stored.findRuns(query);
+  }
+
+  @Override
+  public List<Question> questions() {
+    return stored.questions();
+  }
+
+  @Override
+  public Page<Question> findQuestions(RunQuery query) {
+    return stored.findQuestions(query);
+  }
+
+  @Override
+  public List<Message> inbox() {
+    return stored.inbox();
+  }
+
+  @Override
+  public Map<String, Spend> spend(String label, Instant from, Instant until) {
+    return stored.spend(label, from, until);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.agentworkbench.testing.internal;
 
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.spi.Journal;
+import io.agentworkbench.spi.RunIndex;
 import io.agentworkbench.spi.RunStore;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -102,6 +103,11 @@ public record ObservedStore(RunStore real, Tap tap) implements RunStore {
   @Override
   public Map<String, Instant> wakeTimes(Instant latest) {
     return real.wakeTimes(latest);
+  }
+
+  @Override
+  public Optional<RunIndex> index() {
+    return real.index();
   }
 
   @Override

@@ -18,6 +18,7 @@ import io.agentworkbench.run.Artifact;
 import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunEvent;
+import io.agentworkbench.run.RunQuery;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.workspace.Delivery;
@@ -29,12 +30,10 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -51,12 +50,18 @@ public final class Archive {
   private record Index(RunEvent last, List<Artifact> artifacts, Supplier<Path> root) {}
 
   private final Engine engine;
+  private final Queries queries;
 
   /** Of the run last asked about, since a report reads all its artifacts one after another. */
   private volatile @Nullable Index index;
 
   public Archive(Engine engine) {
     this.engine = engine;
+    queries = new Queries(engine.store(), this::result);
+  }
+
+  public Queries queries() {
+    return queries;
   }
 
   public List<RunEvent> events(String id, long after) {
@@ -91,20 +96,13 @@ public final class Archive {
     return ledger(id).picture(Shape.json(), held ? RunStatus.RUNNING : RunStatus.SUSPENDED);
   }
 
-  /** One damaged run must not hide the others; reading it by its id says what is wrong. */
   public List<RunResult<JsonNode>> runs() {
-    List<RunResult<JsonNode>> runs = new ArrayList<>();
-    for (String id : engine.store().runs()) {
-      try {
-        runs.add(result(id));
-      } catch (WorkbenchException e) {
-        LOG.warn("Run {} is left out of the list. {}", id, e.getMessage());
-      }
-    }
-    runs.sort(
-        Comparator.<RunResult<JsonNode>, Instant>comparing(RunResult::started)
-            .thenComparing(RunResult::runId));
-    return List.copyOf(runs);
+    return engine.store().runs().stream()
+        .flatMap(id -> queries.read(id).stream())
+        .sorted(
+            Comparator.<RunResult<JsonNode>, Instant>comparing(RunResult::started)
+                .thenComparing(RunResult::runId))
+        .toList();
   }
 
   public byte[] artifact(String id, String path) {
@@ -252,10 +250,16 @@ public final class Archive {
 
   public List<String> prune(Duration olderThan, Predicate<? super RunResult<JsonNode>> among) {
     Instant cutoff = engine.clock().now().minus(olderThan);
-    Set<RunStatus> unfinished =
+    EnumSet<RunStatus> unfinished =
         EnumSet.of(RunStatus.RUNNING, RunStatus.WAITING, RunStatus.SUSPENDED);
+    RunQuery candidates =
+        RunQuery.all()
+            .withStatus(EnumSet.complementOf(unfinished))
+            .startedBefore(cutoff.plusNanos(1));
     List<String> old =
-        runs().stream()
+        queries.all(candidates).reversed().stream()
+            .filter(run -> !run.updated().isAfter(cutoff))
+            .flatMap(run -> queries.read(run.runId()).stream())
             .filter(
                 run ->
                     !unfinished.contains(run.status())

@@ -338,7 +338,7 @@ public final class Sessions {
   }
 
   public List<String> recover() {
-    return engine.store().runs().stream()
+    return archive.queries().unfinished().stream()
         .filter(id -> locked(id, () -> !live.containsKey(id) && goOn(id)))
         .toList();
   }

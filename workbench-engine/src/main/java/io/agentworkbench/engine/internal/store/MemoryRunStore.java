@@ -3,6 +3,7 @@ package io.agentworkbench.engine.internal.store;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.UnknownRunException;
 import io.agentworkbench.spi.Journal;
+import io.agentworkbench.spi.RunIndex;
 import io.agentworkbench.spi.RunStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -20,10 +22,11 @@ import org.jspecify.annotations.Nullable;
 /** Keeps runs for as long as this object lives. Only their folders, if asked for, are on disk. */
 public final class MemoryRunStore implements RunStore {
   private final Map<String, Run> runs = new ConcurrentHashMap<>();
+  private final MemoryIndex index = new MemoryIndex();
 
   @Override
   public Journal create(String runId) {
-    Run run = new Run(Names.runId(runId));
+    Run run = new Run(Names.runId(runId), index);
     Journal journal = run.hold();
     if (runs.putIfAbsent(runId, run) != null) {
       throw Names.taken(runId);
@@ -76,6 +79,11 @@ public final class MemoryRunStore implements RunStore {
   }
 
   @Override
+  public Optional<RunIndex> index() {
+    return Optional.of(index);
+  }
+
+  @Override
   public Path folder(String runId) {
     Run run = find(runId);
     run.folderLock.lock();
@@ -108,6 +116,7 @@ public final class MemoryRunStore implements RunStore {
         throw Disk.failure("delete run '" + runId + "'", folder, e);
       }
     }
+    run.unlist();
     runs.remove(runId);
   }
 
@@ -128,8 +137,16 @@ public final class MemoryRunStore implements RunStore {
     volatile @Nullable Path folder;
     private final List<RunEvent> events = new ArrayList<>();
 
-    Run(String id) {
+    private final Digest digest = new Digest();
+    private final MemoryIndex index;
+
+    Run(String id, MemoryIndex index) {
       this.id = id;
+      this.index = index;
+    }
+
+    synchronized void unlist() {
+      digest.summary().ifPresent(index::remove);
     }
 
     Journal hold() {
@@ -144,6 +161,8 @@ public final class MemoryRunStore implements RunStore {
     synchronized void add(RunEvent event) {
       Names.requireNext(event, events.size());
       events.add(event);
+      digest.add(event).map(List::of).ifPresent(index::add);
+      digest.summary().ifPresent(index::put);
     }
 
     synchronized List<RunEvent> read(long after) {
