@@ -53,6 +53,8 @@ module io.agentworkbench.api {
       com.fasterxml.jackson.databind;
   opens io.agentworkbench.internal.json to
       com.fasterxml.jackson.databind;
+  opens io.agentworkbench.spi to
+      com.fasterxml.jackson.databind;
   opens io.agentworkbench.run to
       com.fasterxml.jackson.databind;
 }

@@ -3,12 +3,12 @@ package io.agentworkbench.run;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.Collections;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A run as a list shows it. The components mean what they do in {@link RunResult}.
@@ -38,7 +38,7 @@ public record RunSummary(
   private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999999999Z");
 
   public RunSummary {
-    labels = Collections.unmodifiableMap(new LinkedHashMap<>(labels));
+    labels = Map.copyOf(labels);
     questions = Map.copyOf(questions);
   }
 
@@ -79,7 +79,7 @@ public record RunSummary(
     Map<String, String> labels = this.labels;
     Instant updated = entry.time();
     Spend spend = this.spend;
-    Map<String, String> questions = new LinkedHashMap<>(this.questions);
+    Map<String, String> questions = this.questions;
     int messages = this.messages;
     switch (entry.event()) {
       case Event.RunResumed resume -> {
@@ -89,14 +89,17 @@ public record RunSummary(
       }
       case Event.RunStopped stop -> status = stop.status();
       case Event.CallFinished call -> {
-        questions.remove(call.call());
+        questions = without(questions.get(call.call()));
         if (call.agent().isPresent()) {
           spend = spend.plus(call.agent().get().usage());
         }
       }
-      case Event.QuestionAsked asked -> questions.put(asked.call(), asked.question().id());
-      case Event.QuestionAnswered answered -> questions.values().remove(answered.question());
-      case Event.QuestionClosed closed -> questions.values().remove(closed.question());
+      case Event.QuestionAsked asked -> {
+        questions = new HashMap<>(questions);
+        questions.put(asked.call(), asked.question().id());
+      }
+      case Event.QuestionAnswered answered -> questions = without(answered.question());
+      case Event.QuestionClosed closed -> questions = without(closed.question());
       case Event.MessagePosted message -> messages++;
       case Event.Retired retired -> updated = this.updated;
       case Event.NoteAdded note -> updated = this.updated;
@@ -116,6 +119,15 @@ public record RunSummary(
         questions,
         messages,
         entry.sequence());
+  }
+
+  private Map<String, String> without(@Nullable String question) {
+    if (question == null) {
+      return questions;
+    }
+    Map<String, String> rest = new HashMap<>(questions);
+    rest.values().remove(question);
+    return rest;
   }
 
   /** A copy with another status. */

@@ -23,6 +23,18 @@ public interface RunIndex {
    */
   List<RunSummary> find(RunQuery query);
 
+  /** The ids of the runs that {@link #find} leaves out, as far as they are known to be damaged. */
+  default List<String> unreadable() {
+    return List.of();
+  }
+
+  /**
+   * Has the next query look for what was changed behind the store's back, as by a restore. The
+   * engine calls it before it recovers runs. An index that is written with its journals does
+   * nothing.
+   */
+  default void verify() {}
+
   /**
    * The sums of the charges with this label, by its value, made at {@code from} or later and before
    * {@code until}. The times may be as far out as {@link Instant#MIN} and {@link Instant#MAX}.

@@ -158,6 +158,11 @@ public final class Workbench implements WorkbenchClient {
   }
 
   @Override
+  public List<String> unreadableRuns() {
+    return archive.queries().unreadable();
+  }
+
+  @Override
   public List<Question> questions() {
     return archive.queries().questions();
   }

@@ -145,6 +145,9 @@ public interface WorkbenchClient extends AutoCloseable {
   /** A page of runs, the latest first, from the store's index. */
   Page<RunSummary> findRuns(RunQuery query);
 
+  /** The ids of the damaged runs that queries leave out. {@link #result} says what is wrong. */
+  List<String> unreadableRuns();
+
   /** The open questions of all runs, those of the oldest run first. */
   List<Question> questions();
 

@@ -195,6 +195,11 @@ public final class TemporalWorkbench implements WorkbenchClient {
   }
 
   @Override
+  public List<String> unreadableRuns() {
+    return stored.unreadableRuns();
+  }
+
+  @Override
   public List<Question> questions() {
     return stored.questions();
   }

@@ -98,8 +98,13 @@ public final class Queries {
     return Collections.unmodifiableMap(MemoryIndex.of(store).spend(label, from, until));
   }
 
+  public List<String> unreadable() {
+    return MemoryIndex.of(store).unreadable();
+  }
+
   /** The ids of the runs that have not ended, the oldest first. */
   List<String> unfinished() {
+    store.index().ifPresent(RunIndex::verify);
     RunQuery query =
         RunQuery.all().withStatus(RunStatus.RUNNING, RunStatus.WAITING, RunStatus.SUSPENDED);
     return all(query).reversed().stream().map(RunSummary::runId).toList();

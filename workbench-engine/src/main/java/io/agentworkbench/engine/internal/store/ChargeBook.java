@@ -18,6 +18,8 @@ final class ChargeBook {
   private final Map<Key, Charge> charges = new LinkedHashMap<>();
   private final Map<String, Map<String, Account>> byLabel = new HashMap<>();
 
+  private final Map<String, Integer> counts = new HashMap<>();
+
   /** The charges to one value of a label. */
   private static final class Account {
     final NavigableMap<Instant, Spend> byTime = new TreeMap<>();
@@ -39,6 +41,7 @@ final class ChargeBook {
     if (charges.putIfAbsent(key(charge), charge) != null) {
       return false;
     }
+    counts.merge(charge.runId(), 1, Integer::sum);
     charge
         .labels()
         .forEach(
@@ -57,6 +60,10 @@ final class ChargeBook {
 
   synchronized boolean has(Charge charge) {
     return charges.containsKey(key(charge));
+  }
+
+  synchronized int count(String runId) {
+    return counts.getOrDefault(runId, 0);
   }
 
   synchronized List<Charge> all() {

@@ -8,25 +8,31 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What an index keeps of one journal, folded from its events. For one thread at a time. */
+/** What an index keeps of one journal, folded from its events. One thread adds at a time. */
 final class Digest {
   private final List<Charge> charges = new ArrayList<>();
-  private @Nullable RunSummary summary;
+  private volatile @Nullable RunSummary summary;
+
+  /** Goes on from a summary, or starts at the first event. */
+  Digest(@Nullable RunSummary summary) {
+    this.summary = summary;
+  }
 
   static Digest of(List<RunEvent> events) {
-    Digest digest = new Digest();
+    Digest digest = new Digest(null);
     events.forEach(digest::add);
     return digest;
   }
 
   /** Gives the charge that the event makes, if any. */
   Optional<Charge> add(RunEvent event) {
-    if (summary == null) {
+    RunSummary before = summary;
+    if (before == null) {
       summary = event.sequence() == 1 ? RunSummary.of(List.of(event)).orElse(null) : null;
       return Optional.empty();
     }
-    summary = summary.after(event);
-    Optional<Charge> charge = Charge.of(summary, event);
+    summary = before.after(event);
+    Optional<Charge> charge = Charge.of(before, event);
     charge.ifPresent(charges::add);
     return charge;
   }

@@ -75,6 +75,18 @@ public final class Disk {
     }
   }
 
+  /** Writes a private file, which a crash may leave in part. */
+  static void writeUnsynced(Path file, byte[] content) throws IOException {
+    touch(file);
+    if (content.length > 0) {
+      Files.write(file, content);
+    }
+  }
+
+  static void syncFile(Path file) throws IOException {
+    force(file, StandardOpenOption.WRITE);
+  }
+
   static void syncFolder(Path folder) throws IOException {
     if (POSIX) {
       force(folder, StandardOpenOption.READ);

@@ -22,13 +22,15 @@ final class FileJournal implements Journal {
   private final PostWatcher watcher;
 
   private final List<RunEvent> history;
+  private final IndexKeeper.Hold indexed;
   private final Output output;
   private final GroupCommit<RunEvent> commit;
   private final AtomicBoolean closed = new AtomicBoolean();
   private long last;
 
   /** Reads the whole journal first, so that nothing is cut from one that is damaged. */
-  FileJournal(RunFolder run, RunLock hold, PostWatcher watcher) throws IOException {
+  FileJournal(RunFolder run, RunLock hold, PostWatcher watcher, IndexKeeper index)
+      throws IOException {
     this.run = run;
     this.hold = hold;
     this.watcher = watcher;
@@ -36,6 +38,7 @@ final class FileJournal implements Journal {
     JournalReader.Contents contents = JournalReader.read(run, blobs, 0);
     history = contents.events();
     last = history.size();
+    indexed = index.new Hold(run, history);
     output = Output.after(contents, run.journal(), blobs);
     commit = new GroupCommit<>(output);
   }
@@ -53,6 +56,7 @@ final class FileJournal implements Journal {
     try {
       commit.requireSound();
       Names.requireNext(event, last);
+      indexed.appending(event);
       commit.append(event);
       last++;
     } catch (IOException e) {
@@ -87,10 +91,12 @@ final class FileJournal implements Journal {
       // An earlier failure has been thrown already.
       if (!commit.failed()) {
         commit.sync();
+        indexed.ended();
       }
     } catch (IOException e) {
       throw unwritable(e);
     }
+    indexed.released();
   }
 
   private WorkbenchException unwritable(IOException cause) {

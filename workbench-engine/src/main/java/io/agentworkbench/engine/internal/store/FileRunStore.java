@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.spi.Journal;
+import io.agentworkbench.spi.RunIndex;
 import io.agentworkbench.spi.RunStore;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
@@ -31,12 +32,16 @@ import java.util.TreeMap;
 public final class FileRunStore implements RunStore {
   private final Path runs;
   private final WakeIndex wakes;
+  private final IndexKeeper keeper;
+  private final FileIndex index;
   private final PostWatcher watcher = new PostWatcher();
 
   /** A store in the state folder {@code folder}, which is made when the first run is. */
   public FileRunStore(Path folder) {
     runs = folder.toAbsolutePath().resolve("runs");
     wakes = new WakeIndex(runs.resolveSibling("wakes"));
+    keeper = new IndexKeeper(runs, this);
+    index = new FileIndex(runs, this, keeper);
   }
 
   @Override
@@ -50,7 +55,7 @@ public final class FileRunStore implements RunStore {
         run,
         () -> {
           Disk.makeFolder(runs);
-          Disk.makeUnsynced(run.root());
+          keeper.watch.own(() -> Disk.makeUnsynced(run.root()));
           return journal(run, true);
         });
   }
@@ -165,6 +170,11 @@ public final class FileRunStore implements RunStore {
   }
 
   @Override
+  public Optional<RunIndex> index() {
+    return Optional.of(index);
+  }
+
+  @Override
   public Path folder(String runId) {
     RunFolder run = locate(runId).required();
     return attempt("make the folder of", run, () -> Disk.makeFolder(run.files()));
@@ -176,6 +186,7 @@ public final class FileRunStore implements RunStore {
     try {
       RunLock hold = RunLock.take(run);
       try (hold) {
+        keeper.deleting(run, readable(runId));
         wakes.set(runId, Optional.empty());
         Disk.remove(run.files());
         Disk.remove(run.journal());
@@ -186,7 +197,8 @@ public final class FileRunStore implements RunStore {
         }
         Files.delete(run.lock());
       }
-      Files.deleteIfExists(run.root());
+      keeper.watch.own(() -> Files.deleteIfExists(run.root()));
+      keeper.tidy();
     } catch (DirectoryNotEmptyException e) {
       // The run is gone, and someone is already making another with its id.
     } catch (IOException e) {
@@ -199,13 +211,21 @@ public final class FileRunStore implements RunStore {
     return "the journals in " + runs;
   }
 
+  private List<RunEvent> readable(String runId) {
+    try {
+      return read(runId, 0);
+    } catch (WorkbenchException damaged) {
+      return List.of();
+    }
+  }
+
   private Journal journal(RunFolder run, boolean create) throws IOException {
     RunLock hold = RunLock.take(run);
     try {
       if (create) {
         initialise(run);
       }
-      return new FileJournal(run, hold, watcher);
+      return new FileJournal(run, hold, watcher, keeper);
     } catch (IOException | RuntimeException | Error e) {
       hold.close();
       throw e;

@@ -67,6 +67,22 @@ final class Lines {
     return MAPPER.writeValueAsBytes(EventJson.stored(event));
   }
 
+  static byte[] writeValue(Record value) throws IOException {
+    return MAPPER.writeValueAsBytes(value);
+  }
+
+  static <T> T read(byte[] json, Class<T> type) throws IOException {
+    return MAPPER.readValue(json, type);
+  }
+
+  /** The JSON of an intact line, without its checksum. */
+  static byte[] unsealed(byte[] line) {
+    int end = line[line.length - 1] == '\r' ? line.length - 1 : line.length;
+    byte[] json = Arrays.copyOf(line, end - SEAL_LENGTH + 1);
+    json[json.length - 1] = '}';
+    return json;
+  }
+
   static JsonNode parse(byte[] json) throws IOException {
     return MAPPER.readValue(json, JsonNode.class);
   }

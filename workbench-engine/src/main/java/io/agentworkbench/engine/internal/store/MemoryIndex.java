@@ -9,19 +9,19 @@ import io.agentworkbench.spi.Charge;
 import io.agentworkbench.spi.RunIndex;
 import io.agentworkbench.spi.RunStore;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** An index in memory. */
 public final class MemoryIndex implements RunIndex {
-  private static final Logger LOG = LoggerFactory.getLogger(MemoryIndex.class);
 
-  private final NavigableMap<String, RunSummary> byPosition = new ConcurrentSkipListMap<>();
+  private final NavigableMap<String, Digest> byPosition = new ConcurrentSkipListMap<>();
   private final ChargeBook charges = new ChargeBook();
+
+  private final List<String> unreadable = new ArrayList<>();
 
   MemoryIndex() {}
 
@@ -30,24 +30,32 @@ public final class MemoryIndex implements RunIndex {
     return store.index().orElseGet(() -> read(store));
   }
 
-  private static RunIndex read(RunStore store) {
+  static RunIndex read(RunStore store) {
     MemoryIndex index = new MemoryIndex();
     for (String id : store.runs()) {
       try {
         Digest digest = Digest.of(store.read(id, 0));
-        digest.summary().ifPresent(index::put);
+        index.put(digest);
+        if (digest.summary().isEmpty() && !store.held(id)) {
+          index.unreadable.add(id);
+        }
         index.add(digest.charges());
       } catch (UnknownRunException deletedMeanwhile) {
         // Nothing is missing.
       } catch (WorkbenchException e) {
-        LOG.warn("Run {} is left out of the list. {}", id, e.getMessage());
+        index.unreadable.add(id);
       }
     }
     return index;
   }
 
-  void put(RunSummary run) {
-    byPosition.put(run.position(), run);
+  void put(Digest digest) {
+    digest.summary().ifPresent(run -> byPosition.put(run.position(), digest));
+  }
+
+  @Override
+  public List<String> unreadable() {
+    return List.copyOf(unreadable);
   }
 
   void remove(RunSummary run) {
@@ -57,6 +65,7 @@ public final class MemoryIndex implements RunIndex {
   @Override
   public List<RunSummary> find(RunQuery query) {
     return byPosition.headMap(query.below(), false).descendingMap().values().stream()
+        .flatMap(digest -> digest.summary().stream())
         .filter(query::matches)
         .limit(query.limit())
         .toList();

@@ -137,7 +137,7 @@ public final class MemoryRunStore implements RunStore {
     volatile @Nullable Path folder;
     private final List<RunEvent> events = new ArrayList<>();
 
-    private final Digest digest = new Digest();
+    private final Digest digest = new Digest(null);
     private final MemoryIndex index;
 
     Run(String id, MemoryIndex index) {
@@ -161,8 +161,10 @@ public final class MemoryRunStore implements RunStore {
     synchronized void add(RunEvent event) {
       Names.requireNext(event, events.size());
       events.add(event);
-      digest.add(event).map(List::of).ifPresent(index::add);
-      digest.summary().ifPresent(index::put);
+      digest.add(event).ifPresent(charge -> index.add(List.of(charge)));
+      if (event.sequence() == 1) {
+        index.put(digest);
+      }
     }
 
     synchronized List<RunEvent> read(long after) {

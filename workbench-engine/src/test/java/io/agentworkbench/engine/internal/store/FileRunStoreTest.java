@@ -84,7 +84,7 @@ class FileRunStoreTest {
 
     try (Stream<Path> all = Files.walk(state)) {
       assertThat(all)
-          .hasSize(10)
+          .hasSize(15)
           .allSatisfy(
               path ->
                   assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
