@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
+import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.interpreter.SignalRules;
+import io.agentworkbench.engine.internal.local.Engine;
 import io.agentworkbench.engine.internal.remote.RemoteWorker;
 import io.agentworkbench.engine.internal.remote.RunFolders;
 import io.agentworkbench.engine.internal.remote.RunRecord;
@@ -66,7 +68,12 @@ public interface Backend {
 
   /** A worker with the runtimes, tools, workspace and workflows of the builder. */
   static Worker worker(WorkbenchBuilder builder, Cluster cluster) {
-    return new RemoteWorker(builder.engine(), cluster);
+    Engine engine = builder.engine();
+    if (engine.caps().any()) {
+      throw new WorkbenchException(
+          "A cluster's workers cannot keep a cap on spend across runs. Limit each run instead.");
+    }
+    return new RemoteWorker(engine, cluster);
   }
 
   /** A run without events. */

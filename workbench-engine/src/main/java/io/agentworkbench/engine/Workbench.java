@@ -6,6 +6,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.interpreter.SignalRules;
 import io.agentworkbench.engine.internal.local.Archive;
 import io.agentworkbench.engine.internal.local.Engine;
+import io.agentworkbench.engine.internal.local.Moves;
 import io.agentworkbench.engine.internal.local.Sessions;
 import io.agentworkbench.engine.internal.process.Ancestry;
 import io.agentworkbench.engine.internal.process.Bubblewrap;
@@ -38,10 +39,12 @@ import java.util.function.Predicate;
  */
 public final class Workbench implements WorkbenchClient {
   private final RunStore store;
+  private final Engine engine;
   private final Archive archive;
   private final Sessions sessions;
 
   Workbench(Engine engine) {
+    this.engine = engine;
     store = engine.store();
     archive = new Archive(engine);
     sessions = new Sessions(engine, archive);
@@ -104,21 +107,25 @@ public final class Workbench implements WorkbenchClient {
 
   @Override
   public void answer(String runId, String questionId, Reply reply) {
+    Moves.requireAtRest(store, runId);
     sessions.answer(runId, questionId, reply);
   }
 
   @Override
   public int steer(String runId, String by, String text) {
+    Moves.requireAtRest(store, runId);
     return sessions.steer(runId, by, text);
   }
 
   @Override
   public boolean signal(String runId, String name, Object value, String key) {
+    Moves.requireAtRest(store, runId);
     return sessions.signal(runId, name, SignalRules.json(name, value), key);
   }
 
   @Override
   public void cancel(String runId) {
+    Moves.requireAtRest(store, runId);
     sessions.cancel(runId);
   }
 
@@ -220,6 +227,25 @@ public final class Workbench implements WorkbenchClient {
   @Override
   public List<String> prune(Duration olderThan, Predicate<? super RunResult<JsonNode>> among) {
     return archive.prune(olderThan, among);
+  }
+
+  /**
+   * Moves all runs to the store of another engine, each with its events, replies, signals, wake
+   * time, artifacts and files, and copies what labels have spent. A run is deleted here only once
+   * its copy has been compared with it. If the move is cut short, repeat it; until then the run in
+   * transit goes on in at most one store.
+   *
+   * <p>A run stays if it is being driven, is damaged, has a checkout or worktree, or its id is
+   * taken. Nothing is deleted from an {@linkplain WorkbenchBuilder#artifacts artifact store} of
+   * your own, which both engines may share.
+   */
+  public Moved moveRuns(Workbench to) {
+    return new Moves(engine, to.engine).all();
+  }
+
+  /** The same for some runs, which take along only their own spend. */
+  public Moved moveRuns(Workbench to, List<String> runIds) {
+    return new Moves(engine, to.engine).some(runIds);
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.agentworkbench.agent.Price;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.engine.internal.interpreter.Roster;
 import io.agentworkbench.engine.internal.interpreter.ToolFacts;
+import io.agentworkbench.engine.internal.local.Caps;
 import io.agentworkbench.engine.internal.local.Engine;
 import io.agentworkbench.engine.internal.local.GuardedCarrier;
 import io.agentworkbench.engine.internal.local.MdcCarrier;
@@ -58,6 +59,7 @@ public final class WorkbenchBuilder {
   private final List<RunListener> listeners = new ArrayList<>();
   private final List<ContextCarrier> carriers = new ArrayList<>(List.of(MdcCarrier.INSTANCE));
   private final List<Workflow<?, ?>> workflows = new ArrayList<>();
+  private final List<SpendCap> caps = new ArrayList<>();
   private final List<String> outputPaths = new ArrayList<>();
   private Optional<String> defaultRuntime = Optional.empty();
   private Optional<Path> workspace = Optional.empty();
@@ -246,6 +248,12 @@ public final class WorkbenchBuilder {
     return this;
   }
 
+  /** Adds a cap on what runs spend together. Give every engine on one store the same. */
+  public WorkbenchBuilder spendCap(SpendCap cap) {
+    caps.add(cap);
+    return this;
+  }
+
   /**
    * Prices the calls whose runtime reports only tokens, in place of the built-in list. The model's
    * name also covers that name with a date. As {@code RUNTIME/MODEL} it counts for one runtime, and
@@ -348,6 +356,7 @@ public final class WorkbenchBuilder {
         List.copyOf(outputPaths),
         setup,
         limits,
+        new Caps(caps, runs),
         List.copyOf(workflows),
         wakesStoredRuns);
   }

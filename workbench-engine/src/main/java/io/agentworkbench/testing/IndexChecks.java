@@ -61,7 +61,7 @@ final class IndexChecks {
         events.add(new Event.MessagePosted("tell", "Hello"));
       }
       if (i % 7 != 0) {
-        events.add(SampleEvents.stopped(RunStatus.values()[i % 7]));
+        events.add(SampleEvents.stopped(List.of(RunStatus.values()).get(i % 7)));
       }
       all.add(RunSummary.of(write(store, id, START.plusNanos(i / 3), events)).orElseThrow());
     }

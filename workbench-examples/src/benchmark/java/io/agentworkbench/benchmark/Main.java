@@ -27,6 +27,7 @@ public final class Main {
     all.put("pipeline", SkewedPipeline::run);
     all.put("waiting", WaitingAgents::run);
     all.put("resume", Resume::run);
+    all.put("first-page", FirstPage::run);
     all.put("workspace", WorkspaceCheck::run);
     all.put("checkout", CheckoutStart::run);
     all.put("sandbox", SandboxCost::run);

@@ -11,12 +11,20 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.cli.internal.Cli;
 import io.agentworkbench.cli.internal.terminal.Shell;
 import io.agentworkbench.engine.RunStores;
+import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.run.Event;
+import io.agentworkbench.run.Question;
+import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.spi.Journal;
+import io.agentworkbench.spi.RunStore;
+import io.agentworkbench.testing.internal.SampleEvents;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -121,6 +129,63 @@ class InspectCommandsTest {
     assertThat(Cli.run(shell, List.of("runs", "--json", "--state", cli.state().toString())))
         .isEqualTo(exit);
     assertThat(err.toString(UTF_8).contains("standard output: " + fault)).isEqualTo(exit == 1);
+  }
+
+  @Test
+  void runsListsTheLatestTwentyAndSaysThatThereAreMore() {
+    RunStore store = RunStores.journal(cli.state());
+    for (int i = 0; i < 22; i++) {
+      List<Event> events =
+          List.of(
+              SampleEvents.started("flow", Map.of("tenant", "t" + i % 2)),
+              SampleEvents.stopped(i < 3 ? RunStatus.FAILED : RunStatus.COMPLETED));
+      try (Journal journal = store.create("r" + i)) {
+        SampleEvents.numbered("r" + i, Instant.ofEpochSecond(i), events).forEach(journal::append);
+      }
+    }
+    CliFixture.Result first = cli.run("runs").exits(0);
+    assertThat(first.out()).hasLineCount(21).contains("r21 ", "r2 ").doesNotContain("r1 ");
+    assertThat(first.err()).contains("There are more");
+    String next = cli.run("runs", "--json").json().path("next").asText();
+    assertThat(listed("--after", next)).containsExactly("r1", "r0");
+    assertThat(listed("--all")).hasSize(22);
+    assertThat(cli.run("runs", "--limit", "22").err()).isEmpty();
+    assertThat(listed("--status", "failed,blocked", "--label", "tenant=t0", "--workflow", "flow"))
+        .containsExactly("r2", "r0");
+    assertThat(listed("--since", "1d")).isEmpty();
+    assertThat(cli.run("runs", "--status", "done").exits(2).err()).contains("COMPLETED");
+  }
+
+  private List<String> listed(String... options) {
+    String[] words =
+        Stream.concat(Stream.of("runs", "--json"), Stream.of(options)).toArray(String[]::new);
+    return cli.run(words)
+        .exits(0)
+        .json()
+        .path("runs")
+        .valueStream()
+        .map(run -> run.path("runId").asText())
+        .toList();
+  }
+
+  @Test
+  void movedRunsTakeTheirQuestionsAndSpendAlong() {
+    cli.agents().on(request -> true).answer("ok");
+    cli.run("run", "two", "--goal", "x", "--run-id", "done", "--label", "tenant=acme").exits(0);
+    cli.run("run", "sign", "--goal", "x", "--run-id", "waits").exits(4);
+    assertThat(listed("--questions")).containsExactly("waits");
+    Path other = cli.home().resolve("other");
+
+    assertThat(cli.run("move", "--to", cli.state().toString()).exits(2).err()).contains("already");
+    assertThat(cli.run("move", "none", "--to", other.toString()).exits(3).err()).contains("no run");
+    assertThat(cli.run("move", "--to", other.toString()).exits(0).out()).contains("Moved 2 runs.");
+
+    assertThat(listed()).isEmpty();
+    assertThat(cli.run("spend", "tenant").exits(0).out()).containsPattern("acme +2 ");
+    try (Workbench there = Workbench.builder().store(RunStores.journal(other)).build()) {
+      assertThat(there.questions()).extracting(Question::runId).containsExactly("waits");
+      assertThat(there.spend("tenant").get("acme").calls()).isEqualTo(2);
+    }
   }
 
   @Test

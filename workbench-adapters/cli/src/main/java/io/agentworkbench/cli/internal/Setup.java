@@ -86,8 +86,12 @@ public final class Setup {
 
   /** Whether the run is one of {@code --dir}, which may be gone by now, or no folder was named. */
   public boolean covers(RunResult<?> run) {
-    return dir.isEmpty()
-        || run.workspace().map(ConfinedPaths::real).equals(dir.map(ConfinedPaths::real));
+    return coversWorkspace(run.workspace());
+  }
+
+  /** The same for a run's workspace. */
+  public boolean coversWorkspace(Optional<Path> workspace) {
+    return dir.isEmpty() || workspace.map(ConfinedPaths::real).equals(dir.map(ConfinedPaths::real));
   }
 
   /** The folder of the run store. */

@@ -287,6 +287,7 @@ record AgentCalls(
             .limits
             .maxCostUsd()
             .flatMap(limit -> site.pass.roster.unpriced(route))
+            .or(() -> site.pass.effects.capped(route, () -> site.pass.roster.unpriced(route)))
             .or(() -> site.pass.budget.admit(repeat));
     if (refusal.isPresent()) {
       throw site.stop(Failure.Kind.LIMIT, refusal.get());

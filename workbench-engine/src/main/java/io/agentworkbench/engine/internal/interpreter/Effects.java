@@ -1,6 +1,7 @@
 package io.agentworkbench.engine.internal.interpreter;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.agentworkbench.agent.Route;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Question;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The port that does things and records them. It holds no rule about what is done when. */
 public interface Effects {
@@ -40,6 +42,11 @@ public interface Effects {
    * @param byCommand whether a command or task was at work meanwhile
    */
   Tree snapshot(List<String> worktree, Optional<String> since, boolean byCommand);
+
+  /** Why a cap on the spend of several runs forbids a call on this route now, if one does. */
+  default Optional<String> capped(Route route, Supplier<Optional<String>> unpriced) {
+    return Optional.empty();
+  }
 
   /** An agent's prompt in parts; nothing for other calls. */
   List<String> prompt(Call call, boolean redelivery);

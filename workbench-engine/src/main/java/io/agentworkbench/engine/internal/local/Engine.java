@@ -25,6 +25,7 @@ public record Engine(
     List<String> outputPaths,
     List<String> setup,
     Limits limits,
+    Caps caps,
     List<Workflow<?, ?>> registered,
     boolean wakesStoredRuns) {
 

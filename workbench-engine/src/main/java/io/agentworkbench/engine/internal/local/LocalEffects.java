@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.agent.Route;
 import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.engine.internal.interpreter.Driver;
 import io.agentworkbench.engine.internal.interpreter.Effect;
@@ -33,12 +34,14 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Performs a run's effects in this process, and records them in its journal. */
 final class LocalEffects implements Effects, Scene {
   private final RunLog log;
   private final Services services;
+  private final Caps caps;
   private final Performer performer;
   private final Workplaces places;
   private final Replies replies;
@@ -60,6 +63,7 @@ final class LocalEffects implements Effects, Scene {
     this.replies = replies;
     scheduler = engine.scheduler();
     services = engine.services(run.dryRun());
+    caps = engine.caps();
     performer = new Performer(services, run.dryRun());
     places = engine.places(log.ledger);
   }
@@ -82,6 +86,9 @@ final class LocalEffects implements Effects, Scene {
   public void record(Event event) {
     if (event instanceof Event.RunStopped) {
       places.pause();
+    }
+    if (!ledger().start().dryRun()) {
+      caps.observe(event);
     }
     log.record(event);
   }
@@ -109,6 +116,13 @@ final class LocalEffects implements Effects, Scene {
   @Override
   public Tree snapshot(List<String> worktree, Optional<String> since, boolean byCommand) {
     return places.snapshot(worktree, since, byCommand);
+  }
+
+  @Override
+  public Optional<String> capped(Route route, Supplier<Optional<String>> unpriced) {
+    return caps.any() && !ledger().start().dryRun()
+        ? caps.refusal(labels(), route, unpriced, services.clock().now())
+        : Optional.empty();
   }
 
   @Override

@@ -144,6 +144,7 @@ public final class Sessions {
     Optional<TreeLock> tree = Optional.empty();
     try {
       Ledger ledger = Ledger.of(id, journal.history());
+      Moves.requireAtRest(engine.store(), id);
       Limits limits = options.limits().orElse(ledger.limits());
       tree = lockTree(ledger.start(), id, preflight(workflow, ledger.start().dryRun(), limits));
       List<Event> opening;

@@ -28,6 +28,11 @@ public record FolderArtifacts(Function<String, Path> runFolders) implements Arti
   }
 
   private Path folder(String runId) {
-    return runFolders.apply(runId).resolve("artifacts");
+    return in(runFolders.apply(runId));
+  }
+
+  /** Where they are in the folder of a run. */
+  public static Path in(Path runFolder) {
+    return runFolder.resolve("artifacts");
   }
 }

@@ -1,0 +1,110 @@
+package io.agentworkbench.benchmark;
+
+import io.agentworkbench.Workflow;
+import io.agentworkbench.engine.RunOptions;
+import io.agentworkbench.engine.RunStores;
+import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.run.Page;
+import io.agentworkbench.run.RunQuery;
+import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.spi.RunStore;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The first page of runs, and of open questions, among few finished runs and among many. */
+final class FirstPage {
+  private static final int PAGE = 20;
+  private static final int WAITING = 25;
+  private static final int QUERIES_A_ROUND = 20;
+  private static final Workflow<Integer, Integer> SIGN =
+      Workflow.define(
+          "sign",
+          Integer.class,
+          Integer.class,
+          (flow, start) -> {
+            flow.approval("sign").showing(start);
+            return start;
+          });
+
+  /** A kind of store. */
+  interface Stores {
+    /** Makes an empty one. The supplier reaches it anew each time, with nothing cached. */
+    Supplier<RunStore> create() throws Exception;
+  }
+
+  private FirstPage() {}
+
+  static void run(Score score) throws Exception {
+    measure(
+        score,
+        "files",
+        () -> {
+          Path state = score.newFolder();
+          return () -> RunStores.journal(state);
+        });
+  }
+
+  static void measure(Score score, String kind, Stores stores) throws Exception {
+    Supplier<RunStore> few = filled(stores.create(), 500);
+    Supplier<RunStore> many = filled(stores.create(), 50_000);
+    Map<String, Function<Workbench, Page<?>>> queries = new LinkedHashMap<>();
+    queries.put("runs", workbench -> workbench.findRuns(RunQuery.all()));
+    queries.put(
+        "one tenant's runs",
+        workbench -> workbench.findRuns(RunQuery.all().withLabel("tenant", "t7")));
+    queries.put("questions", workbench -> workbench.findQuestions(RunQuery.all()));
+    for (Map.Entry<String, Function<Workbench, Page<?>>> query : queries.entrySet()) {
+      double[] millis =
+          score.medians(10, 11, round(few, query.getValue()), round(many, query.getValue()));
+      String what = query.getKey() + " in " + kind;
+      score.figure(what + ", among 500", millis[0], "ms");
+      score.figure(what + ", among 50,000", millis[1], "ms");
+      score.ratio("first page of " + what + ", 50,000 against 500", millis[1] / millis[0], 2);
+    }
+  }
+
+  private static Score.Round round(Supplier<RunStore> store, Function<Workbench, Page<?>> query) {
+    return () -> {
+      double millis = 0;
+      for (int i = 0; i < QUERIES_A_ROUND; i++) {
+        try (Workbench workbench = Workbench.builder().store(store.get()).build()) {
+          millis += Score.timed(PAGE, () -> query.apply(workbench).items().size());
+        }
+      }
+      return millis / QUERIES_A_ROUND;
+    };
+  }
+
+  /** Finished runs of 20 tenants, with waiting ones spread evenly among them. */
+  private static Supplier<RunStore> filled(Supplier<RunStore> connection, int finished)
+      throws Exception {
+    RunStore store = connection.get();
+    Workflow<Integer, Integer> chain = Ours.plainChain(3);
+    try (Workbench workbench = Workbench.builder().store(store).build();
+        ExecutorService threads = Executors.newFixedThreadPool(8)) {
+      List<Callable<RunStatus>> runs = new ArrayList<>();
+      for (int i = 0; i < finished; i++) {
+        RunOptions options = RunOptions.defaults().withLabel("tenant", "t" + i % 20);
+        runs.add(() -> workbench.run(chain, 0, options).status());
+        if (i % (finished / WAITING) == 0) {
+          runs.add(() -> workbench.run(SIGN, 0, options).status());
+        }
+      }
+      int completed = 0;
+      for (Future<RunStatus> status : threads.invokeAll(runs)) {
+        completed += status.get() == RunStatus.COMPLETED ? 1 : 0;
+      }
+      Score.require(finished, completed);
+    }
+    return connection;
+  }
+}
