@@ -75,15 +75,16 @@ class ThreeTasksIT {
       }
       Files.writeString(list, Files.readString(list).replace("owner", "owner edited"));
       Files.createFile(signs.resolve("edited"));
-      int ideas = 0;
-      while (runs.stream().anyMatch(Process::isAlive)) {
-        cli.write("ideas", ++ideas + "\n");
-        Thread.sleep(200);
+      // Once more while a merged result is checked. A tree that never rests would block the runs.
+      while (!Files.readString(temp.resolve("one.log")).contains("merged result")
+          && runs.getFirst().isAlive()) {
+        Thread.sleep(50);
       }
+      cli.write("ideas", "later\n");
 
       List<String> lastChecked = new ArrayList<>();
       for (int i = 0; i < tasks.size(); i++) {
-        assertThat(runs.get(i).exitValue())
+        assertThat(runs.get(i).waitFor())
             .as(Files.readString(temp.resolve(tasks.get(i) + ".log")))
             .isZero();
         lastChecked.add(Files.readAllLines(signs.resolve(tasks.get(i) + ".checked")).getLast());
@@ -91,7 +92,7 @@ class ThreeTasksIT {
       assertThat(lastChecked).containsExactlyInAnyOrder("1", "2", "3");
       assertThat(list)
           .hasContent("one done\n.\n.\ntwo done\n.\n.\nthree done\n.\n.\nowner edited\n");
-      assertThat(cli.dir().resolve("ideas")).hasContent(String.valueOf(ideas));
+      assertThat(cli.dir().resolve("ideas")).hasContent("later");
     } finally {
       runs.forEach(Process::destroyForcibly);
     }
