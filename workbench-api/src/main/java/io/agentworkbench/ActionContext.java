@@ -1,5 +1,6 @@
 package io.agentworkbench;
 
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.CallContext;
@@ -58,6 +59,9 @@ public interface ActionContext extends CallContext {
    * The routes that a role's calls would try, in order, with runtime and known family filled in.
    */
   List<Route> routes(String role);
+
+  /** The roles that the host has configured, in the order of their names. */
+  List<Role> roles();
 
   /** What the runtime of a route can do; nothing, if there is no such runtime. */
   Set<Capability> capabilities(Route route);

@@ -12,7 +12,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * An agent call. The agent sees its prompt and the data given to {@link #with}, and nothing else.
+ * An agent call. The agent sees its prompt and the data given to {@link #with}, and nothing else of
+ * the run. One that works on files is also told the names of the project's rule files: the root's
+ * {@code AGENTS.md} and {@code CLAUDE.md}, and those on the way to the paths that it may write.
  *
  * <p>Paths and patterns are relative to the workspace. A pattern covers the path that it names and
  * everything below it. {@code *} and {@code ?} match within one name and {@code **} across folders;
@@ -66,6 +68,9 @@ public interface AgentStep<T> extends Ref<T> {
 
   /** The same with defaults for each role. */
   AgentStep<T> role(Ref<String> name, List<Role> among);
+
+  /** The host's role of the computed name if there is a name, and otherwise the usual one. */
+  AgentStep<T> roleIfPresent(Ref<Optional<String>> name, String usual);
 
   /** Overrides the parts of the role's first route that {@code route} sets. */
   AgentStep<T> route(Route route);

@@ -1,5 +1,10 @@
 package io.agentworkbench.agent;
 
+import java.util.Collections;
+import java.util.TreeMap;
+import java.util.Map;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,6 +17,8 @@ import java.util.Optional;
  * @param family the model's family: from the runtime if verified, else from the configuration
  * @param refusedTools uses of its own tools that the runtime refused the agent
  * @param invokedSkills the skills that the runtime invoked itself; the step's others were inlined
+ * @param skillFolders where each of the step's installed skills came from, by name. One that the
+ *     agent loaded itself is among the run's tool calls.
  */
 public record AgentCall(
     String id,
@@ -24,9 +31,32 @@ public record AgentCall(
     Optional<String> session,
     Usage usage,
     List<String> refusedTools,
-    List<String> invokedSkills) {
+    List<String> invokedSkills,
+    @JsonProperty(defaultValue = "{}") @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        Map<String, String> skillFolders) {
+
   public AgentCall {
     refusedTools = List.copyOf(refusedTools);
     invokedSkills = List.copyOf(invokedSkills);
+    skillFolders =
+        skillFolders == null || skillFolders.isEmpty()
+            ? Map.of()
+            : Collections.unmodifiableMap(new TreeMap<>(skillFolders));
+  }
+
+  /** A call of which no skill's folder is known. */
+  public AgentCall(
+      String id,
+      String step,
+      Optional<String> role,
+      Route route,
+      Optional<String> model,
+      Optional<String> family,
+      boolean familyVerified,
+      Optional<String> session,
+      Usage usage,
+      List<String> refusedTools,
+      List<String> invokedSkills) {
+    this(id, step, role, route, model, family, familyVerified, session, usage, refusedTools, invokedSkills, Map.of());
   }
 }

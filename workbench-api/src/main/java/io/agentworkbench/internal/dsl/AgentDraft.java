@@ -104,6 +104,12 @@ final class AgentDraft<T> extends StepDraft<T> implements AgentStep<T> {
     return among(among);
   }
 
+  @Override
+  public AgentStep<T> roleIfPresent(Ref<Optional<String>> name, String usual) {
+    roleName = once("role()", name);
+    return among(List.of(Role.named(usual).build()));
+  }
+
   private AgentStep<T> among(List<Role> possible) {
     possible.forEach(role -> role.instructions().ifPresent(this::requireNoRefIn));
     roles = List.copyOf(possible);

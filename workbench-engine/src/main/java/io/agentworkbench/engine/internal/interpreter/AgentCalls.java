@@ -112,7 +112,7 @@ record AgentCalls(
     for (Skill skill : brief.skills()) {
       request.withObjectProperty("skills").put(skill.name(), skill.instructions());
     }
-    if (!brief.tools().specs().isEmpty()) {
+    if (!brief.tools().needed().isEmpty() || !brief.tools().turns().isEmpty()) {
       request.set("tools", Json.tree(brief.tools().identity()));
     }
     return Fingerprint.of(request);
@@ -225,7 +225,7 @@ record AgentCalls(
         id,
         fingerprint,
         new Effect.Agent(
-            Conversation.withEffects(site, brief), route, session, exchange, unfinished, notes),
+            Conversation.forDelivery(site, brief, route), route, session, exchange, unfinished, notes),
         terms(brief));
   }
 

@@ -29,7 +29,8 @@ final class AgentRun {
     Criticism criticism =
         new Criticism(
             site, op.critics(), first.prompt(), first.data(), !op.keepAfterEdits(), op.timeout());
-    Toolbox toolbox = Toolbox.of(site, op.tools(), first.role(), first.readOnly());
+    Toolbox toolbox = Toolbox.of(site, op.tools(), first.role(), first.readOnly())
+        .withSkillTools(site.pass.roster, first.role(), op.tools().maxTurns());
     Brief brief = first;
     for (int attempt = 1; ; attempt++) {
       String id = site.path + "@" + attempt;
@@ -62,20 +63,31 @@ final class AgentRun {
     if (op.roleName() == null) {
       return op.roles().stream().findFirst().map(roster::role);
     }
-    String name = site.value(op.roleName());
+    Object computed = site.value(op.roleName());
+    if (computed instanceof Optional<?> given) {
+      return given.isEmpty() || site.strand.madeUp
+          ? Optional.of(roster.role(op.roles().getFirst()))
+          : role((String) given.get(), List.of());
+    }
+    String name = (String) computed;
     if (site.strand.madeUp && op.roles().stream().noneMatch(role -> role.name().equals(name))) {
       return op.roles().stream()
           .findFirst()
           .map(roster::role)
           .or(() -> Optional.ofNullable(roster.roles().get(name)));
     }
-    // An unknown name would give a role without any of the restrictions that were meant.
-    Collection<Role> possible = op.roles().isEmpty() ? roster.roles().values() : op.roles();
+    return role(name, op.roles());
+  }
+
+  /** An unknown name would give a role without any of the restrictions that were meant. */
+  private Optional<Role> role(String name, List<Role> listed) {
+    Roster roster = site.pass.roster;
+    Collection<Role> possible = listed.isEmpty() ? roster.roles().values() : listed;
     return Optional.of(
         possible.stream()
             .filter(role -> role.name().equals(name))
             .findFirst()
-            .map(role -> op.roles().isEmpty() ? role : roster.role(role))
+            .map(role -> listed.isEmpty() ? role : roster.role(role))
             .orElseThrow(
                 () ->
                     site.stop(
@@ -84,7 +96,7 @@ final class AgentRun {
                             + name
                             + "' is not one of "
                             + possible.stream().map(Role::name).sorted().toList()
-                            + (op.roles().isEmpty()
+                            + (listed.isEmpty()
                                 ? ". Configure that role in the host, or list the possible roles in role()."
                                 : ". Add it to those listed in role()."))));
   }

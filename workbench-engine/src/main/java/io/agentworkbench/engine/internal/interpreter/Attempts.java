@@ -47,7 +47,7 @@ record Attempts(Site site) {
               rejection(earlier.started() == null ? attempt : earlier.started().call()) != null
                   || RecordMatching.readable(earlier, raw -> Answers.read(shape, raw));
       Event.CallFinished call =
-          toolbox.tools().isEmpty()
+          toolbox.tools().isEmpty() && (judged != null || !Conversation.hasBegun(site, attempt))
               ? calls.obtain(attempt, brief, fits)
               : new Conversation(site, toolbox).obtain(calls, attempt, brief, fits);
       if (call.failure().isPresent()) {

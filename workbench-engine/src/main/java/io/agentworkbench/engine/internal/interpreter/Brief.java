@@ -71,7 +71,7 @@ public record Brief(
         readOnly,
         mayWrite != null || !produces.isEmpty(),
         !images.isEmpty(),
-        !tools.specs().isEmpty(),
+        !tools.needed().isEmpty(),
         role);
   }
 }

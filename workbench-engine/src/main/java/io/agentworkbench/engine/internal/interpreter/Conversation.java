@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.interpreter;
 
+import io.agentworkbench.agent.Route;
 import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.engine.internal.ledger.CallBook;
 import io.agentworkbench.engine.internal.ledger.ToolBook;
@@ -50,7 +51,7 @@ final class Conversation {
           take(
               calls,
               id,
-              brief.with(new ToolTerms(toolbox.specs(), List.copyOf(turns), List.of())),
+              brief.with(new ToolTerms(toolbox.specs(), List.copyOf(turns), List.of(), toolbox.forSkills())),
               fits);
       Optional<TurnRecord> turn =
           call.failure().isPresent() ? Optional.empty() : TurnRecord.in(call.value());
@@ -62,13 +63,16 @@ final class Conversation {
   }
 
   /**
-   * The brief with the effects that the agent must not repeat, as they stand just before a
-   * delivery.
+   * The brief with the tools for this route, and the effects that the agent must not repeat, as
+   * they stand just before a delivery.
    */
-  static Brief withEffects(Site site, Brief brief) {
-    ToolTerms terms = brief.tools();
-    if (terms.specs().isEmpty()) {
+  static Brief forDelivery(Site site, Brief brief, Route route) {
+    if (brief.tools().specs().isEmpty()) {
       return brief;
+    }
+    ToolTerms terms = brief.tools().on(site.pass.roster.capabilities(route));
+    if (terms.needed().isEmpty()) {
+      return brief.with(terms);
     }
     Set<String> told =
         terms.turns().stream().flatMap(turn -> turn.keys().stream()).collect(Collectors.toSet());
@@ -84,7 +88,7 @@ final class Conversation {
         new ToolTerms(
             terms.specs(),
             terms.turns(),
-            made.subList(Math.max(0, made.size() - MOST_LISTED), made.size())));
+            made.subList(Math.max(0, made.size() - MOST_LISTED), made.size()), terms.forSkills()));
   }
 
   private Event.CallFinished take(
@@ -95,6 +99,12 @@ final class Conversation {
     } finally {
       close.run();
     }
+  }
+
+  /** Whether the attempt has turned to tools, such as those for skills that have gone since. */
+  static boolean hasBegun(Site site, String attempt) {
+    CallBook.Entry entry = site.pass.ledger.calls().get(attempt);
+    return entry != null && isTurn(entry);
   }
 
   private static boolean isTurn(CallBook.Entry entry) {

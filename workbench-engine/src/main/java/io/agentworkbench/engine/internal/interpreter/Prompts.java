@@ -109,6 +109,24 @@ public final class Prompts {
     return parts;
   }
 
+  /**
+   * The parts with the project's rule files named after the step's instructions. Like the route,
+   * they are no part of a call's fingerprint: a new rule file repeats no finished work.
+   */
+  public static List<String> withRules(List<String> parts, Brief brief, List<String> files) {
+    if (files.isEmpty()) {
+      return parts;
+    }
+    List<String> all = new ArrayList<>(parts);
+    int instructions = parts.lastIndexOf(brief.prompt());
+    all.add(
+        instructions < 0 ? parts.size() : instructions + 1,
+        "The project's rules are in "
+            + Json.tree(files)
+            + ", and in any AGENTS.md or CLAUDE.md of a folder that you work in. Read and follow them.");
+    return all;
+  }
+
   private static void addEffects(List<ToolCall> made, List<String> parts) {
     if (!made.isEmpty()) {
       parts.add(
@@ -128,6 +146,11 @@ public final class Prompts {
   }
 
   private static void addTerms(Brief brief, List<String> parts) {
+    if (!brief.skills().isEmpty()) {
+      parts.add(
+          "Take the method from your skills. Where one has you ask a person, write a file, commit or"
+              + " hand work on, and this request does not, keep to this request.");
+    }
     if (brief.readOnly()) {
       parts.add("Do not create, change or delete any file.");
     }

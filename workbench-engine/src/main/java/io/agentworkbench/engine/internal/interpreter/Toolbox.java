@@ -1,5 +1,7 @@
 package io.agentworkbench.engine.internal.interpreter;
 
+import java.util.ArrayList;
+import io.agentworkbench.agent.Skill;
 import com.google.common.collect.Iterables;
 import io.agentworkbench.Action;
 import io.agentworkbench.agent.Role;
@@ -15,9 +17,13 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The Java tools of one agent: its step's and its role's. */
-record Toolbox(Map<String, Tool> tools, int maxTurns) {
-  private static final Toolbox EMPTY = new Toolbox(Map.of(), 0);
+/**
+ * The Java tools of one agent: its step's and its role's.
+ *
+ * @param forSkills those among them that only stand in for a runtime's own skills
+ */
+record Toolbox(Map<String, Tool> tools, int maxTurns, List<String> forSkills) {
+  private static final Toolbox EMPTY = new Toolbox(Map.of(), 0, List.of());
 
   /** Providers take 64 characters, and agent programs put 16 in front. */
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][\\w-]{0,47}");
@@ -65,7 +71,27 @@ record Toolbox(Map<String, Tool> tools, int maxTurns) {
       }
     }
     tools.values().forEach(tool -> unusable(tool.facts.spec(), role, readOnly).ifPresent(problem));
-    return new Toolbox(tools, given.maxTurns());
+    return new Toolbox(tools, given.maxTurns(), List.of());
+  }
+
+  /** With the host's tools for skills, if it has them and the role may use skills. */
+  Toolbox withSkillTools(Roster roster, Optional<Role> role, int turns) {
+    int most = tools.isEmpty() ? turns : maxTurns;
+    if (!roster.toolFacts().containsKey(Skill.LOAD_TOOL)
+        || role.filter(played -> !played.mayUse("Skill")).isPresent()) {
+      return new Toolbox(tools, most, List.of());
+    }
+    Map<String, Tool> all = new LinkedHashMap<>(tools);
+    List<String> added = new ArrayList<>();
+    for (String name : List.of(Skill.LIST_TOOL, Skill.LOAD_TOOL)) {
+      ToolFacts facts = roster.toolFacts().get(name);
+      if (facts != null
+          && unusable(facts.spec(), role, true).isEmpty()
+          && all.putIfAbsent(name, new Tool(facts, null)) == null) {
+        added.add(name);
+      }
+    }
+    return new Toolbox(all, most, List.copyOf(added));
   }
 
   List<ToolSpec> specs() {

@@ -1,5 +1,9 @@
 package io.agentworkbench.engine.internal.perform;
 
+import java.util.Map;
+import java.util.HashMap;
+import java.util.ArrayList;
+import io.agentworkbench.internal.files.RuleFiles;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -40,11 +44,27 @@ record AgentPerformer(Services services) {
         invoked.isEmpty()
             ? agent.brief().skills()
             : agent.brief().skills().stream().filter(skill -> !invoked.contains(skill)).toList();
-    return Prompts.parts(
+    return withRules(
         agent,
-        inlined,
-        !services.roster().capabilities(agent.route()).contains(Capability.SCHEMA),
-        redelivery);
+        root,
+        Prompts.parts(
+            agent,
+            inlined,
+            !services.roster().capabilities(agent.route()).contains(Capability.SCHEMA),
+            redelivery));
+  }
+
+  /** A name is of no use to an agent that cannot open the file. */
+  List<String> withRules(Effect.Agent agent, Supplier<Path> root, List<String> prompt) {
+    if (!services.roster().capabilities(agent.route()).contains(Capability.FILES)) {
+      return prompt;
+    }
+    Brief brief = agent.brief();
+    List<String> paths = new ArrayList<>(brief.produces());
+    if (brief.mayWrite() != null) {
+      paths.addAll(brief.mayWrite());
+    }
+    return Prompts.withRules(prompt, brief, RuleFiles.along(root.get(), paths));
   }
 
   private List<Skill> invoked(Effect.Agent agent, Supplier<Path> root) {
@@ -241,6 +261,13 @@ record AgentPerformer(Services services) {
         result.refusedTools(),
         request.skills().isEmpty()
             ? List.of()
-            : request.skills().stream().map(Skill::name).toList());
+            : request.skills().stream().map(Skill::name).toList(),
+        folders(agent.brief().skills()));
+  }
+
+  private static Map<String, String> folders(List<Skill> skills) {
+    Map<String, String> folders = new HashMap<>();
+    skills.forEach(skill -> skill.folder().ifPresent(folder -> folders.put(skill.name(), folder)));
+    return folders;
   }
 }

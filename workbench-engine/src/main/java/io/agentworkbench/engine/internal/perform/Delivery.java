@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.perform;
 
+import java.util.Comparator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.agentworkbench.ActionContext;
@@ -429,6 +430,13 @@ public final class Delivery implements AgentContext, ActionContext {
         services
             .roster()
             .routes(Optional.of(services.roster().role(Role.named(role).build())), Route.any()));
+  }
+
+  @Override
+  public List<Role> roles() {
+    return services.roster().roles().values().stream()
+        .sorted(Comparator.comparing(Role::name))
+        .toList();
   }
 
   @Override

@@ -58,6 +58,13 @@ public final class Performer {
         : List.of();
   }
 
+  /** Completes a prompt that a cluster has written, where no workspace could be seen. */
+  public List<String> withRules(Delivery delivery, List<String> prompt) {
+    return delivery.call.effect() instanceof Effect.Agent agent
+        ? agents.withRules(agent, delivery::root, prompt)
+        : prompt;
+  }
+
   /** Makes the call. Only a {@link Stop} from a script's own calls passes through. */
   public Performed perform(Delivery delivery, List<String> prompt) {
     AtomicBoolean timedOut = new AtomicBoolean();

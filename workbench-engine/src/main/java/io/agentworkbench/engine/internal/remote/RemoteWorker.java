@@ -189,7 +189,8 @@ public final class RemoteWorker implements Backend.Worker {
     }
     Runnable outer = VirtualScheduler.onCancel(delivery::abort);
     try {
-      return new Performer(services, false).perform(delivery, prompt);
+      Performer performer = new Performer(services, false);
+      return performer.perform(delivery, performer.withRules(delivery, prompt));
     } finally {
       VirtualScheduler.onCancel(outer);
       Scheduler.Slots.releaseAll(slots);

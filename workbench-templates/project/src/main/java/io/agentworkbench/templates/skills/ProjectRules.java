@@ -1,5 +1,6 @@
 package io.agentworkbench.templates.skills;
 
+import io.agentworkbench.internal.files.RuleFiles;
 import io.agentworkbench.Action;
 import io.agentworkbench.templates.internal.markdown.Folders;
 import java.nio.file.Files;
@@ -18,8 +19,7 @@ import java.util.stream.Stream;
  */
 public record ProjectRules(List<String> files) {
   private static final int MAX_DEPTH = 8;
-  private static final Set<String> NAMES = Set.of("AGENTS.md", "CLAUDE.md");
-  private static final List<String> HIDDEN = List.of(".agents/AGENTS.md", ".claude/CLAUDE.md");
+  
 
   /** Finds the rules of the run's workspace. Its input is not used. */
   public static final Action<String, ProjectRules> FIND =
@@ -37,9 +37,9 @@ public record ProjectRules(List<String> files) {
   public static ProjectRules in(Path project) {
     Path root = project.resolve(".");
     Stream<String> visible =
-        Folders.files(root, MAX_DEPTH + 1, false, NAMES::contains, unreadable -> {}).stream()
+        Folders.files(root, MAX_DEPTH + 1, false, RuleFiles.NAMES::contains, unreadable -> {}).stream()
             .map(file -> Folders.relative(root, file));
-    Stream<String> hidden = HIDDEN.stream().filter(path -> Files.isRegularFile(root.resolve(path)));
+    Stream<String> hidden = RuleFiles.HIDDEN.stream().filter(path -> Files.isRegularFile(root.resolve(path)));
     return new ProjectRules(Stream.concat(hidden, visible).toList());
   }
 
@@ -50,7 +50,7 @@ public record ProjectRules(List<String> files) {
             file -> {
               String folder = file.substring(0, file.lastIndexOf('/') + 1);
               return folder.isEmpty()
-                  || HIDDEN.contains(file)
+                  || RuleFiles.HIDDEN.contains(file)
                   || paths.stream()
                       .map(path -> path.replace('\\', '/').replaceFirst("^\\./", "") + "/")
                       .anyMatch(path -> path.startsWith(folder));

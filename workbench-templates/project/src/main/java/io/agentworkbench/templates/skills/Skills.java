@@ -1,5 +1,6 @@
 package io.agentworkbench.templates.skills;
 
+import io.agentworkbench.Action;
 import io.agentworkbench.templates.internal.markdown.SkillMention;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -88,6 +89,15 @@ public final class Skills {
     all().stream().filter(other -> other.file().startsWith(skill.folder())).forEach(installed::add);
     installed.remove(skill);
     return new Nested(List.copyOf(installed), List.copyOf(missing));
+  }
+
+  /**
+   * The tools that list and load the {@link #modelInvocable} skills; none if there is no such
+   * skill. Register them with the host, and each agent gets them whose runtime has no skills of its
+   * own.
+   */
+  public List<Action<?, ?>> tools() {
+    return modelInvocable().isEmpty() ? List.of() : new SkillTools(this).actions();
   }
 
   /** Why files were left out, each as {@code file:line: cause and remedy}. */

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Gives every run the roles in {@code .claude/agents}, and has {@code doctor} check those and the
- * skills.
+ * Gives every run the roles in {@code .claude/agents} and the tools for skills, and has {@code
+ * doctor} check both.
  */
 @AutoService({EngineCustomizer.class, DoctorCheck.class})
 public final class RoleFiles implements EngineCustomizer, DoctorCheck {
@@ -26,6 +26,7 @@ public final class RoleFiles implements EngineCustomizer, DoctorCheck {
 
   @Override
   public void customize(WorkbenchBuilder engine, Setup setup) {
+    Skills.load(SearchPaths.of(setup)).tools().forEach(engine::tool);
     Roles.load(SearchPaths.of(setup))
         .problems()
         .forEach(problem -> setup.shell().note("A role cannot be used: " + problem));
