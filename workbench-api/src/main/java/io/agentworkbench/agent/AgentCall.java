@@ -1,12 +1,12 @@
 package io.agentworkbench.agent;
 
-import java.util.Collections;
-import java.util.TreeMap;
-import java.util.Map;
-import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * The facts of one agent call, as opposed to what was asked for.
@@ -57,6 +57,18 @@ public record AgentCall(
       Usage usage,
       List<String> refusedTools,
       List<String> invokedSkills) {
-    this(id, step, role, route, model, family, familyVerified, session, usage, refusedTools, invokedSkills, Map.of());
+    this(
+        id,
+        step,
+        role,
+        route,
+        model,
+        family,
+        familyVerified,
+        session,
+        usage,
+        refusedTools,
+        invokedSkills,
+        Map.of());
   }
 }

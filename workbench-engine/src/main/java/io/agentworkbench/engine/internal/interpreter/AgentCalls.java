@@ -225,7 +225,12 @@ record AgentCalls(
         id,
         fingerprint,
         new Effect.Agent(
-            Conversation.forDelivery(site, brief, route), route, session, exchange, unfinished, notes),
+            Conversation.forDelivery(site, brief, route),
+            route,
+            session,
+            exchange,
+            unfinished,
+            notes),
         terms(brief));
   }
 

@@ -29,8 +29,9 @@ final class AgentRun {
     Criticism criticism =
         new Criticism(
             site, op.critics(), first.prompt(), first.data(), !op.keepAfterEdits(), op.timeout());
-    Toolbox toolbox = Toolbox.of(site, op.tools(), first.role(), first.readOnly())
-        .withSkillTools(site.pass.roster, first.role(), op.tools().maxTurns());
+    Toolbox toolbox =
+        Toolbox.of(site, op.tools(), first.role(), first.readOnly())
+            .withSkillTools(site.pass.roster, first.role(), op.tools().maxTurns());
     Brief brief = first;
     for (int attempt = 1; ; attempt++) {
       String id = site.path + "@" + attempt;

@@ -51,7 +51,9 @@ final class Conversation {
           take(
               calls,
               id,
-              brief.with(new ToolTerms(toolbox.specs(), List.copyOf(turns), List.of(), toolbox.forSkills())),
+              brief.with(
+                  new ToolTerms(
+                      toolbox.specs(), List.copyOf(turns), List.of(), toolbox.forSkills())),
               fits);
       Optional<TurnRecord> turn =
           call.failure().isPresent() ? Optional.empty() : TurnRecord.in(call.value());
@@ -88,7 +90,8 @@ final class Conversation {
         new ToolTerms(
             terms.specs(),
             terms.turns(),
-            made.subList(Math.max(0, made.size() - MOST_LISTED), made.size()), terms.forSkills()));
+            made.subList(Math.max(0, made.size() - MOST_LISTED), made.size()),
+            terms.forSkills()));
   }
 
   private Event.CallFinished take(

@@ -1,16 +1,16 @@
 package io.agentworkbench.engine.internal.interpreter;
 
-import java.util.Set;
-import java.util.Objects;
-import io.agentworkbench.spi.Capability;
-import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.agent.ToolCall;
+import io.agentworkbench.spi.Capability;
 import io.agentworkbench.spi.ToolSpec;
 import io.agentworkbench.spi.ToolTurn;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The part of a brief that is about Java tools.
@@ -19,8 +19,12 @@ import java.util.Optional;
  * @param made the calls with effects that came before, of which the turns do not tell
  * @param forSkills the tools among them that only stand in for a runtime's own skills
  */
-public record ToolTerms(List<ToolSpec> specs, List<Turn> turns, List<ToolCall> made,
-    @JsonProperty(defaultValue = "[]") @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> forSkills) {
+public record ToolTerms(
+    List<ToolSpec> specs,
+    List<Turn> turns,
+    List<ToolCall> made,
+    @JsonProperty(defaultValue = "[]") @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<String> forSkills) {
   static final ToolTerms NONE = new ToolTerms(List.of(), List.of(), List.of(), List.of());
 
   public ToolTerms {

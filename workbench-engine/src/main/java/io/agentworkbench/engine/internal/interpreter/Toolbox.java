@@ -1,14 +1,14 @@
 package io.agentworkbench.engine.internal.interpreter;
 
-import java.util.ArrayList;
-import io.agentworkbench.agent.Skill;
 import com.google.common.collect.Iterables;
 import io.agentworkbench.Action;
 import io.agentworkbench.agent.Role;
+import io.agentworkbench.agent.Skill;
 import io.agentworkbench.engine.internal.schema.Schemas;
 import io.agentworkbench.internal.graph.Op;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.spi.ToolSpec;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,5 @@
 package io.agentworkbench.engine.internal.perform;
 
-import java.util.Map;
-import java.util.HashMap;
-import java.util.ArrayList;
-import io.agentworkbench.internal.files.RuleFiles;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,6 +15,7 @@ import io.agentworkbench.engine.internal.interpreter.Prompts;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Answers;
 import io.agentworkbench.engine.internal.schema.TurnRecord;
+import io.agentworkbench.internal.files.RuleFiles;
 import io.agentworkbench.internal.text.ModelFamilies;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
@@ -31,7 +28,10 @@ import io.agentworkbench.spi.ToolRequest;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;

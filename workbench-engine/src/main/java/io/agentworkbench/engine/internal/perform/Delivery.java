@@ -1,6 +1,5 @@
 package io.agentworkbench.engine.internal.perform;
 
-import java.util.Comparator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.agentworkbench.ActionContext;
@@ -34,6 +33,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

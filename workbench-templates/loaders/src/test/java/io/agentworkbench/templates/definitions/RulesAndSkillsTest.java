@@ -3,13 +3,13 @@ package io.agentworkbench.templates.definitions;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.agentworkbench.Reply;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.agent.ToolCall;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
-import io.agentworkbench.run.Reply;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.Capability;
 import io.agentworkbench.templates.skills.SearchPath;
@@ -72,7 +72,9 @@ class RulesAndSkillsTest {
           .isTrue();
     }
 
-    assertThat(bench.agents.requests("a")).singleElement().matches(it -> it.prompt().equals("Plan."));
+    assertThat(bench.agents.requests("a"))
+        .singleElement()
+        .matches(it -> it.prompt().equals("Plan."));
     assertThat(bench.agents.requests("b").getFirst().prompt()).contains("AGENTS.md");
   }
 

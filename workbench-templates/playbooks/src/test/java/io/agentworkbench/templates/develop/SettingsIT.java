@@ -33,6 +33,8 @@ class SettingsIT extends SceneTest {
         "---\nname: tdd\ndisable-model-invocation: true\n---\nTest first. Use the `small-steps` skill.\n");
     scene.write(
         ".agents/skills/small-steps/SKILL.md", "---\nname: small-steps\n---\nTake small steps.\n");
+    scene.write(".agents/skills/writing-plans/SKILL.md", "Number the steps.");
+    scene.write(".agents/skills/systematic-debugging/SKILL.md", "Find the cause.");
     scene.develop.requiredSkill("implementer", "tdd").optionalSkill("implementer", "absent");
 
     scene.run();
@@ -40,6 +42,14 @@ class SettingsIT extends SceneTest {
     assertThat(scene.is(Verdict.PASS).requests("implement").getFirst().prompt())
         .contains("Test first.", "Take small steps.", "Skills: tdd (required)");
     assertThat(scene.requests("review").getFirst().prompt()).doesNotContain("Test first.");
+    assertThat(scene.requests("plan").getFirst().prompt())
+        .contains("Number the steps.", "Skills: writing-plans (optional)")
+        .doesNotContain("Find the cause.");
+    assertThat(scene.requests("intake").getFirst().prompt()).doesNotContain("Number the steps.");
+    assertThat(scene.document("overview.md"))
+        .contains(
+            "- Skill writing-plans, from `%s/.agents/skills/writing-plans`: plan"
+                .formatted(scene.root));
     assertThat(scene.document("handoff.md"))
         .contains(
             "| tdd (required) | yes | in the prompt | small-steps (sent along) | rules inlined |",
@@ -81,6 +91,7 @@ class SettingsIT extends SceneTest {
         - {kind: ADR, path: docs/../README.md, text: Sneak out}
         - {kind: SKILL, path: docs/run.sh, text: echo code}
         """)
+            .says("lessons", rulings("docs/../README.md"), rulings("README.md"))
             .run();
 
     assertThat(scene.is(Verdict.PASS).read("docs/adr/1.md")).isEqualTo("Greet first\n");
@@ -89,6 +100,17 @@ class SettingsIT extends SceneTest {
         .noneMatch(path -> Files.exists(scene.root.resolve(path)));
     assertThat(scene.document("overview.md"))
         .contains("`docs/adr/1.md` (written)", "`AGENTS.md` (not written): Be kind");
+  }
+
+  private static String rulings(String third) {
+    return """
+        lessons:
+          - {keepAs: ADR, reason: r, path: docs/adr/1.md}
+          - {keepAs: AGENT_RULES, reason: r, path: AGENTS.md}
+          - {keepAs: ADR, reason: r, path: %s}
+          - {reason: It is code, path: docs/run.sh}
+        """
+        .formatted(third);
   }
 
   @Test

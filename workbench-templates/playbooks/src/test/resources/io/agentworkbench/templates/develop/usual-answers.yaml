@@ -78,4 +78,5 @@ rule: escalate
 assess:
   summary: Here is the answer.
   criteria: [{result: MET, evidence: seen}]
+lessons: {lessons: []}
 already-red: {unrelated: []}

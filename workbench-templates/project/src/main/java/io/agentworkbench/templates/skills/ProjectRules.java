@@ -1,13 +1,12 @@
 package io.agentworkbench.templates.skills;
 
-import io.agentworkbench.internal.files.RuleFiles;
 import io.agentworkbench.Action;
+import io.agentworkbench.internal.files.RuleFiles;
 import io.agentworkbench.templates.internal.markdown.Folders;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -19,7 +18,6 @@ import java.util.stream.Stream;
  */
 public record ProjectRules(List<String> files) {
   private static final int MAX_DEPTH = 8;
-  
 
   /** Finds the rules of the run's workspace. Its input is not used. */
   public static final Action<String, ProjectRules> FIND =
@@ -37,9 +35,11 @@ public record ProjectRules(List<String> files) {
   public static ProjectRules in(Path project) {
     Path root = project.resolve(".");
     Stream<String> visible =
-        Folders.files(root, MAX_DEPTH + 1, false, RuleFiles.NAMES::contains, unreadable -> {}).stream()
+        Folders.files(root, MAX_DEPTH + 1, false, RuleFiles.NAMES::contains, unreadable -> {})
+            .stream()
             .map(file -> Folders.relative(root, file));
-    Stream<String> hidden = RuleFiles.HIDDEN.stream().filter(path -> Files.isRegularFile(root.resolve(path)));
+    Stream<String> hidden =
+        RuleFiles.HIDDEN.stream().filter(path -> Files.isRegularFile(root.resolve(path)));
     return new ProjectRules(Stream.concat(hidden, visible).toList());
   }
 

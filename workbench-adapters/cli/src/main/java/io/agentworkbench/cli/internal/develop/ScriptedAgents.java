@@ -95,7 +95,7 @@ final class ScriptedAgents implements AgentRuntime {
     boolean afterDiscounts = !request.prompt().contains("Decision D1 (PRODUCT, REJECTED)");
     JsonNode answers = answers(afterDiscounts);
     return switch (step) {
-      case "intake", "plan", "explain" -> answers.path(step);
+      case "intake", "plan", "explain", "lessons" -> answers.path(step);
       case "implement", "fix" ->
           write(
               request,

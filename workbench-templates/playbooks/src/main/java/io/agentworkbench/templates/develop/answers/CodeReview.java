@@ -1,5 +1,6 @@
 package io.agentworkbench.templates.develop.answers;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.agentworkbench.templates.blocks.Finding;
 import io.agentworkbench.templates.blocks.Reviewed;
@@ -24,5 +25,18 @@ public record CodeReview(
     @JsonPropertyDescription("What is at stake in the diff beyond what the contract lists.")
         List<Concern> concerns,
     @JsonPropertyDescription("True only if important behaviour of the change has no test.")
-        boolean seriousTestGap)
-    implements Reviewed {}
+        boolean seriousTestGap,
+    @JsonProperty(defaultValue = "[]")
+        @JsonPropertyDescription(
+            "What the handoff's walkthrough says that the code does not do. Usually empty.")
+        List<String> walkthroughErrors,
+    @JsonProperty(defaultValue = "[]")
+        @JsonPropertyDescription(
+            "Up to three questions that the developer should ask before accepting this.")
+        List<String> questionsToAsk)
+    implements Reviewed {
+  public CodeReview {
+    walkthroughErrors = walkthroughErrors == null ? List.of() : walkthroughErrors;
+    questionsToAsk = questionsToAsk == null ? List.of() : questionsToAsk;
+  }
+}

@@ -32,9 +32,13 @@ public record Handoff(
             "Open findings that you hold to be wrong and did not act on. Usually empty.")
         List<Objection> objections,
     @JsonPropertyDescription("Lessons that would help later tasks in this project. Usually empty.")
-        List<Lesson> knowledge) {
+        List<Lesson> knowledge,
+    @JsonProperty(defaultValue = "[]")
+        @JsonPropertyDescription("Lessons that you were given and that are no longer true.")
+        List<Stale> staleLessons) {
   public Handoff {
     neededPaths = neededPaths == null ? List.of() : neededPaths;
+    staleLessons = staleLessons == null ? List.of() : staleLessons;
   }
 
   /** How far the work got. */
@@ -61,7 +65,20 @@ public record Handoff(
           String abstractions,
       @JsonPropertyDescription("What you chose, and what it costs.") String tradeOffs,
       @JsonPropertyDescription("Where the next change of this kind would go.") String whereToExtend,
-      @JsonPropertyDescription("Where to look first when it misbehaves.") String whereToDebug) {}
+      @JsonPropertyDescription("Where to look first when it misbehaves.") String whereToDebug,
+      @JsonProperty(defaultValue = "[]")
+          @JsonPropertyDescription("The few types and functions to read first.")
+          List<Symbol> keySymbols) {
+    public Walkthrough {
+      keySymbols = keySymbols == null ? List.of() : keySymbols;
+    }
+  }
+
+  /** A type or function, the path of the file that has it, and what it is for. */
+  public record Symbol(String name, String file, String purpose) {}
+
+  /** A lesson to retire, by its id. */
+  public record Stale(String id, String reason) {}
 
   /** The implementer's case against a finding. */
   public record Objection(
@@ -72,12 +89,14 @@ public record Handoff(
   public record Lesson(
       Kind kind,
       @JsonPropertyDescription(
-              "The Markdown file that it belongs in, such as AGENTS.md or docs/adr/0007-money.md.")
+              "The Markdown file that it belongs in, such as AGENTS.md or docs/adr/0007-money.md. Empty for MEMORY.")
           String path,
       @JsonPropertyDescription("The Markdown to add there.") String text) {
 
     /** Where knowledge is kept. */
     public enum Kind {
+      /** The project's lessons, which later tasks are given by their tags. */
+      MEMORY,
       PROJECT_DOCS,
       AGENT_RULES,
       ADR,

@@ -38,7 +38,7 @@ public final class UsualAnswers {
 
   /** For the step "change", in which Main makes an L0 or L1 change. */
   public static DirectChange change(String summary) {
-    return new DirectChange(summary, MET, List.of(), List.of());
+    return new DirectChange(summary, MET, List.of(), List.of(), List.of());
   }
 
   /** For the step "plan". */
@@ -65,7 +65,8 @@ public final class UsualAnswers {
         FILLER,
         List.of(),
         List.of(),
-        new Handoff.Walkthrough(FILLER, FILLER, FILLER, FILLER, FILLER),
+        new Handoff.Walkthrough(FILLER, FILLER, FILLER, FILLER, FILLER, List.of()),
+        List.of(),
         List.of(),
         List.of(),
         List.of(),
@@ -76,7 +77,16 @@ public final class UsualAnswers {
   /** For the steps "review" and "secondary-review", which must name every changed file. */
   public static CodeReview review(List<String> files, Finding... findings) {
     return new CodeReview(
-        FILLER, files, MET, List.of(findings), List.of(), List.of(), List.of(), false);
+        FILLER,
+        files,
+        MET,
+        List.of(findings),
+        List.of(),
+        List.of(),
+        List.of(),
+        false,
+        List.of(),
+        List.of());
   }
 
   /** For the step "test". */

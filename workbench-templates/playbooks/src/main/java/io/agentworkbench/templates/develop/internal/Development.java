@@ -78,8 +78,7 @@ public final class Development
     task = versions(flow, task);
     flow.phase("Accept");
     Ref<Verdict> verdict = new Gate(team, documents).acceptance(flow, task);
-    Knowledge knowledge = new Knowledge(team.settings());
-    task = flow.update("knowledge", task, knowledge::hasLessons, knowledge);
+    task = flow.update("knowledge", task, Knowledge::isDue, new Knowledge(team));
     task = Deliver.run(flow, task, this);
     task = new Retro(team, documents).define(flow, task);
     task = new ChecksInForce(team.settings()).of(flow, "delivered", task);

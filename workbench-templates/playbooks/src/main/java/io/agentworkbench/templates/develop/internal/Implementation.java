@@ -120,6 +120,7 @@ record Implementation(Team team, Documents documents) implements Stage<Task, Tas
               this::replan);
     }
     task = flow.update("short-walkthrough", task, it -> !leftOut(it).isEmpty(), this::sized);
+    task = WalkthroughCheck.run(flow, task);
     return task.zip(
         before,
         (now, earlier) ->
@@ -127,6 +128,7 @@ record Implementation(Team team, Documents documents) implements Stage<Task, Tas
                 now,
                 now.work().handoff().orElseThrow().status() == Handoff.Status.DONE
                     && owed(now).isEmpty()
+                    && now.work().unfounded().isEmpty()
                     && now.contract().rejectedSince(earlier.contract()).isEmpty()));
   }
 
@@ -205,6 +207,7 @@ record Implementation(Team team, Documents documents) implements Stage<Task, Tas
                 flow.agent(job.id(), Handoff.class),
                 writer,
                 contract,
+                "develop/" + job.id(),
                 contract.map(it -> it.amending() ? amend : usual),
                 earlier)
             // A writer that goes on knows its own.
@@ -217,6 +220,7 @@ record Implementation(Team team, Documents documents) implements Stage<Task, Tas
                             .handoff()
                             .filter(last -> own.isEmpty() && last.status() != Handoff.Status.DONE)))
             .with("missing from your handoff", task.map(Implementation::owed))
+            .with("wrong in your handoff", task.map(WalkthroughCheck::complaint))
             .images(
                 task.zip(
                     writer.duty(),
@@ -236,6 +240,9 @@ record Implementation(Team team, Documents documents) implements Stage<Task, Tas
             "open findings",
             results.map(it -> Lists.ifAny(it.findings().open()).map(FindingsView::forAgents)))
         .with("failed checks", results.map(it -> CheckRun.text(it.failedChecks())))
+        .with(
+            "errors to correct in your walkthrough",
+            results.map(it -> Lists.ifAny(it.walkthroughErrors())))
         .with("broken rules", results.map(it -> Lists.ifAny(it.brokenRules())))
         .with("unmet criteria", task.map(it -> Lists.ifAny(Criteria.unmet(it))));
   }

@@ -38,14 +38,16 @@ record IndependentReview(Team team) implements Stage<Task, Task> {
       List<Handoff.Trace> requirements,
       List<Handoff.Trace> confirmedDecisions,
       String compatibility,
-      List<String> limits) {
+      List<String> limits,
+      Handoff.Walkthrough walkthrough) {
     static Account of(Handoff handoff) {
       return new Account(
           handoff.summary(),
           handoff.requirements(),
           handoff.confirmedDecisions(),
           handoff.compatibility(),
-          handoff.limits());
+          handoff.limits(),
+          handoff.walkthrough());
     }
   }
 

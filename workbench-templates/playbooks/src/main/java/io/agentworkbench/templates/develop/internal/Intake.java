@@ -51,7 +51,7 @@ record Intake(Team team, Documents documents) implements Stage<DevelopRequest, C
                   brief,
                   waiver);
           scope.notify("outline", contract.map(Intake::outline));
-          return documents.publishContract(scope, contract);
+          return documents.publishContract(scope, Knowledge.recall(scope, contract));
         });
   }
 

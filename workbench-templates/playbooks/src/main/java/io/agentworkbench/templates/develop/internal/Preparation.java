@@ -5,27 +5,22 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Route;
-import io.agentworkbench.agent.Skill;
 import io.agentworkbench.spi.Capability;
 import io.agentworkbench.templates.blocks.internal.Beginning;
 import io.agentworkbench.templates.blocks.internal.BuildFiles;
+import io.agentworkbench.templates.blocks.internal.StepSkills;
 import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.develop.internal.state.Setup;
 import io.agentworkbench.templates.internal.files.Programs;
 import io.agentworkbench.templates.skills.ProjectRules;
-import io.agentworkbench.templates.skills.SearchPath;
-import io.agentworkbench.templates.skills.SkillFile;
-import io.agentworkbench.templates.skills.Skills;
 import io.agentworkbench.workspace.Baseline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Finds out, before any agent is paid, what the project and the host have to offer. */
 final class Preparation {
@@ -36,17 +31,19 @@ final class Preparation {
             "prepare",
             Ref.of(settings.skills()),
             Setup.class,
-            (wishes, context) ->
-                prepare(
-                    context,
-                    settings.timeBudget(),
-                    skills(wishes, context.workspace().root(), settings.skillPath())))
+            (wishes, context) -> prepare(context, settings))
         .repeatable();
   }
 
-  private static Setup prepare(
-      ActionContext context, Duration timeBudget, List<Setup.SkillUse> skills) throws IOException {
+  private static Setup prepare(ActionContext context, Settings settings) throws IOException {
     Path root = context.workspace().root();
+    StepSkills installed =
+        StepSkills.find(
+            root,
+            settings.skillPath(),
+            settings.skills().stream().map(Settings.SkillWish::name).toList());
+    List<Setup.SkillUse> skills =
+        settings.skills().stream().map(wish -> skill(wish, installed)).toList();
     Baseline baseline = context.workspace().baseline();
     if (!baseline.git()) {
       throw new WorkbenchException(
@@ -71,10 +68,11 @@ final class Preparation {
         context
             .capabilities(context.routes(Duty.IMPLEMENTER.id()).getFirst())
             .contains(Capability.IMAGES),
-        Math.max(1, timeBudget.toMinutes()),
+        Math.max(1, settings.timeBudget().toMinutes()),
         ProjectRules.in(root),
         Files.isDirectory(root.resolve(".codegraph")) || Programs.onPath("codegraph").isPresent(),
-        skills);
+        skills,
+        installed);
   }
 
   /** The run's id and, where a larger workflow calls this one, the calling step. */
@@ -87,28 +85,11 @@ final class Preparation {
             + caller.replaceAll("[^\\p{L}\\p{N}_]+", "-").replaceFirst("-$", "");
   }
 
-  private static List<Setup.SkillUse> skills(
-      List<Settings.SkillWish> wishes, Path root, SearchPath elsewhere) {
-    if (wishes.isEmpty()) {
-      return List.of();
-    }
-    List<Skills> catalogs =
-        List.of(Skills.load(SearchPath.empty().withProject(root)), Skills.load(elsewhere));
-    return wishes.stream().map(wish -> skill(wish, catalogs)).toList();
-  }
-
-  private static Setup.SkillUse skill(Settings.SkillWish wish, List<Skills> catalogs) {
-    for (Skills catalog : catalogs) {
-      Optional<SkillFile> found = catalog.find(wish.name());
-      if (found.isPresent()) {
-        // Some runtimes load a skill without those that it calls on, so these are sent along.
-        Skills.Nested nested = catalog.nested(found.get());
-        List<Skill> all =
-            Stream.concat(found.stream(), nested.installed().stream())
-                .map(SkillFile::load)
-                .toList();
-        return new Setup.SkillUse(wish.role(), wish.name(), wish.required(), all, nested.missing());
-      }
+  private static Setup.SkillUse skill(Settings.SkillWish wish, StepSkills installed) {
+    Optional<StepSkills.Installed> found = installed.get(wish.name());
+    if (found.isPresent()) {
+      return new Setup.SkillUse(
+          wish.role(), wish.name(), wish.required(), found.get().skills(), found.get().skipped());
     }
     if (wish.required()) {
       throw new WorkbenchException(

@@ -4,6 +4,7 @@ import io.agentworkbench.Answered;
 import io.agentworkbench.templates.blocks.Finding;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.develop.answers.CodeReview;
+import io.agentworkbench.templates.develop.answers.Handoff;
 import io.agentworkbench.templates.develop.answers.TestReport;
 import io.agentworkbench.templates.develop.internal.policy.Criteria;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
@@ -99,6 +100,7 @@ final class Round {
                     .verified(
                         reports, !files.equals(results.examined()), shownEarlierFindings(task)))
             .withExamined(files)
+            .withExaminedWalkthrough(task.work().handoff().map(Handoff::walkthrough))
             .withExaminedRevision(task.contract().revision())
             .withExaminedRed(!results.failedChecks().isEmpty()));
   }

@@ -15,6 +15,7 @@ import io.agentworkbench.templates.develop.internal.documents.ContractView;
 import io.agentworkbench.templates.develop.internal.policy.Criteria;
 import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Duty;
+import io.agentworkbench.templates.develop.internal.state.Lists;
 import io.agentworkbench.templates.develop.internal.state.Setup;
 import io.agentworkbench.templates.internal.text.Document;
 import java.util.List;
@@ -38,19 +39,20 @@ final class Team {
 
   /** An agent that works before there is a contract. */
   <T> AgentStep<T> instruct(AgentStep<T> step, Duty duty, Ref<Setup> setup, String prompt) {
-    return equip(step.role(duty.defaults()), Ref.of(duty), setup).prompt(prompt(prompt));
+    return equip(step.role(duty.defaults()), Ref.of(duty), setup, prompt).prompt(prompt(prompt));
   }
 
   /** An agent that works under the contract. */
   <T> AgentStep<T> delegate(
       AgentStep<T> step, Duty duty, Ref<Contract> contract, String... prompts) {
-    return bind(step.role(duty.defaults()), Ref.of(duty), contract).prompt(prompt(prompts));
+    return bind(step.role(duty.defaults()), Ref.of(duty), contract, prompts[0])
+        .prompt(prompt(prompts));
   }
 
   /** The same, where the task decides who takes the step. */
   <T> AgentStep<T> delegate(
       AgentStep<T> step, Choice who, Ref<Contract> contract, String... prompts) {
-    return bind(who.assign(step), who.duty(), contract).prompt(prompt(prompts));
+    return bind(who.assign(step), who.duty(), contract, prompts[0]).prompt(prompt(prompts));
   }
 
   /**
@@ -72,10 +74,11 @@ final class Team {
       AgentStep<T> step,
       Choice who,
       Ref<Contract> contract,
+      String usualPrompt,
       Ref<String> job,
       Ref<Optional<AgentCall>> earlier) {
     String standing = prompt("develop/handoff");
-    return bind(who.assign(step), who.duty(), contract)
+    return bind(who.assign(step), who.duty(), contract, usualPrompt)
         .continuingIfPresent(earlier)
         .prompt(
             job.zip(earlier, (text, call) -> call.isPresent() ? text : text + "\n\n" + standing));
@@ -94,7 +97,7 @@ final class Team {
                     usual + (later ? again : "") + (it.type() == TaskType.REVIEW ? subject : "")))
         .configure(
             agent ->
-                bind(who.assign(agent), who.duty(), contract)
+                bind(who.assign(agent), who.duty(), contract, "develop/review")
                     .critic(
                         Critic.<CodeReview, Contract>judge(
                             contract,
@@ -114,22 +117,35 @@ final class Team {
 
   /** Gives an agent that has its role and prompt the rest. */
   <T> AgentStep<T> bind(AgentStep<T> step, Ref<Duty> duty, Ref<Contract> contract) {
-    return equip(step, duty, contract.map(Contract::setup))
+    return bind(step, duty, contract, "");
+  }
+
+  /** The same with the skills that suit the step of this prompt. */
+  private <T> AgentStep<T> bind(
+      AgentStep<T> step, Ref<Duty> duty, Ref<Contract> contract, String prompt) {
+    return equip(step, duty, contract.map(Contract::setup), prompt)
         .with(
             "task contract",
             contract.zip(
                 duty,
                 (it, role) ->
                     contractForm.render(
-                        ContractView.of(it, role.id(), it.setup().skillsOf(role)))));
+                        ContractView.of(it, role.id(), it.setup().skillsOf(role, prompt)))))
+        .with(
+            "lessons from earlier tasks, to check against the code",
+            contract.zip(
+                duty,
+                (it, role) ->
+                    Lists.ifAny(it.background().lessons()).filter(any -> role.getsLessons())));
   }
 
-  private <T> AgentStep<T> equip(AgentStep<T> step, Ref<Duty> duty, Ref<Setup> setup) {
+  private <T> AgentStep<T> equip(
+      AgentStep<T> step, Ref<Duty> duty, Ref<Setup> setup, String prompt) {
     return step.skills(
             setup.zip(
                 duty,
                 (found, role) ->
-                    found.skillsOf(role).stream()
+                    found.skillsOf(role, prompt).stream()
                         .flatMap(use -> use.installed().stream())
                         .distinct()
                         .toList()))

@@ -10,6 +10,7 @@ import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.blocks.Repair;
 import io.agentworkbench.templates.blocks.RepairPolicy;
 import io.agentworkbench.templates.develop.internal.policy.Criteria;
+import io.agentworkbench.templates.develop.internal.policy.Handoffs;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import io.agentworkbench.templates.internal.text.Markup;
@@ -87,6 +88,7 @@ record Verification(Team team, Documents documents)
   public boolean hasNews(Task task) {
     return !task.results().outdated()
         && (!task.results().findings().disputed().isEmpty()
+            || Handoffs.corrected(task)
             || Needs.secondaryReviewStill(task)
             || Needs.testerStill(task));
   }
@@ -97,6 +99,7 @@ record Verification(Team team, Documents documents)
             task.results().failedChecks().stream()
                 .map(check -> Markup.code(check.command()) + " fails."),
             task.results().brokenRules().stream(),
+            task.results().walkthroughErrors().stream().map(error -> "Walkthrough: " + error),
             Criteria.unmet(task).stream().map(criterion -> criterion.id() + " is not met."))
         .flatMap(faults -> faults)
         .distinct()

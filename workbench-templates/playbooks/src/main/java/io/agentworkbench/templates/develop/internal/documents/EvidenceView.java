@@ -25,7 +25,11 @@ final class EvidenceView {
         .put("model", TaskView.model(writer))
         .put(
             "skills",
-            task.contract().setup().skillsOf(role).stream()
+            task
+                .contract()
+                .setup()
+                .skillsOf(role, "develop/" + Participants.step(writer.step()))
+                .stream()
                 .map(use -> skill(use, writer))
                 .toList());
   }

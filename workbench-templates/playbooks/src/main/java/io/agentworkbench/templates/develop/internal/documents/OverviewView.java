@@ -14,15 +14,14 @@ import io.agentworkbench.templates.develop.internal.policy.Needs;
 import io.agentworkbench.templates.develop.internal.policy.Outcomes;
 import io.agentworkbench.templates.develop.internal.policy.ReviewRequirement;
 import io.agentworkbench.templates.develop.internal.policy.Rule;
+import io.agentworkbench.templates.develop.internal.state.RuledLesson;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import io.agentworkbench.templates.internal.text.Markup;
 import io.agentworkbench.workspace.Baseline;
 import java.time.temporal.ChronoUnit;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The values of the overview. Its status comes from the run, so it is true at every stop. */
@@ -73,7 +72,10 @@ final class OverviewView {
                     .yardsticks()
                     .checks()
                     .equals(task.contract().setup().proposedChecks()))
-        .put("participants", participants(run))
+        .put("stage", CurrentStage.of(task, run))
+        .put("participants", Participants.of(task, run))
+        .put("skills", Participants.skills(run))
+        .put("toAsk", ReviewPackage.questions(task))
         .put(
             "waiver",
             task.contract()
@@ -111,18 +113,38 @@ final class OverviewView {
         .put("developerReplies", developerReplies(run, task))
         .put("explanations", task.acceptance().explanations())
         .put("risks", ReviewPackage.openRisks(task))
-        .put(
-            "lessons",
-            task.work().handoff().stream()
-                .flatMap(handoff -> handoff.knowledge().stream())
+        .put("lessons", lessons(task));
+  }
+
+  private static List<View> lessons(Task task) {
+    return Stream.concat(
+            task.closing().lessons().stream()
                 .map(
-                    lesson ->
-                        new View()
-                            .put("lesson", lesson)
-                            .put(
-                                "written",
-                                task.closing().knowledgeWritten().contains(lesson.path())))
-                .toList());
+                    ruled ->
+                        lesson(
+                                ruled.proposal().text(),
+                                ruled.kept() ? ruled.path() : "",
+                                fate(task, ruled))
+                            .put("reason", ruled.ruling().reason())),
+            task.proposedLessons().stream()
+                .map(
+                    proposed ->
+                        lesson(proposed.text(), proposed.path(), "proposed").put("reason", "")))
+        .toList();
+  }
+
+  private static View lesson(String text, String path, String fate) {
+    return new View()
+        .put("lesson", Map.of("text", text, "path", path))
+        .put("written", fate.equals("written"))
+        .put("fate", fate);
+  }
+
+  private static String fate(Task task, RuledLesson lesson) {
+    if (!lesson.kept()) {
+      return "not worth keeping";
+    }
+    return task.closing().knowledgeWritten().contains(lesson.path()) ? "written" : "not written";
   }
 
   /** A pass needs both the task and any larger workflow around it to have reached their ends. */
@@ -144,31 +166,6 @@ final class OverviewView {
   private static String stepName(Failure failure) {
     String id = StepPaths.plain(failure.step()).replaceFirst(".*/", "");
     return id.isEmpty() ? "" : Markup.code(id) + ": ";
-  }
-
-  private static List<View> participants(RunResult<?> run) {
-    Map<List<String>, Long> calls =
-        run.agentCalls().stream()
-            .collect(
-                Collectors.groupingBy(
-                    call ->
-                        List.of(
-                            call.role().orElse(""),
-                            call.route().runtime().orElse(""),
-                            TaskView.model(call),
-                            TaskView.family(call)),
-                    LinkedHashMap::new,
-                    Collectors.counting()));
-    return calls.entrySet().stream()
-        .map(
-            entry ->
-                new View()
-                    .put("role", entry.getKey().get(0))
-                    .put("runtime", entry.getKey().get(1))
-                    .put("model", entry.getKey().get(2))
-                    .put("family", entry.getKey().get(3))
-                    .put("calls", entry.getValue()))
-        .toList();
   }
 
   private static List<View> files(Diff diff) {

@@ -78,7 +78,7 @@ public enum Page {
       case TEST_REPORT -> EvidenceView.tests(view, task);
       case VISUAL_REPORT -> EvidenceView.visual(view, task);
       case RETRO ->
-          FindingsView.all(view, task)
+          FindingsView.all(Advice.put(view, task, run), task)
               .put("triggers", task.closing().retro())
               .put("changesWanted", task.contract().changesWanted())
               .put("rejections", run.rejections())

@@ -3,9 +3,12 @@ package io.agentworkbench.templates.develop.internal.documents;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
+import io.agentworkbench.templates.develop.answers.Concern;
 import io.agentworkbench.templates.develop.internal.policy.Criteria;
+import io.agentworkbench.templates.develop.internal.policy.Needs;
 import io.agentworkbench.templates.develop.internal.policy.Rule;
 import io.agentworkbench.templates.develop.internal.state.Contract;
+import io.agentworkbench.templates.develop.internal.state.Decision;
 import io.agentworkbench.templates.develop.internal.state.Exchange;
 import io.agentworkbench.templates.develop.internal.state.Task;
 import java.util.ArrayList;
@@ -36,9 +39,9 @@ public final class ReviewPackage {
     section(
         lines,
         "Knowledge candidates",
-        task.work().handoff().stream()
-            .flatMap(handoff -> handoff.knowledge().stream())
-            .map(lesson -> lesson.path() + ": " + lesson.text()));
+        task.proposedLessons().stream()
+            .map(lesson -> (lesson.path().isBlank() ? "" : lesson.path() + ": ") + lesson.text()));
+    section(lines, "Worth asking", questions(task).stream());
     section(
         lines,
         "Read in " + task.contract().setup().path(""),
@@ -84,6 +87,42 @@ public final class ReviewPackage {
     return explanations.stream()
         .map(exchange -> "> " + exchange.question() + "\n" + exchange.response())
         .reduce((earlier, later) -> earlier + "\n\n" + later);
+  }
+
+  /** What the developer should ask: the reviewers' questions, and those that the record raises. */
+  static List<String> questions(Task task) {
+    if (!Needs.change(task.contract()) || task.results().evidence().isEmpty()) {
+      return List.of();
+    }
+    return Stream.of(
+            Stream.concat(
+                    task.results().review().stream(), task.results().secondaryReview().stream())
+                .flatMap(review -> review.answer().questionsToAsk().stream()),
+            task.contract().decisions().stream()
+                .filter(Decision::unresolved)
+                .map(it -> "Is %s what you want: %s".formatted(it.id(), it.proposal().decision())),
+            task.contract().stakes().concerns().stream().map(ReviewPackage::question))
+        .flatMap(questions -> questions)
+        .filter(question -> !question.isBlank())
+        .distinct()
+        .toList();
+  }
+
+  private static String question(Concern concern) {
+    return switch (concern) {
+      case USER_VISIBLE_BEHAVIOUR -> "Is this what users should get, also when something fails?";
+      case PUBLIC_API, CORE_CONTRACT ->
+          "Which callers rely on what has changed, and do they still work?";
+      case DATA_OR_SCHEMA, MIGRATION ->
+          "What happens to existing data, also if the change stops halfway?";
+      case CROSS_MODULE, MAJOR_ARCHITECTURE ->
+          "Does each part belong in the module where it now is?";
+      case KEY_DEPENDENCY -> "Is the dependency worth keeping up, and does its licence fit?";
+      case SECURITY -> "Who can reach the new code, and with what input?";
+      case CONCURRENCY_OR_TRANSACTIONS -> "What happens when two of these run at once?";
+      case BREAKING_OR_HARD_TO_UNDO, HIGH_RISK -> "How would you notice a mistake, and undo it?";
+      case BINARY_FILE -> "Where does the binary file come from?";
+    };
   }
 
   /** Everything that a pass does not rule out. */

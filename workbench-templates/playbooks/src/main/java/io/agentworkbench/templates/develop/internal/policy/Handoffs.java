@@ -60,6 +60,31 @@ public final class Handoffs {
                 + ".");
   }
 
+  /**
+   * What the reviewers made of the walkthrough. What it cites was looked up before they read it.
+   */
+  static Judgement truthful(Task task) {
+    if (task.work().handoff().isEmpty()) {
+      return Rule.NOT_NEEDED;
+    }
+    if (task.results().examinedWalkthrough().isEmpty()) {
+      return Judgement.unchecked("no reviewer has read it");
+    }
+    List<String> errors = task.results().walkthroughErrors();
+    return errors.isEmpty()
+        ? Judgement.pass("the reviewer has read it against the diff")
+        : Judgement.fail(String.join(" ", errors));
+  }
+
+  /** Whether a walkthrough that was found wrong has been written anew since. */
+  public static boolean corrected(Task task) {
+    return !task.results().walkthroughErrors().isEmpty()
+        && !task.work()
+            .handoff()
+            .map(Handoff::walkthrough)
+            .equals(task.results().examinedWalkthrough());
+  }
+
   /** The parts that only a small change may leave empty, and that this walkthrough does. */
   public static List<String> leftOut(Handoff.Walkthrough walkthrough) {
     List<String> gaps = new ArrayList<>();

@@ -147,6 +147,7 @@ public final class Needs {
     boolean seen =
         results.examinedRevision() == task.contract().revision()
             && Rule.REVIEWS.judge(task).passed()
+            && !Handoffs.corrected(task)
             && results.findings().disputed().isEmpty();
     boolean faulted = !results.findings().open().isEmpty() || !Rule.CRITERIA.judge(task).passed();
     return !seen || (faulted && results.examinedRed() && results.failedChecks().isEmpty());

@@ -22,6 +22,7 @@ public enum Rule {
   CRITERIA("Functional", "acceptance criteria are met"),
   CHECKS("Functional", "checks are green on the final tree"),
   REVIEWS("Code", "reviews are complete"),
+  WALKTHROUGH("Code", "the walkthrough is true to the change"),
   FINDINGS("Code", "no P0 or P1 is open"),
   DECISIONS("Product", "product decisions are made"),
   VISUAL("Visual", "the pages match their references");
@@ -65,6 +66,7 @@ public enum Rule {
       case CRITERIA -> criteria(task);
       case CHECKS -> checks(task);
       case REVIEWS -> reviews(task);
+      case WALKTHROUGH -> Handoffs.truthful(task);
       case FINDINGS -> findings(task);
       case DECISIONS -> decisions(task);
       case VISUAL -> visual(task);

@@ -2,6 +2,7 @@ package io.agentworkbench.templates.develop.internal.state;
 
 import io.agentworkbench.templates.develop.answers.Diagnosis;
 import io.agentworkbench.templates.develop.answers.Notes;
+import io.agentworkbench.templates.playbooks.internal.lessons.Memory;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -10,6 +11,9 @@ import org.immutables.value.Value;
 /** What was found out before the plan. */
 @Value.Immutable
 public interface Background extends WithBackground {
+  /** The project's lessons that concern the task. */
+  List<Memory.Recalled> lessons();
+
   Optional<Notes> repoNotes();
 
   Optional<Notes> webNotes();

@@ -6,6 +6,7 @@ import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.develop.answers.Assessment;
 import io.agentworkbench.templates.develop.answers.CodeReview;
+import io.agentworkbench.templates.develop.answers.Handoff;
 import io.agentworkbench.templates.develop.answers.TestReport;
 import io.agentworkbench.workspace.FileChange;
 import java.util.List;
@@ -73,6 +74,19 @@ public interface Results extends WithResults {
 
   /** The change as it was in the latest of those rounds. */
   List<FileChange> examined();
+
+  /** The walkthrough that the reviewer read in that round. */
+  Optional<Handoff.Walkthrough> examinedWalkthrough();
+
+  /** What that round's reviewers found the walkthrough to say wrongly. */
+  default List<String> walkthroughErrors() {
+    return Stream.concat(review().stream(), secondaryReview().stream())
+        .filter(review -> review.round() == rounds() && examinedWalkthrough().isPresent())
+        .flatMap(review -> review.answer().walkthroughErrors().stream())
+        .filter(error -> !error.isBlank())
+        .distinct()
+        .toList();
+  }
 
   /** The revision of the contract in that round. */
   @Value.Default

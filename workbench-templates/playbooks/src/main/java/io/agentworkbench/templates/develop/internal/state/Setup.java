@@ -2,6 +2,7 @@ package io.agentworkbench.templates.develop.internal.state;
 
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.agent.Skill;
+import io.agentworkbench.templates.blocks.internal.StepSkills;
 import io.agentworkbench.templates.skills.ProjectRules;
 import io.agentworkbench.workspace.Baseline;
 import io.agentworkbench.workspace.Workspace;
@@ -33,10 +34,11 @@ public record Setup(
     long minutes,
     ProjectRules rules,
     boolean codeGraph,
-    List<SkillUse> skills) {
+    List<SkillUse> skills,
+    StepSkills installedSkills) {
 
   /**
-   * A skill that a role was configured with.
+   * A skill that a role was configured with, or that suits its step.
    *
    * @param installed the skill and then those that it calls on; empty if it is not installed
    * @param skipped those that it calls on and that are not installed
@@ -48,12 +50,26 @@ public record Setup(
     return routes.getOrDefault(role.id(), List.of());
   }
 
-  /** The skills in force for a role. The expert stands in for the implementer, under its skills. */
-  public List<SkillUse> skillsOf(Duty role) {
-    return skills.stream()
-        .filter(
-            use -> use.role() == role || (role == Duty.EXPERT && use.role() == Duty.IMPLEMENTER))
-        .toList();
+  /**
+   * The skills in force for a role at the step with this prompt. The expert stands in for the
+   * implementer, under its skills.
+   */
+  public List<SkillUse> skillsOf(Duty role, String prompt) {
+    List<SkillUse> own =
+        skills.stream()
+            .filter(
+                use ->
+                    use.role() == role || (role == Duty.EXPERT && use.role() == Duty.IMPLEMENTER))
+            .toList();
+    Stream<SkillUse> suited =
+        installedSkills.names(prompt).stream()
+            .filter(name -> own.stream().noneMatch(use -> use.name().equals(name)))
+            .map(
+                name -> {
+                  StepSkills.Installed found = installedSkills.get(name).orElseThrow();
+                  return new SkillUse(role, name, false, found.skills(), found.skipped());
+                });
+    return Stream.concat(own.stream(), suited).toList();
   }
 
   /** The paths that held uncommitted work when the run began. */

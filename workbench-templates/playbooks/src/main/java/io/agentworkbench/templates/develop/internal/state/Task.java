@@ -4,6 +4,7 @@ import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.templates.develop.answers.Assessment;
 import io.agentworkbench.templates.develop.answers.DirectChange;
 import io.agentworkbench.templates.develop.answers.Handoff;
+import java.util.List;
 
 /** A task: what is to be done, and each stage's part in doing it. */
 public record Task(
@@ -73,6 +74,20 @@ public record Task(
 
   public Diff diff() {
     return results.evidence().orElseThrow().diff();
+  }
+
+  /** The lessons that its author has proposed, and that Main has yet to rule on. */
+  public List<Handoff.Lesson> proposedLessons() {
+    return work
+        .handoff()
+        .map(Handoff::knowledge)
+        .or(() -> work.direct().map(DirectChange::knowledge))
+        .orElse(List.of())
+        .stream()
+        .filter(lesson -> !lesson.text().isBlank())
+        .filter(lesson -> closing.lessons().stream().noneMatch(it -> it.proposal().equals(lesson)))
+        .distinct()
+        .toList();
   }
 
   /** What was done, in the words of whoever did it. */

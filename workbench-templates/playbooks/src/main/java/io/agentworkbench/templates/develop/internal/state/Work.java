@@ -43,6 +43,15 @@ public interface Work extends WithWork {
     return false;
   }
 
+  /** What the latest handoff cites, and the repository does not have. */
+  List<String> unfounded();
+
+  /** How many handoffs in a row have cited such things. */
+  @Value.Default
+  default int unfoundedHandoffs() {
+    return 0;
+  }
+
   default List<AgentCall> authors() {
     return Lists.union(directAuthors(), writers());
   }

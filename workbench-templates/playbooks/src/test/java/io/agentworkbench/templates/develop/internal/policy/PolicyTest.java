@@ -70,7 +70,7 @@ class PolicyTest {
             Levels.correction(
                     claimed,
                     evidence,
-                    new DirectChange("", List.of(), List.of(), List.of()),
+                    new DirectChange("", List.of(), List.of(), List.of(), List.of()),
                     List.of("lint lib/a.py && ./bin/test"))
                 .map(Levels.Choice::level)
                 .orElse(claimed))

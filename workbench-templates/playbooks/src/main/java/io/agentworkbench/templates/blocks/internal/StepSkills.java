@@ -1,0 +1,116 @@
+package io.agentworkbench.templates.blocks.internal;
+
+import com.google.common.collect.ImmutableSetMultimap;
+import io.agentworkbench.agent.Skill;
+import io.agentworkbench.templates.skills.SearchPath;
+import io.agentworkbench.templates.skills.SkillFile;
+import io.agentworkbench.templates.skills.Skills;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The skills that suit each step of the ready-made workflows, as far as they are installed. */
+public record StepSkills(Map<String, Installed> byName) {
+  /** The steps go by the names of their prompts. */
+  private static final ImmutableSetMultimap<String, String> SUITED =
+      ImmutableSetMultimap.<String, String>builder()
+          .putAll("brainstorming", "everyday/brainstorm", "everyday/problem", "spec/clarify")
+          .putAll(
+              "writing-plans",
+              "develop/plan",
+              "everyday/design",
+              "everyday/propose",
+              "spec/design",
+              "spec/tasks")
+          .putAll("dispatching-parallel-agents", "build/plan", "swarm/split")
+          .putAll(
+              "test-driven-development",
+              "develop/implement",
+              "everyday/write-test",
+              "everyday/implement",
+              "build/develop",
+              "swarm/work",
+              "goal/work")
+          .putAll(
+              "systematic-debugging",
+              "develop/diagnose",
+              "everyday/diagnose",
+              "everyday/debug",
+              "everyday/fix",
+              "everyday/repair",
+              "build/fix",
+              "swarm/mend")
+          .putAll("receiving-code-review", "develop/fix", "build/fix", "build/mend", "goal/fix")
+          .putAll(
+              "verification-before-completion",
+              "develop/test",
+              "develop/assess",
+              "everyday/verify",
+              "everyday/take-stock",
+              "build/qa")
+          .putAll(
+              "code-review",
+              "develop/review",
+              "everyday/review",
+              "build/review",
+              "swarm/reconcile",
+              "goal/review")
+          .build()
+          .inverse();
+
+  /**
+   * A skill that was found.
+   *
+   * @param skills it and then those that it calls on, which some runtimes would not load
+   * @param skipped those that it calls on and that are not installed
+   */
+  public record Installed(List<Skill> skills, List<String> skipped) {}
+
+  /** Looks for these and every step's skills in the workspace, and then elsewhere. */
+  public static StepSkills find(Path root, SearchPath elsewhere, Collection<String> further) {
+    List<Skills> catalogs =
+        List.of(Skills.load(SearchPath.empty().withProject(root)), Skills.load(elsewhere));
+    Map<String, Installed> found = new TreeMap<>();
+    Stream.concat(SUITED.values().stream(), further.stream())
+        .distinct()
+        .forEach(name -> find(name, catalogs).ifPresent(skill -> found.put(name, skill)));
+    return new StepSkills(found);
+  }
+
+  /** The installed skills that suit the step with this prompt, by the names that it gives them. */
+  public List<String> names(String prompt) {
+    return SUITED.get(prompt).stream().filter(byName::containsKey).toList();
+  }
+
+  /** The same for an agent, with those that they call on. */
+  public List<Skill> of(String prompt) {
+    return names(prompt).stream()
+        .flatMap(name -> get(name).stream())
+        .flatMap(found -> found.skills().stream())
+        .distinct()
+        .toList();
+  }
+
+  public Optional<Installed> get(String name) {
+    return Optional.ofNullable(byName.get(name));
+  }
+
+  private static Optional<Installed> find(String name, List<Skills> catalogs) {
+    for (Skills catalog : catalogs) {
+      Optional<SkillFile> found = catalog.find(name);
+      if (found.isPresent()) {
+        Skills.Nested nested = catalog.nested(found.get());
+        List<Skill> all =
+            Stream.concat(found.stream(), nested.installed().stream())
+                .map(SkillFile::load)
+                .toList();
+        return Optional.of(new Installed(all, nested.missing()));
+      }
+    }
+    return Optional.empty();
+  }
+}
