@@ -60,6 +60,7 @@ class StackIT {
     cli.write(
         "tasks.md",
         "- [ ] 1. Add one\n  Files: `1.txt`\n  Depends on: none\n- [ ] 2. Add two\n  Files: `2.txt`\n  Depends on: none\n");
+    cli.agents().onStep("survey").answer(Map.of("rules", List.of()));
     cli.agents()
         .onStep("develop")
         .answerWith(
@@ -106,7 +107,7 @@ class StackIT {
     List<String> names = run.path("branches").findValuesAsText("name");
     assertThat(names).hasSize(2).endsWith(run.path("branch").asText());
     assertThat(project.sh("git log --format=%s --name-only feature.." + names.get(1)))
-        .isEqualTo("Add two\n\n2.txt\ntasks.md\nAdd one\n\n1.txt\ntasks.md");
+        .isEqualTo("Add two\n\n2.txt\ntasks.md\nAdd one\n\n1.txt\nAGENTS.md\ntasks.md");
     assertThat(project.sh("git status --short")).isEqualTo("?? mine");
     project.sh(ADD + "add base b1");
     assertThat(states(cli.run("stack", "restack", "--json").exits(0)))

@@ -212,7 +212,7 @@ public final class Develop {
 
     /**
      * Markdown files, as {@linkplain io.agentworkbench.AgentStep patterns}, to which a passed task
-     * may add its lessons.
+     * may add its lessons. The project's memory needs no entry here.
      */
     public Builder knowledgePaths(String... patterns) {
       knowledgePaths = List.of(patterns);

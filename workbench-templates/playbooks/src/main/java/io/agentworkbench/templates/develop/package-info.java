@@ -20,6 +20,10 @@
  *   <li>Implementation (L2) has one implementer, held to the allowed paths; if it needs more, the
  *       user is asked. An incomplete handoff goes back; up to 3 files and 100 lines, its
  *       walkthrough needs only the call chain. If it is stuck, the expert takes over.
+ *   <li>The walkthrough's files and functions are looked up in the repository and the diff. One
+ *       that cites what is in neither goes back, twice at most. Commands, libraries' symbols,
+ *       denials, trade-offs and where to extend are left to the reviewer, whose objection to a
+ *       walkthrough starts a fix round.
  *   <li>Checks and review (L2). The reviewer is of another family than every author, and must cover
  *       every file and give evidence for every criterion.
  *   <li>The tester runs for high risk, several modules or a core contract. It is read-only, and
@@ -36,8 +40,10 @@
  *       same implementer, and then repeat the checks and review. A fix that changes nothing is
  *       reviewed again only if it objects to a finding.
  *   <li>Developer review comes after the gate, so an approval overrides nothing.
- *   <li>Knowledge and retro come after acceptance, and a retro also at a closed gate. Lessons are
- *       written only to {@code knowledgePaths}, and otherwise listed.
+ *   <li>Knowledge and retro come after acceptance, and a retro also at a closed gate. If lessons
+ *       are proposed, the main agent rules on where each belongs. It is written there if that is
+ *       the project's memory or in {@code knowledgePaths}, and the file holds no uncommitted work
+ *       of the user's. Otherwise it is listed.
  * </ul>
  *
  * <p>An unsettled dispute, a write outside the allowed paths or a reviewer of the wrong family

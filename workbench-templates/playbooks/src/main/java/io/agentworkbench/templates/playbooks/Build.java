@@ -6,9 +6,12 @@ import io.agentworkbench.run.RunResult;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.build.BuildWorkflow;
 import io.agentworkbench.templates.playbooks.internal.build.TaskFiles;
+import io.agentworkbench.templates.playbooks.internal.spec.Initializing;
+import io.agentworkbench.templates.skills.SearchPath;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Works through a task list such as {@code tasks.md}. Tasks go in the order of their dependencies,
@@ -34,6 +37,11 @@ import java.util.List;
  *   <li>Review: With {@code --qa}, a tester tries the whole feature. A P0 or P1 fails the build;
  *       the boxes stay ticked.
  * </ul>
+ *
+ * <p>A project without any rule file first gets one, as from {@link Init}. A task goes to the role
+ * on its own or its parent's {@code Role:} line, or else to the planner's choice among the host's
+ * roles; tasks that are joined go to the first that one of them has. Documents that the accepted
+ * tasks have outdated are a last job, whose failure is an open issue.
  *
  * <p>A task gets one fix: for a P0, for a review that finds it incomplete, or for red checks. A fix
  * that changes a file is reviewed and checked again. P1 and P2 findings become open issues. An
@@ -123,6 +131,12 @@ public final class Build {
       return this;
     }
 
+    /** Where the steps' skills are looked for after the workspace, such as the user's home. */
+    public Builder skillPath(SearchPath places) {
+      settings = settings.withSkillPath(places);
+      return this;
+    }
+
     /** A folder whose {@code prompts/} replace the bundled files. */
     public Builder texts(Path folder) {
       settings = settings.withTexts(folder);
@@ -140,7 +154,11 @@ public final class Build {
     /** Reads the prompts, and lays out the workflow. */
     public Workflow<BuildRequest, BuildResult> build() {
       return Workflow.define(
-              NAME, BuildRequest.class, BuildResult.class, new BuildWorkflow(settings, concurrency))
+              NAME,
+              BuildRequest.class,
+              BuildResult.class,
+              new BuildWorkflow(
+                  settings, concurrency, new Initializing(settings, Optional.empty())))
           .withDescription(DESCRIPTION);
     }
   }

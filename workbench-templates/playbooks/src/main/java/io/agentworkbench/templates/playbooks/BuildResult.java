@@ -31,7 +31,7 @@ public interface BuildResult {
   /** What differs in the workspace now, the list and the lessons included. */
   List<String> changedFiles();
 
-  /** The documentation that implementers say they updated, or found out of date. */
+  /** The documentation that implementers updated or found out of date, and what the build wrote. */
   List<String> docUpdates();
 
   /** Each task that is not done, and each P0 or P1 that QA found. */

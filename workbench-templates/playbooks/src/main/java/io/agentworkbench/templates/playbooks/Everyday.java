@@ -10,6 +10,7 @@ import io.agentworkbench.templates.playbooks.internal.everyday.BugFix;
 import io.agentworkbench.templates.playbooks.internal.everyday.FeatureDevelopment;
 import io.agentworkbench.templates.playbooks.internal.everyday.PlanAndResearch;
 import io.agentworkbench.templates.playbooks.internal.everyday.SessionArchive;
+import io.agentworkbench.templates.skills.SearchPath;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -105,6 +106,12 @@ public final class Everyday {
      */
     public Builder timeBudget(Duration budget) {
       settings = settings.withTimeBudget(budget);
+      return this;
+    }
+
+    /** Where the steps' skills are looked for after the workspace, such as the user's home. */
+    public Builder skillPath(SearchPath places) {
+      settings = settings.withSkillPath(places);
       return this;
     }
 

@@ -8,15 +8,21 @@ import java.util.stream.Stream;
  * into the notes; no agent's answer can skip one.
  *
  * @param skipVerification skips the check of each acceptance criterion; the tests run all the same
+ * @param skipFailingTest skips the test that has to fail first; the implementer then writes the
+ *     tests
  */
 public record FeatureRequest(
-    String goal, Optional<String> skipDesign, Optional<String> skipVerification) {
+    String goal,
+    Optional<String> skipDesign,
+    Optional<String> skipVerification,
+    Optional<String> skipFailingTest) {
   public FeatureRequest {
     if (goal.isBlank()) {
       throw new IllegalArgumentException("Say what the feature is.");
     }
     // JSON's false and true arrive as text, and "false" must not skip anything.
-    if (Stream.concat(skipDesign.stream(), skipVerification.stream())
+    if (Stream.of(skipDesign, skipVerification, skipFailingTest)
+        .flatMap(Optional::stream)
         .anyMatch(reason -> reason.matches("(?i)\\s*(true|false|yes|no|\\d)?\\s*"))) {
       throw new IllegalArgumentException(
           "To skip a stage, give your reason in words. To keep it, leave the field out.");
@@ -25,16 +31,21 @@ public record FeatureRequest(
 
   /** A feature that goes through every stage. */
   public static FeatureRequest of(String goal) {
-    return new FeatureRequest(goal, Optional.empty(), Optional.empty());
+    return new FeatureRequest(goal, Optional.empty(), Optional.empty(), Optional.empty());
   }
 
   /** A copy that skips the design, for this reason. */
   public FeatureRequest withoutDesign(String reason) {
-    return new FeatureRequest(goal, Optional.of(reason), skipVerification);
+    return new FeatureRequest(goal, Optional.of(reason), skipVerification, skipFailingTest);
   }
 
   /** A copy that skips the check of each acceptance criterion, for this reason. */
   public FeatureRequest withoutVerification(String reason) {
-    return new FeatureRequest(goal, skipDesign, Optional.of(reason));
+    return new FeatureRequest(goal, skipDesign, Optional.of(reason), skipFailingTest);
+  }
+
+  /** A copy that skips the test that has to fail first, for this reason. */
+  public FeatureRequest withoutFailingTest(String reason) {
+    return new FeatureRequest(goal, skipDesign, skipVerification, Optional.of(reason));
   }
 }

@@ -6,6 +6,7 @@ import io.agentworkbench.templates.config.internal.Sections;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.goal.GoalLoop;
+import io.agentworkbench.templates.skills.SearchPath;
 import io.agentworkbench.workspace.FileChange;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -113,6 +114,12 @@ public final class Goal {
      */
     public Builder timeBudget(Duration budget) {
       settings = settings.withTimeBudget(budget);
+      return this;
+    }
+
+    /** Where the steps' skills are looked for after the workspace, such as the user's home. */
+    public Builder skillPath(SearchPath places) {
+      settings = settings.withSkillPath(places);
       return this;
     }
 

@@ -3,6 +3,7 @@ package io.agentworkbench.templates.playbooks;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.spec.Specifying;
+import io.agentworkbench.templates.skills.SearchPath;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -57,6 +58,12 @@ public final class Spec {
     /** Strict by default. */
     public Builder mode(Mode ceremony) {
       mode = ceremony;
+      return this;
+    }
+
+    /** Where the steps' skills are looked for after the workspace, such as the user's home. */
+    public Builder skillPath(SearchPath places) {
+      settings = settings.withSkillPath(places);
       return this;
     }
 

@@ -3,6 +3,7 @@ package io.agentworkbench.templates.playbooks;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.swarm.SwarmStages;
+import io.agentworkbench.templates.skills.SearchPath;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -89,6 +90,12 @@ public final class Swarm {
      */
     public Builder project(Path root) {
       settings = settings.withProject(root);
+      return this;
+    }
+
+    /** Where the steps' skills are looked for after the workspace, such as the user's home. */
+    public Builder skillPath(SearchPath places) {
+      settings = settings.withSkillPath(places);
       return this;
     }
 

@@ -6,7 +6,7 @@ import java.util.List;
  * A feature or fix whose test the engine saw fail and then pass.
  *
  * @param review the reviewer's conclusion
- * @param tests the files of the test that failed first
+ * @param tests the files of the test that failed first; none if the user has waived that
  * @param changedFiles from the real diff, without the notes
  */
 public record TestedChange(

@@ -25,7 +25,7 @@ abstract class BuildFixture {
 
   @BeforeEach
   void honestAgents(@TempDir Path folder) throws IOException, InterruptedException {
-    site = new Site(folder);
+    site = new Site(folder, "AGENTS.md");
     site.on("develop", request -> write(request, "new"));
     site.on("fix", request -> write(request, "mended"));
     site.on("review", request -> Site.review(request, "complete: true"));

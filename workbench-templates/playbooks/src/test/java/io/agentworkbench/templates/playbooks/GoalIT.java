@@ -34,6 +34,7 @@ class GoalIT {
   @Test
   void findingsSendTheAgentBackAndCommitsAreReviewedToo() throws Exception {
     repo.write("mine.txt", "The user's own.\n");
+    repo.write(".agents/skills/code-review/SKILL.md", "Read it twice.");
     repo.agents
         .onStep("work")
         .answerWith(request -> repo.sh("echo hi >app.txt; git commit -qam Hi; echo Flawless"));
@@ -48,6 +49,10 @@ class GoalIT {
     RunResult<GoalResult> run = repo.run(goal, "Greet");
 
     assertThat(run.output()).isEqualTo(new GoalResult(Status.CLEAN, "Read it all."));
+    assertThat(run.agentCalls())
+        .filteredOn(call -> call.skillFolders().containsKey("code-review"))
+        .extracting(call -> call.role().orElseThrow())
+        .containsExactly("reviewer", "reviewer");
     assertThat(repo.steps()).containsExactly("work", "review", "fix", "review");
     assertThat(repo.agents.requests("fix").getFirst().prompt()).contains("P1 app.txt:1: Too curt");
     assertThat(repo.agents.requests("review"))

@@ -56,10 +56,14 @@ final class Site {
   private final Deque<Map.Entry<String, FakeRule.Responder>> scripts =
       new ConcurrentLinkedDeque<>();
 
-  Site(Path folder) throws IOException, InterruptedException {
+  /** The further files are committed, and empty. */
+  Site(Path folder, String... further) throws IOException, InterruptedException {
     root = Files.createDirectories(folder.resolve("repo")).toRealPath();
     store = RunStores.journal(folder.resolve("state"));
     write("src/app.txt", "old\n");
+    for (String path : further) {
+      write(path, "");
+    }
     sh(
         "git init -q -b main && git add -A && git -c user.name=T -c user.email=t@example.com commit -qm Start");
     agents

@@ -48,6 +48,7 @@ class SpecDrivenDocsTest extends SpecFixture {
   void aModelThatFollowsThePromptsExamplesIsNotSentBack(String mode) {
     drafts("PLAN.md", example("plan").replace("export-notes", "greet"));
     drafts(REQUIREMENTS, example("requirements-" + mode));
+    drafts(DESIGN, example("design"));
     drafts(TASKS, example("tasks").replace("2.1_", mode.equals("strict") ? "1.1_" : "2.1_"));
     site.host = engine -> engine.questions(question -> Optional.of(YES));
 

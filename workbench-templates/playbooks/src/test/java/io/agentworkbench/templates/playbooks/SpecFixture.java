@@ -38,11 +38,11 @@ abstract class SpecFixture {
 
   @BeforeEach
   void soundPlanner(@TempDir Path folder) throws IOException, InterruptedException {
-    site = new Site(folder);
+    site = new Site(folder, "AGENTS.md");
     site.says("questions", Site.yaml("questions: []"));
     drafts("PLAN.md", PLAN_TEXT);
     drafts(REQUIREMENTS, EARS);
-    drafts(DESIGN, "# Design\n");
+    drafts(DESIGN, "# Design\n\nNo properties: it takes no input.\n");
     drafts(TASKS, TASKS_TEXT);
     site.on(
         "draft",

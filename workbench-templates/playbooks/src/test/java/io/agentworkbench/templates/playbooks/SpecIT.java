@@ -41,7 +41,7 @@ class SpecIT extends SpecFixture {
     site.edit(REQUIREMENTS, "wave.", "wave.\n3. THE app SHALL smile.");
     site.edit(REQUIREMENTS, "\n", "\r\n");
     String edited = site.read(REQUIREMENTS);
-    drafts(DESIGN, "# Design, with a smile");
+    drafts(DESIGN, "# Design, with a smile\nNo properties: it takes no input.");
     drafts(TASKS, TASKS_TEXT.replace("1.2_", "1.2, 1.3_"));
 
     run = approve(run, TASKS, REQUIREMENTS + " has changed", DESIGN, TASKS);
@@ -130,6 +130,36 @@ class SpecIT extends SpecFixture {
     assertThat(run.status()).isEqualTo(RunStatus.FAILED);
     assertThat(run.failures().getFirst().message()).contains(reason);
     assertThat(site.root.resolve(path)).doesNotExist();
+  }
+
+  @Test
+  void aDesignDerivesPropertiesAndATaskTestsEach() throws IOException {
+    light();
+    site.write(".agents/skills/writing-plans/SKILL.md", "Number the steps.");
+    String design =
+        "**Property 1: Named**\r\n\r\n*For any* name, it is greeted.\r\n\r\n**Validates: Requirements 1.1, 1.2**";
+    drafts(DESIGN, "# Design", design);
+    drafts(TASKS, TASKS_TEXT + "  - _Properties: 2_", TASKS_TEXT + "  - **Property 1: Named**");
+
+    RunResult<SpecResult> run = site.run(spec, "Greet");
+
+    assertThat(run.succeeded()).as("%s", run.failures()).isTrue();
+    assertThat(run.rejections()).hasSize(2);
+    assertThat(run.rejections().getFirst().reason()).contains("There is no property");
+    assertThat(run.rejections().getLast().reason())
+        .contains("No task tests property 1", "Task 2 tests property 2, and the design has none");
+    assertThat(site.prompts("draft").getLast()).contains("Number the steps.");
+    assertThat(site.prompts("draft").getFirst()).doesNotContain("Number the steps.");
+  }
+
+  @Test
+  void aPropertyMustFollowFromARequirementThatExists() {
+    light();
+    drafts(
+        DESIGN, "### Property 1: A\nValidates: 9.9\n### Property 2: B\n## Notes\nValidates: 1.1");
+
+    assertThat(site.run(spec, "Greet").failures().getFirst().message())
+        .contains("validates requirement 9.9", "Property 2 follows from no requirement");
   }
 
   @Test

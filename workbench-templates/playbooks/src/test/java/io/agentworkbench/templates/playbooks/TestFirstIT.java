@@ -4,6 +4,7 @@ import static io.agentworkbench.templates.playbooks.Checkout.review;
 import static io.agentworkbench.templates.playbooks.Checkout.yaml;
 import static io.agentworkbench.templates.playbooks.UsualAnswers.TEST;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
@@ -255,6 +256,32 @@ class TestFirstIT {
     assertThat(repo.read("task_plan.md"))
         .contains("Design skipped on the user's word:** One line", "user's word:** In a hurry")
         .doesNotContain("is verified", "[ ]");
+  }
+
+  @Test
+  void theUserCanWaiveTheFailingTestButNotTheChecks() throws IOException {
+    agents.onStep("implement").writing("app.txt", "").answer("It needs no test.");
+    UsualAnswers.add(agents);
+    repo.write(".agents/skills/systematic-debugging/SKILL.md", "Find the cause.");
+
+    RunResult<TestedChange> run =
+        repo.run(
+            everyday.featureDevelopment(),
+            FeatureRequest.of("Greet").withoutDesign("Plain").withoutFailingTest("A spike"));
+
+    assertThat(run.output().tests()).isEmpty();
+    assertThat(repo.steps())
+        .containsExactly("plan", "implement", "debug", "repair", "verify", "review");
+    assertThat(agents.requests("debug").getFirst().prompt()).contains("Find the cause.");
+    assertThat(agents.requests("review").getFirst().prompt())
+        .contains("A spike")
+        .doesNotContain("Find the cause.");
+    assertThat(repo.read("task_plan.md"))
+        .contains("Failing test skipped on the user's word:** A spike")
+        .doesNotContain("The new test fails", "[ ]");
+    assertThat(repo.read("progress.md")).contains("A spike").doesNotContain("Failed first");
+    assertThatThrownBy(() -> FeatureRequest.of("Greet").withoutFailingTest("true"))
+        .hasMessageContaining("your reason in words");
   }
 
   /** The manual's example. */

@@ -9,6 +9,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.cli.internal.Catalog;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Setup;
+import io.agentworkbench.cli.internal.markdown.SearchPaths;
 import io.agentworkbench.cli.internal.spec.Summary;
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.RunResult;
@@ -46,6 +47,7 @@ public final class EverydayCatalog implements Catalog {
                 it.apply(
                     Everyday.builder()
                         .project(setup.dir())
+                        .skillPath(SearchPaths.of(setup))
                         .mayChangeTests(setup.mayChangeTests())
                         .checks(setup.checks().toArray(String[]::new))));
   }
@@ -73,7 +75,9 @@ public final class EverydayCatalog implements Catalog {
   private static Summary tested(TestedChange change) {
     return new Summary()
         .line(
-            "The test failed first and passes now, after "
+            (change.tests().isEmpty()
+                    ? "No test was seen to fail first, on your word. The checks pass, after "
+                    : "The test failed first and passes now, after ")
                 + PlainText.count(change.repairs(), "repair")
                 + ".")
         .line("Review: " + change.review())

@@ -7,6 +7,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.cli.internal.Catalog;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Setup;
+import io.agentworkbench.cli.internal.markdown.SearchPaths;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.templates.playbooks.Goal;
 import io.agentworkbench.templates.playbooks.GoalResult;
@@ -31,6 +32,7 @@ public final class GoalCatalog implements Catalog {
   static Goal.Builder builder(Setup setup) {
     return Goal.builder()
         .project(setup.dir())
+        .skillPath(SearchPaths.of(setup))
         .mayChangeTests(setup.mayChangeTests())
         .checks(setup.checks().toArray(String[]::new));
   }

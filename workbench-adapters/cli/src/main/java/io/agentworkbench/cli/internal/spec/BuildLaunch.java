@@ -9,6 +9,7 @@ import io.agentworkbench.cli.internal.Inputs;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.RunText.Advice;
 import io.agentworkbench.cli.internal.Setup;
+import io.agentworkbench.cli.internal.markdown.SearchPaths;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.RunResult;
@@ -30,6 +31,7 @@ final class BuildLaunch implements Launchable {
     workflow =
         Build.builder()
             .project(setup.dir())
+            .skillPath(SearchPaths.of(setup))
             .mayChangeTests(setup.mayChangeTests())
             .checks(SpecCatalog.checks(setup))
             .build();

@@ -5,6 +5,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.cli.internal.Catalog;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Setup;
+import io.agentworkbench.cli.internal.markdown.SearchPaths;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.templates.playbooks.Build;
 import io.agentworkbench.templates.playbooks.BuildRequest;
@@ -76,7 +77,7 @@ public final class SpecCatalog implements Catalog {
   private static Launchable spec(Setup setup) {
     Spec.Mode mode = setup.options(SpecOptions::new).light ? Spec.Mode.LIGHT : Spec.Mode.STRICT;
     return new GoalLaunch<>(
-        Spec.builder().project(setup.dir()).mode(mode).build(),
+        Spec.builder().project(setup.dir()).skillPath(SearchPaths.of(setup)).mode(mode).build(),
         !Files.exists(setup.dir().resolve("PLAN.md")),
         result ->
             new Summary()
@@ -95,6 +96,7 @@ public final class SpecCatalog implements Catalog {
     return new GoalLaunch<>(
         Swarm.builder()
             .project(setup.dir())
+            .skillPath(SearchPaths.of(setup))
             .mayChangeTests(setup.mayChangeTests())
             .checks(checks(setup))
             .build(),

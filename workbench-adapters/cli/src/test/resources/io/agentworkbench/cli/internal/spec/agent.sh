@@ -29,7 +29,7 @@ case $step in
     elif asks 'Write the requirements'; then
       drafts '### Requirement 1: Bill\n1. THE till SHALL add tax.\n2. THE till SHALL total.\n3. THE till SHALL tip.\n4. THE till SHALL bill.'
     elif asks 'Write the design'; then
-      drafts '# Design\n\nOne function a file.'
+      drafts '# Design\n\nOne function a file.\n\nNo properties: each sum is one example.'
     else
       drafts "$(task 1 tax none)$(task 2 total 1)$(task 3 tip none)$(task 4 bill '2, 3')"
     fi ;;

@@ -44,7 +44,7 @@ public record StepSkills(Map<String, Installed> byName) {
               "everyday/repair",
               "build/fix",
               "swarm/mend")
-          .putAll("receiving-code-review", "develop/fix", "build/fix", "build/mend", "goal/fix")
+          .putAll("receiving-code-review", "develop/fix", "build/fix", "build/mend")
           .putAll(
               "verification-before-completion",
               "develop/test",

@@ -7,10 +7,12 @@ import io.agentworkbench.Ref;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.templates.blocks.Checks;
 import io.agentworkbench.templates.blocks.internal.BuildFiles;
+import io.agentworkbench.templates.blocks.internal.StepSkills;
 import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.templates.internal.text.Texts;
 import io.agentworkbench.templates.playbooks.internal.lessons.Memory;
 import io.agentworkbench.templates.skills.ProjectRules;
+import io.agentworkbench.templates.skills.SearchPath;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,9 +24,14 @@ import java.util.stream.Stream;
  *
  * @param checks shell lines from the user; with none they are proposed from the build file
  * @param timeBudget the longest that one agent call, or one run of the checks, may take
+ * @param skillPath where skills are looked for after the workspace
  */
 public record PlaybookSettings(
-    Texts texts, List<String> checks, Duration timeBudget, List<String> mayChangeTests) {
+    Texts texts,
+    List<String> checks,
+    Duration timeBudget,
+    List<String> mayChangeTests,
+    SearchPath skillPath) {
   /** What decides how work is judged, which the judged must not change. */
   public static final List<String> FILES = List.of(ProjectConfig.PATH, Texts.PROJECT_FOLDER);
 
@@ -38,7 +45,13 @@ public record PlaybookSettings(
       Action.of("find-checks-and-rules", Wanted.class, Project.class, PlaybookSettings::survey);
 
   /** The checks that count in a run, and the rule files that its agents are pointed to. */
-  public record Project(List<String> checks, ProjectRules rules) {}
+  public record Project(List<String> checks, ProjectRules rules) {
+    /** With rule files that have been written since. */
+    public Project withRules(List<String> more) {
+      return new Project(
+          checks, new ProjectRules(Stream.concat(more.stream(), rules.files().stream()).toList()));
+    }
+  }
 
   public PlaybookSettings {
     if (checks.stream().anyMatch(String::isBlank)) {
@@ -50,7 +63,8 @@ public record PlaybookSettings(
   }
 
   public static PlaybookSettings defaults() {
-    return new PlaybookSettings(Texts.bundled(), List.of(), Duration.ofMinutes(30), List.of());
+    return new PlaybookSettings(
+        Texts.bundled(), List.of(), Duration.ofMinutes(30), List.of(), SearchPath.empty());
   }
 
   public static int atLeastOne(String setting, int value) {
@@ -66,23 +80,40 @@ public record PlaybookSettings(
         Texts.ofProject(root),
         configured.isEmpty() ? checks : configured,
         timeBudget,
-        mayChangeTests);
+        mayChangeTests,
+        skillPath);
   }
 
   public PlaybookSettings withTexts(Path folder) {
-    return new PlaybookSettings(Texts.replacedFrom(folder), checks, timeBudget, mayChangeTests);
+    return new PlaybookSettings(
+        Texts.replacedFrom(folder), checks, timeBudget, mayChangeTests, skillPath);
   }
 
   public PlaybookSettings withChecks(List<String> commands) {
-    return new PlaybookSettings(texts, List.copyOf(commands), timeBudget, mayChangeTests);
+    return new PlaybookSettings(
+        texts, List.copyOf(commands), timeBudget, mayChangeTests, skillPath);
   }
 
   public PlaybookSettings withTimeBudget(Duration budget) {
-    return new PlaybookSettings(texts, checks, budget, mayChangeTests);
+    return new PlaybookSettings(texts, checks, budget, mayChangeTests, skillPath);
   }
 
   public PlaybookSettings withMayChangeTests(List<String> patterns) {
-    return new PlaybookSettings(texts, checks, timeBudget, List.copyOf(patterns));
+    return new PlaybookSettings(texts, checks, timeBudget, List.copyOf(patterns), skillPath);
+  }
+
+  public PlaybookSettings withSkillPath(SearchPath places) {
+    return new PlaybookSettings(texts, checks, timeBudget, mayChangeTests, places);
+  }
+
+  /** Finds the installed skills that suit the steps. */
+  public Ref<StepSkills> skills(Flow flow) {
+    return flow.task(
+            "skills",
+            Ref.done(),
+            StepSkills.class,
+            (unused, context) -> StepSkills.find(context.workspace().root(), skillPath, List.of()))
+        .repeatable();
   }
 
   /** These checks, with the time budget and the user's consent. */

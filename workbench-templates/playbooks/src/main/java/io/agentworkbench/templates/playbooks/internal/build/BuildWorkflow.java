@@ -17,6 +17,7 @@ import io.agentworkbench.templates.blocks.internal.EvidenceLine;
 import io.agentworkbench.templates.blocks.internal.Verdicts;
 import io.agentworkbench.templates.playbooks.BuildRequest;
 import io.agentworkbench.templates.playbooks.BuildResult;
+import io.agentworkbench.templates.playbooks.InitResult;
 import io.agentworkbench.templates.playbooks.TaskResult;
 import io.agentworkbench.templates.playbooks.internal.Briefing;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
@@ -25,13 +26,18 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The build workflow: Init, Plan, Execute, Review, Collect. */
-public record BuildWorkflow(PlaybookSettings settings, int mostAtOnce)
+public record BuildWorkflow(
+    PlaybookSettings settings, int mostAtOnce, Stage<String, InitResult> init)
     implements Stage<BuildRequest, BuildResult> {
   @Override
   public Ref<BuildResult> define(Flow flow, Ref<BuildRequest> request) {
     flow.phase("Init");
     Ref<Backlog> backlog = flow.task("read-tasks", Backlog.READ, request).repeatable();
-    Briefing briefing = Briefing.of(settings, settings.project(flow));
+    Ref<Casting> stated = flow.task("roles", Casting.READ, backlog).repeatable();
+    Ref<PlaybookSettings.Project> project = settings.project(flow);
+    Ref<List<String>> rules = MissingRules.write(flow, backlog, init);
+    Briefing briefing =
+        Briefing.of(flow, settings, project.zip(rules, PlaybookSettings.Project::withRules));
     Ref<List<String>> commands =
         briefing
             .checks()
@@ -64,13 +70,19 @@ public record BuildWorkflow(PlaybookSettings settings, int mostAtOnce)
         flow.branch(
             "unplanned",
             backlog.map(it -> !it.items().stream().allMatch(OpenTask::planned)),
-            unplanned -> plan(unplanned, briefing, backlog, red),
-            stated -> Ref.of(Plan.NONE));
+            unplanned -> plan(unplanned, briefing, backlog, stated, red),
+            planned -> Ref.of(Plan.NONE));
 
     flow.phase("Execute");
     Ref<Checkpoint> first = Checkpoint.first(flow);
     JobPolicy policy =
-        new JobPolicy(briefing, backlog, change, excused, first.map(Checkpoint::build));
+        new JobPolicy(
+            briefing,
+            backlog,
+            change,
+            excused,
+            first.map(Checkpoint::build),
+            stated.zip(plan, Casting::with));
     Ref<BuildProgress> start =
         Ref.combine(
             v ->
@@ -97,6 +109,7 @@ public record BuildWorkflow(PlaybookSettings settings, int mostAtOnce)
         "doubted",
         doubted.map(all -> !all.isEmpty()),
         new DoubtedTasks(policy, plan.zip(backlog, Plan::jobs), doubted)::settle);
+    Ref<StaleDocs.Outcome> docs = new StaleDocs(policy).update(flow, progress);
     Ref<Diff> diff = change.diff(flow, "changes");
     Ref<Optional<Outcome<ReviewAnswer>>> qa =
         flow.when(
@@ -106,7 +119,13 @@ public record BuildWorkflow(PlaybookSettings settings, int mostAtOnce)
 
     flow.phase("Collect");
     Ref<BuildResult> result =
-        backlog.zip(progress, BuildSummary::new).zip(diff, qa, BuildSummary::result);
+        backlog
+            .zip(progress, BuildSummary::new)
+            .zip(diff, qa, BuildSummary::result)
+            .zip(
+                docs,
+                rules,
+                (it, updated, written) -> MissingRules.addTo(updated.addedTo(it), written));
     flow.artifact("build.json", result);
     // As failures of the run too, so that it cannot be taken for a success.
     flow.tolerate("failures", result.map(BuildResult::failures));
@@ -152,13 +171,19 @@ public record BuildWorkflow(PlaybookSettings settings, int mostAtOnce)
   }
 
   private static Ref<Plan> plan(
-      Flow flow, Briefing briefing, Ref<Backlog> backlog, Ref<List<CheckRun.Result>> red) {
+      Flow flow,
+      Briefing briefing,
+      Ref<Backlog> backlog,
+      Ref<Casting> casting,
+      Ref<List<CheckRun.Result>> red) {
     return briefing
         .adviser(flow.agent("plan", Plan.class), "planner", "build/plan")
         .with("task list", backlog.map(Backlog::path))
         .with("documents", backlog.map(Backlog::documents))
         .with(
             "open tasks", backlog.map(it -> it.items().stream().map(BuildWorkflow::brief).toList()))
+        .with("roles", casting.map(it -> Optional.of(it.offered()).filter(all -> !all.isEmpty())))
+        .critic(Critic.<Plan, Casting>judge(casting, Casting::judge))
         .with("checks that fail now", red.map(CheckRun::text))
         .critic(Critic.<Plan, Backlog>judge(backlog, Plan::judge));
   }

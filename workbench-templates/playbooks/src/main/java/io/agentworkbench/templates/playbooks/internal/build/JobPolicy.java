@@ -31,7 +31,8 @@ record JobPolicy(
     Ref<Backlog> backlog,
     Change whole,
     Ref<List<String>> excused,
-    Ref<String> build)
+    Ref<String> build,
+    Ref<Casting> casting)
     implements RepairPolicy<JobState> {
 
   /**
@@ -168,7 +169,8 @@ record JobPolicy(
         about(job)
             .agent(
                 flow.agent(id, ImplementerAnswer.class),
-                "implementer",
+                casting.zip(job, Casting::of),
+                Casting.USUAL,
                 "build/" + id,
                 "build/terms",
                 Memory.PROMPT);

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
  * What became of a job.
  *
  * @param key the job's
+ * @param staleDocs the documentation that it has outdated and not changed, each as "path: what"
  * @param doubts what a person has to accept before its boxes are ticked
  */
 public record JobResult(
@@ -21,13 +22,17 @@ public record JobResult(
     List<String> docUpdates,
     List<String> openIssues,
     @JsonProperty(defaultValue = "[]") @JsonInclude(JsonInclude.Include.NON_EMPTY)
-        List<TestEvidence.Doubt> doubts) {
+        List<TestEvidence.Doubt> doubts,
+    @JsonProperty(defaultValue = "[]") @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<String> staleDocs) {
   public JobResult {
     doubts = doubts == null ? List.of() : List.copyOf(doubts);
+    staleDocs = staleDocs == null ? List.of() : List.copyOf(staleDocs);
   }
 
   static JobResult of(Job job, TaskResult.Status status, String detail) {
-    return new JobResult(job.key(), results(job, status, detail), List.of(), List.of(), List.of());
+    return new JobResult(
+        job.key(), results(job, status, detail), List.of(), List.of(), List.of(), List.of());
   }
 
   static JobResult done(JobState work) {
@@ -40,14 +45,19 @@ public record JobResult(
         Stream.concat(findings, work.answer().openIssues().stream())
             .map(issue -> work.job().key() + ": " + issue)
             .toList(),
-        work.evidence().orElseThrow().tests().doubts());
+        work.evidence().orElseThrow().tests().doubts(),
+        Stream.concat(
+                work.answer().docUpdates().stream(),
+                work.review().stream().flatMap(review -> review.staleDocs().stream()))
+            .filter(note -> !note.isBlank() && !work.diff().paths().contains(StaleDocs.path(note)))
+            .toList());
   }
 
   static JobResult blocked(Task task) {
     var result =
         new TaskResult(
             task.id(), task.title(), TaskResult.Status.BLOCKED, "the list marks it as blocked");
-    return new JobResult(task.id(), List.of(result), List.of(), List.of(), List.of());
+    return new JobResult(task.id(), List.of(result), List.of(), List.of(), List.of(), List.of());
   }
 
   /** A plan that was made again may have joined other tasks under the same key. */
@@ -61,11 +71,12 @@ public record JobResult(
         tasks,
         docUpdates,
         Stream.concat(openIssues.stream(), Stream.of(issue)).toList(),
-        doubts);
+        doubts,
+        staleDocs);
   }
 
   JobResult withDoubts(List<TestEvidence.Doubt> open) {
-    return new JobResult(key, tasks, docUpdates, openIssues, open);
+    return new JobResult(key, tasks, docUpdates, openIssues, open, staleDocs);
   }
 
   boolean doubted() {

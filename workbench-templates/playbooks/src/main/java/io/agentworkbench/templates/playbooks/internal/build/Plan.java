@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -24,7 +25,10 @@ public record Plan(List<Entry> jobs) {
               "Every file or folder that it may create, change or delete, from the project's root. \".\" if you cannot tell.")
           List<String> files,
       @JsonPropertyDescription("The ids of the open tasks whose results it builds on.")
-          List<String> after) {}
+          List<String> after,
+      @JsonPropertyDescription(
+              "One of the given 'roles', if it suits the job better than a general implementer.")
+          Optional<String> role) {}
 
   static final Plan NONE = new Plan(List.of());
 
@@ -38,7 +42,9 @@ public record Plan(List<Entry> jobs) {
           jobs.stream()
               .filter(job -> job.tasks().contains(item.id()))
               .findFirst()
-              .orElse(new Entry(List.of(item.id()), List.of(Scope.EVERYTHING), List.of()));
+              .orElse(
+                  new Entry(
+                      List.of(item.id()), List.of(Scope.EVERYTHING), List.of(), Optional.empty()));
       members.computeIfAbsent(entry, any -> new ArrayList<>()).add(item);
     }
     List<Job> all = new ArrayList<>();

@@ -1,5 +1,6 @@
 package io.agentworkbench.templates.playbooks.internal.build;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.agentworkbench.templates.blocks.Finding;
 import io.agentworkbench.templates.blocks.Reviewed;
@@ -17,8 +18,16 @@ public record TaskReview(
         boolean complete,
     @JsonPropertyDescription("Every changed file that you read, spelled as under 'changed files'.")
         List<String> filesReviewed,
-    @JsonPropertyDescription("What is wrong. Empty if you found nothing.") List<Finding> findings)
+    @JsonPropertyDescription("What is wrong. Empty if you found nothing.") List<Finding> findings,
+    @JsonProperty(defaultValue = "[]")
+        @JsonPropertyDescription(
+            "Documentation outside the diff that it makes wrong, each as 'path: what'. It is updated later.")
+        List<String> staleDocs)
     implements Reviewed {
+
+  public TaskReview {
+    staleDocs = staleDocs == null ? List.of() : List.copyOf(staleDocs);
+  }
 
   /** What keeps the task from being accepted. */
   List<String> objections() {

@@ -24,7 +24,7 @@ final class TaskSelection {
   /** A line such as "_Requirements: 1.2_", which asks for no work. */
   private static final Pattern REFERENCE =
       Pattern.compile(
-          "(?i)[-*+_\\h]*(?:requirements?|validates|depends(?: on)?|boundary|需求|要件)[*_]{0,2}[:：].*");
+          "(?i)[-*+_\\h]*(?:requirements?|role|validates|depends(?: on)?|boundary|需求|要件)[*_]{0,2}[:：].*");
 
   private final TaskList list;
   private final List<Task> work;

@@ -71,7 +71,8 @@ public record BugFix(PlaybookSettings settings, String notesFolder)
   @Override
   public Ref<TestedChange> define(Flow flow, Ref<String> report) {
     flow.phase("Restore");
-    Briefing briefing = Briefing.of(settings, settings.project(flow, true), "everyday/common");
+    Briefing briefing =
+        Briefing.of(flow, settings, settings.project(flow, true), "everyday/common");
     Notes notes = Notes.restore(flow, notesFolder);
 
     flow.phase("Diagnose");

@@ -15,6 +15,9 @@ import java.util.stream.Stream;
  * @param byProducts files that running the checks with the test leaves behind
  */
 record FailingTest(List<String> files, List<CheckRun.Result> failed, List<String> byProducts) {
+  /** Stands for the test where the user has waived it. */
+  static final FailingTest WAIVED = new FailingTest(List.of(), List.of(), List.of());
+
   Judgement judgement() {
     if (files.isEmpty()) {
       return Judgement.fail("No test was written.");
@@ -33,7 +36,9 @@ record FailingTest(List<String> files, List<CheckRun.Result> failed, List<String
         Stream.of(files, byProducts, evidence.checks().created()).flatMap(List::stream).toList();
     return others.containsAll(evidence.diff().paths())
         ? Judgement.fail(
-            "Nothing but the test has changed. If it passes now, it does so by chance.")
+            files.isEmpty()
+                ? "Nothing has changed."
+                : "Nothing but the test has changed. If it passes now, it does so by chance.")
         : Judgement.pass("the code has changed");
   }
 

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** Plan, design, prepare, a failing test, the implementation, and the archive. */
 public record FeatureDevelopment(PlaybookSettings settings, String notesFolder)
@@ -66,7 +67,8 @@ public record FeatureDevelopment(PlaybookSettings settings, String notesFolder)
   @Override
   public Ref<TestedChange> define(Flow flow, Ref<FeatureRequest> request) {
     flow.phase("Restore");
-    Briefing briefing = Briefing.of(settings, settings.project(flow, true), "everyday/common");
+    Briefing briefing =
+        Briefing.of(flow, settings, settings.project(flow, true), "everyday/common");
     Notes notes = Notes.restore(flow, notesFolder);
 
     flow.phase("Plan");
@@ -110,16 +112,12 @@ public record FeatureDevelopment(PlaybookSettings settings, String notesFolder)
             request.map(it -> it.skipDesign().isEmpty()),
             wanted -> design(wanted, briefing, notes, goal, plan));
     Ref<Assignment> work =
-        goal.zip(
+        Ref.combine(
+            v -> assignment(v.get(goal), v.get(plan), v.get(design), v.get(request)),
+            goal,
             plan,
             design,
-            (text, it, how) ->
-                new Assignment(
-                    text,
-                    it.title(),
-                    it.criteria(),
-                    it.testFiles(),
-                    Shape.toJson(Map.of("findings", it.findings(), "design", how))));
+            request);
 
     flow.phase("Prepare");
     Ref<CheckRun> baseline = briefing.checks().baseline(flow);
@@ -138,7 +136,12 @@ public record FeatureDevelopment(PlaybookSettings settings, String notesFolder)
             .without(Ref.of(notes.paths()));
 
     flow.phase("Test");
-    Ref<FailingTest> test = new TestWriting(briefing, notes, change, work).run(flow);
+    Ref<FailingTest> test =
+        flow.<FailingTest>when(
+                "testing",
+                request.map(it -> it.skipFailingTest().isEmpty()),
+                new TestWriting(briefing, notes, change, work)::run)
+            .map(written -> written.orElse(FailingTest.WAIVED));
 
     flow.phase("Implement");
     Ref<Boolean> verify = request.map(it -> it.skipVerification().isEmpty());
@@ -157,6 +160,13 @@ public record FeatureDevelopment(PlaybookSettings settings, String notesFolder)
                                         Page.PROGRESS, "Done: " + it.title(), done),
                                     wishes))
                             .reaching(Milestone.ARCHIVED, true)));
+  }
+
+  private static Assignment assignment(
+      String goal, Plan plan, Optional<Design> design, FeatureRequest request) {
+    Map<String, Object> how = new TreeMap<>(Map.of("findings", plan.findings(), "design", design));
+    request.skipFailingTest().ifPresent(reason -> how.put("failingTestWaived", reason));
+    return new Assignment(goal, plan.title(), plan.criteria(), plan.testFiles(), Shape.toJson(how));
   }
 
   private static Ref<Plan> plan(Flow flow, Briefing briefing, Notes notes, Ref<String> goal) {
@@ -198,6 +208,7 @@ public record FeatureDevelopment(PlaybookSettings settings, String notesFolder)
                 Milestone.ARCHIVED));
     request.skipDesign().ifPresent(reason -> stages.remove(Milestone.DESIGN.title));
     request.skipVerification().ifPresent(reason -> stages.remove(Milestone.VERIFIED.title));
+    request.skipFailingTest().ifPresent(reason -> stages.remove(Milestone.RED.title));
     Note.Entry entry =
         Page.TASK_PLAN
             .entry("Feature: " + plan.title())
@@ -226,6 +237,7 @@ public record FeatureDevelopment(PlaybookSettings settings, String notesFolder)
   private static Note.Entry skips(Note.Entry entry, FeatureRequest request) {
     return entry
         .text("Design skipped on the user's word", request.skipDesign().orElse(""))
+        .text("Failing test skipped on the user's word", request.skipFailingTest().orElse(""))
         .text("Verification skipped on the user's word", request.skipVerification().orElse(""));
   }
 }

@@ -103,7 +103,8 @@ public record PlanAndResearch(PlaybookSettings settings, String notesFolder)
   @Override
   public Ref<StagedPlan> define(Flow flow, Ref<String> goal) {
     flow.phase("Restore");
-    Briefing briefing = Briefing.of(settings, settings.project(flow, false), "everyday/common");
+    Briefing briefing =
+        Briefing.of(flow, settings, settings.project(flow, false), "everyday/common");
     Notes notes = Notes.restore(flow, notesFolder);
 
     flow.phase("Problem");

@@ -31,7 +31,8 @@ public record SessionArchive(PlaybookSettings settings, String notesFolder)
   @Override
   public Ref<Handover> define(Flow flow, Ref<ArchiveRequest> request) {
     flow.phase("Restore");
-    Briefing briefing = Briefing.of(settings, settings.project(flow, false), "everyday/common");
+    Briefing briefing =
+        Briefing.of(flow, settings, settings.project(flow, false), "everyday/common");
     Notes notes = Notes.restore(flow, notesFolder);
     Ref<List<Account.OpenBox>> open =
         flow.task("boxes", OPEN_BOXES, Ref.of(notesFolder)).repeatable();

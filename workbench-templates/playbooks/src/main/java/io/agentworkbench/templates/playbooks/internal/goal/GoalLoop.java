@@ -13,6 +13,7 @@ import io.agentworkbench.templates.blocks.Inspection;
 import io.agentworkbench.templates.blocks.Repair;
 import io.agentworkbench.templates.blocks.Review;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
+import io.agentworkbench.templates.blocks.internal.StepSkills;
 import io.agentworkbench.templates.playbooks.Goal;
 import io.agentworkbench.templates.playbooks.GoalResult;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
@@ -27,13 +28,19 @@ public record GoalLoop(PlaybookSettings settings, int maxRounds) {
 
   public Ref<GoalResult> pursue(Flow flow, Ref<String> goal) {
     flow.phase("Work");
+    Ref<StepSkills> skills = settings.skills(flow);
     Change change = Change.begin(flow, checks()).within(Ref.of(WRITABLE));
     Repair repair =
-        Repair.of(change, review(goal))
+        Repair.of(change, review(goal, skills))
             .maxRounds(maxRounds)
             .fixPrompt(settings.texts().prompt("goal/fix"));
     Consumer<AgentStep<?>> author =
-        agent -> agent.role("implementer").with("goal", goal).timeout(settings.timeBudget());
+        agent ->
+            agent
+                .role("implementer")
+                .skills(skills.map(all -> all.of("goal/work")))
+                .with("goal", goal)
+                .timeout(settings.timeBudget());
     Ref<Inspection> accepted = repair.run(flow, settings.texts().prompt("goal/work"), author);
     flow.phase("Deliver");
     return repair
@@ -47,7 +54,9 @@ public record GoalLoop(PlaybookSettings settings, int maxRounds) {
     Ref<Evidence> evidence = OutsideChange.measure(flow, attempt, checks(), settings);
     Ref<Inspection> found =
         Inspection.of(
-            flow, evidence.map(Evidence::apartFromTests), review(attempt.map(Goal.Attempt::goal)));
+            flow,
+            evidence.map(Evidence::apartFromTests),
+            review(attempt.map(Goal.Attempt::goal), settings.skills(flow)));
     // Nobody is there to ask, so a doubt closes the gate.
     flow.gate("reviewed")
         .judge("the checks pass and the review is clean", found.map(Inspection::judgement))
@@ -61,11 +70,15 @@ public record GoalLoop(PlaybookSettings settings, int maxRounds) {
     return settings.applyTo(Checks.optional(settings.checks().toArray(String[]::new)));
   }
 
-  private Review<ReviewAnswer> review(Ref<String> goal) {
+  private Review<ReviewAnswer> review(Ref<String> goal, Ref<StepSkills> skills) {
     return Review.by("reviewer")
         .prompt(settings.texts().prompt("shared/review", "goal/review"))
         .against(goal)
-        .configure(reviewer -> reviewer.timeout(settings.timeBudget()));
+        .configure(
+            reviewer ->
+                reviewer
+                    .skills(skills.map(all -> all.of("goal/review")))
+                    .timeout(settings.timeBudget()));
   }
 
   /** Only a dry run gets past the gate without a pass. */

@@ -33,12 +33,20 @@ record FormCheck(boolean strict) {
     return switch (paper.kind()) {
       case PLAN -> plan(papers);
       case REQUIREMENTS -> requirements(Requirements.read(text));
-      case DESIGN -> List.of();
-      case TASKS ->
-          tasks(
-              TaskList.parse("tasks.md", text),
-              Requirements.read(papers.text(paper.sources().getFirst())));
+      case DESIGN -> Properties.read(text).problems(requirementsOf(paper, papers));
+      case TASKS -> {
+        TaskList list = TaskList.parse("tasks.md", text);
+        Properties properties = Properties.read(papers.text(paper.sources().getLast()));
+        yield Stream.concat(
+                tasks(list, requirementsOf(paper, papers)).stream(),
+                properties.problems(list).stream())
+            .toList();
+      }
     };
+  }
+
+  private static Requirements requirementsOf(SpecDocument paper, SpecFiles papers) {
+    return Requirements.read(papers.text(paper.sources().getFirst()));
   }
 
   /** An agent may neither tick a box nor drop the record of finished work. */

@@ -88,6 +88,8 @@ public record Progress(
     List<String> problems = new ArrayList<>(new FormCheck(strict).problems(paper, after));
     if (paper.kind() == SpecDocument.Kind.TASKS) {
       problems.addAll(FormCheck.boxes(papers.text(paper), after.text(paper)));
+    } else if (paper.kind() == SpecDocument.Kind.DESIGN) {
+      problems.addAll(Properties.read(markdown).omitted());
     } else if (paper.kind() == SpecDocument.Kind.PLAN) {
       Set<String> dropped = new LinkedHashSet<>(lines(found));
       dropped.retainAll(lines(papers));

@@ -12,6 +12,7 @@ import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Stage;
+import io.agentworkbench.templates.blocks.internal.StepSkills;
 import io.agentworkbench.templates.playbooks.SpecResult;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.skills.ProjectRules;
@@ -63,12 +64,14 @@ public record Specifying(PlaybookSettings settings, boolean strict)
             .repeatable()
             .map(all -> all.covering(List.of()));
 
+    Ref<StepSkills> skills = settings.skills(flow);
+
     flow.phase("Clarify");
     Ref<Interview> interview =
         flow.<Interview>loop(
                 "clarify",
                 goal.map(text -> new Interview(List.of(), text.isEmpty())),
-                (round, so) -> clarify(round, goal, so))
+                (round, so) -> clarify(round, goal, so, skills))
             .until(Interview::clear)
             .maxRounds(MOST_INTERVIEWS)
             .orLast();
@@ -83,7 +86,7 @@ public record Specifying(PlaybookSettings settings, boolean strict)
                       "next",
                       progress.map(it -> it.turn().reasons().isEmpty()),
                       ready -> approve(ready, progress),
-                      due -> write(due, progress, interview, rules));
+                      due -> write(due, progress, interview, rules, skills));
               return after.zip(read(round), Progress::seeing);
             })
         .until(progress -> progress.next().isEmpty())
@@ -91,9 +94,11 @@ public record Specifying(PlaybookSettings settings, boolean strict)
         .map(Progress::result);
   }
 
-  private Ref<Interview> clarify(Flow flow, Ref<String> goal, Ref<Interview> interview) {
+  private Ref<Interview> clarify(
+      Flow flow, Ref<String> goal, Ref<Interview> interview, Ref<StepSkills> skills) {
     Ref<Unclear> unclear =
         planner(flow, "questions", Unclear.class, goal, interview)
+            .skills(skills.map(all -> all.of("spec/clarify")))
             .prompt(settings.texts().prompt("spec/clarify"));
     Ref<Optional<String>> answer =
         flow.when(
@@ -104,13 +109,18 @@ public record Specifying(PlaybookSettings settings, boolean strict)
   }
 
   private Ref<Progress> write(
-      Flow flow, Ref<Progress> progress, Ref<Interview> interview, Ref<List<String>> rules) {
+      Flow flow,
+      Ref<Progress> progress,
+      Ref<Interview> interview,
+      Ref<List<String>> rules,
+      Ref<StepSkills> skills) {
     Ref<SpecDocument> paper = progress.map(it -> it.turn().paper());
     Map<SpecDocument.Kind, String> prompts =
         Stream.of(SpecDocument.Kind.values()).collect(toMap(kind -> kind, this::prompt));
     Ref<Draft> draft =
         planner(flow, "draft", Draft.class, progress.map(Progress::goal), interview)
             .prompt(paper.map(it -> requireNonNull(prompts.get(it.kind()))))
+            .skills(skills.zip(paper, (all, which) -> all.of("spec/" + which.name())))
             .with("rule files", rules)
             .with("document", paper.map(SpecDocument::path))
             .with("why it is being written", progress.map(it -> it.turn().reasons()))

@@ -26,7 +26,7 @@ public record SwarmStages(PlaybookSettings settings, int mostWorkers, int repair
   @Override
   public Ref<SwarmResult> define(Flow flow, Ref<String> goal) {
     flow.phase("Split");
-    Briefing briefing = Briefing.of(settings, settings.project(flow));
+    Briefing briefing = Briefing.of(flow, settings, settings.project(flow));
     Ref<CheckRun> baseline = briefing.checks().baseline(flow);
     Ref<List<String>> excused =
         RedBaseline.settle(
