@@ -31,6 +31,10 @@
       <artifactId>jmustache</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.agentworkbench</groupId>
       <artifactId>workbench-engine</artifactId>
       <scope>test</scope>

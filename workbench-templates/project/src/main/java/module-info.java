@@ -8,6 +8,7 @@ open module io.agentworkbench.templates.project {
   requires com.fasterxml.jackson.dataformat.yaml;
   requires com.google.common;
   requires com.samskivert.jmustache;
+  requires org.commonmark;
   requires org.yaml.snakeyaml;
 
   exports io.agentworkbench.templates.config;

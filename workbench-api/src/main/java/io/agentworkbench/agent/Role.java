@@ -64,6 +64,26 @@ public interface Role {
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   Map<String, ToolServer> mcpServers();
 
+  /** The skills that every step in this role has, besides its own. */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  List<Skill> skills();
+
+  /**
+   * The most turns that its agent gets in one call. A runtime that cannot count them is refused.
+   */
+  @JsonInclude(JsonInclude.Include.NON_ABSENT)
+  Optional<Integer> maxTurns();
+
+  /**
+   * Whether each step in this role that may write works in a {@linkplain
+   * io.agentworkbench.Flow#worktree worktree} of its own, where its changes stay.
+   */
+  @Value.Default
+  @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+  default boolean ownWorktree() {
+    return false;
+  }
+
   /**
    * Why no agent may play it, as when its file cannot be read. A step in this role stops the run.
    */
@@ -109,9 +129,20 @@ public interface Role {
             Stream.concat(deniedTools().stream(), base.deniedTools().stream()).distinct().toList())
         .hostTools(hostTools().isEmpty() ? base.hostTools() : hostTools())
         .mcpServers(mcpServers().isEmpty() ? base.mcpServers() : mcpServers())
+        .skills(skills().isEmpty() ? base.skills() : skills())
+        .maxTurns(
+            Stream.concat(maxTurns().stream(), base.maxTurns().stream()).min(Integer::compare))
+        .ownWorktree(ownWorktree() || base.ownWorktree())
         .problem(problem().or(base::problem))
         .readOnly(readOnly() || base.readOnly())
         .build();
+  }
+
+  /** This role with the commands that these skills grant, and without the tools that they deny. */
+  default Role with(List<Skill> inForce) {
+    Builder role = named(name()).from(this);
+    inForce.forEach(it -> role.addAllCommands(it.commands()).addAllDeniedTools(it.deniedTools()));
+    return role.build();
   }
 
   /**

@@ -87,6 +87,9 @@ public interface AgentRequest {
   /** The turns that followed the prompt so far. The model must be shown their results. */
   List<ToolTurn> turns();
 
+  /** The most turns that it may take, if its role sets any; see {@link Capability#TURN_LIMIT}. */
+  Optional<Integer> maxTurns();
+
   /** The MCP servers of its role. */
   Map<String, ToolServer> mcpServers();
 

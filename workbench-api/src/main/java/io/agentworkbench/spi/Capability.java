@@ -25,5 +25,7 @@ public enum Capability {
    */
   TOOLS,
   /** It can give its agent further MCP servers. Needed by roles that name any. */
-  MCP_SERVERS
+  MCP_SERVERS,
+  /** It keeps to {@link AgentRequest#maxTurns}. Needed by roles that set it. */
+  TURN_LIMIT
 }

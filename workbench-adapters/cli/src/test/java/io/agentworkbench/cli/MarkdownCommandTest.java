@@ -46,10 +46,18 @@ class MarkdownCommandTest {
   }
 
   @Test
-  void aFileWithoutStepsIsNotValid() {
+  void aListShowsItsOrder() {
+    cli.write("tasks.md", "- [ ] T001 A\n- [ ] T002 [P] B\n- [ ] T003 [P] C\n");
+
+    assertThat(cli.run("validate", "tasks.md").exits(0).out())
+        .contains("Order without a planner: T001; then T002, T003");
+  }
+
+  @Test
+  void aFileWithoutStepsIsValidAndSaysHowToGetSome() {
     cli.write("notes.md", "# Notes\nNothing to do.");
 
-    assertThat(cli.run("validate", "notes.md").exits(2).out()).contains("there are no steps");
+    assertThat(cli.run("validate", "notes.md").exits(0).out()).contains("whole text", "## Steps");
   }
 
   @Test

@@ -70,6 +70,15 @@ class ClaudeCodeIT extends LiveRuntimeChecks {
   }
 
   @Test
+  void stopsAtItsRolesLastTurn() {
+    agents.script(Turn.write("a.txt", "x"), Turn.write("b.txt", "x"), Turn.say("Done."));
+
+    assertThatThrownBy(() -> call(request -> request.maxTurns(1))).hasMessageContaining("gave up");
+    assertThat(workspace.resolve("a.txt")).exists();
+    assertThat(workspace.resolve("b.txt")).doesNotExist();
+  }
+
+  @Test
   void staysInTheWorkspace() throws Exception {
     cannotWriteOutsideTheWorkspace();
   }

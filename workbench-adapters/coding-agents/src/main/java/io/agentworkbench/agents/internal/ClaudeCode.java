@@ -77,6 +77,7 @@ public final class ClaudeCode extends ProgramRuntime {
         Capability.TOOLS,
         Capability.MCP_SERVERS,
         Capability.SKILLS,
+        Capability.TURN_LIMIT,
         Capability.NOTES);
   }
 
@@ -197,6 +198,7 @@ public final class ClaudeCode extends ProgramRuntime {
       arguments.addAll(ClaudeQuestions.ARGUMENTS);
     }
     model(request).ifPresent(model -> arguments.add("--model=" + model));
+    request.maxTurns().ifPresent(turns -> arguments.add("--max-turns=" + turns));
     thinking(request, Map.of("off", "low", "minimal", "low"))
         .ifPresent(level -> arguments.add("--effort=" + level));
     schema.ifPresent(s -> arguments.add("--json-schema=" + ProgramJson.ascii(s.schema())));

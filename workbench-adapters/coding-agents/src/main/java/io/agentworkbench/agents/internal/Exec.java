@@ -40,7 +40,10 @@ public final class Exec extends ProgramRuntime {
 
   @Override
   public Set<Capability> capabilities() {
-    Set<Capability> always = Set.of(Capability.SCHEMA, Capability.READ_ONLY, Capability.FILES);
+    Set<Capability> always =
+        Sets.union(
+            Set.of(Capability.SCHEMA, Capability.READ_ONLY, Capability.FILES),
+            restrictsTools ? Set.of(Capability.TURN_LIMIT) : Set.<Capability>of());
     return setup.callsTools()
         ? Sets.union(always, Set.of(Capability.TOOLS, Capability.MCP_SERVERS))
         : always;
@@ -95,6 +98,7 @@ public final class Exec extends ProgramRuntime {
         .filter(all -> !all.isEmpty())
         .ifPresent(all -> input.set("mcpServers", all));
     request.onlyTools().ifPresent(only -> input.set("onlyTools", Shape.toJson(only)));
+    request.maxTurns().ifPresent(turns -> input.put("maxTurns", turns));
     Program.Output output;
     try (AgentProcess child =
         program.start(program.in(request.workspace(), setup.arguments()), context)) {

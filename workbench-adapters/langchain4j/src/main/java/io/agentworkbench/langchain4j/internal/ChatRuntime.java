@@ -67,7 +67,12 @@ public final class ChatRuntime implements AgentRuntime {
 
   @Override
   public Set<Capability> capabilities() {
-    return Set.of(Capability.SCHEMA, Capability.READ_ONLY, Capability.IMAGES, Capability.TOOLS);
+    return Set.of(
+        Capability.SCHEMA,
+        Capability.READ_ONLY,
+        Capability.IMAGES,
+        Capability.TOOLS,
+        Capability.TURN_LIMIT);
   }
 
   @Override

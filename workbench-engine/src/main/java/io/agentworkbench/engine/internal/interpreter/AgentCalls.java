@@ -110,7 +110,10 @@ record AgentCalls(
     put(request, "produces", brief.produces());
     put(request, "images", brief.images());
     for (Skill skill : brief.skills()) {
-      request.withObjectProperty("skills").put(skill.name(), skill.instructions());
+      // A role's skills equip its agent, as its tools do.
+      if (brief.role().filter(role -> role.skills().contains(skill)).isEmpty()) {
+        request.withObjectProperty("skills").put(skill.name(), skill.instructions());
+      }
     }
     if (!brief.tools().needed().isEmpty() || !brief.tools().turns().isEmpty()) {
       request.set("tools", Json.tree(brief.tools().identity()));

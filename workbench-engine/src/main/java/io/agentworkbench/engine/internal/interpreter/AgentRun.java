@@ -2,14 +2,18 @@ package io.agentworkbench.engine.internal.interpreter;
 
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.agent.Role;
+import io.agentworkbench.agent.Skill;
+import io.agentworkbench.engine.internal.ledger.CallBook;
 import io.agentworkbench.internal.dsl.ExprRef;
 import io.agentworkbench.internal.graph.Expr;
 import io.agentworkbench.internal.graph.Op;
+import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** One agent step: attempts, repairs of invalid answers, and critics. */
 final class AgentRun {
@@ -25,6 +29,27 @@ final class AgentRun {
   Object run() {
     Criticism.requireAllowed(site);
     Brief first = brief();
+    return needsWorktree(first)
+        ? WorkSteps.worktree(site, () -> new AgentRun(site.inWorktree(), op).run(first)).value()
+        : run(first);
+  }
+
+  /** A step that has answered without one, before its role asked for it, is not paid for again. */
+  private boolean needsWorktree(Brief brief) {
+    if (brief.readOnly() || brief.role().filter(Role::ownWorktree).isEmpty()) {
+      return false;
+    }
+    CallBook calls = site.pass.ledger.calls();
+    boolean answeredInPlace =
+        calls.get(site.path + "@open") == null
+            && Optional.ofNullable(calls.get(site.path + "@1"))
+                .map(CallBook.Entry::finished)
+                .filter(call -> call.ending() == Event.Ending.SETTLED && call.failure().isEmpty())
+                .isPresent();
+    return site.env.worktree().isEmpty() && !answeredInPlace && site.applies("role-worktree");
+  }
+
+  private Object run(Brief first) {
     AgentCalls calls = calls();
     Criticism criticism =
         new Criticism(
@@ -129,8 +154,18 @@ final class AgentRun {
             problem -> {
               throw site.stop(Failure.Kind.FATAL, problem);
             });
+    List<Skill> skills =
+        Stream.concat(
+                site.<Skill>list(op.skills()).stream(),
+                role.stream().flatMap(played -> played.skills().stream()))
+            .distinct()
+            .toList();
+    boolean binding =
+        skills.stream().anyMatch(it -> !it.deniedTools().isEmpty() || !it.commands().isEmpty());
     return new Brief(
-        role,
+        binding
+            ? Optional.of(role.orElseGet(() -> Role.named("agent").build()).with(skills))
+            : role,
         prompt,
         site.data(op.data()),
         Attempts.schema(op.output()),
@@ -140,7 +175,7 @@ final class AgentRun {
         site.list(op.produces()),
         op.producesIf() != null,
         site.list(op.images()),
-        site.list(op.skills()),
+        skills,
         false,
         Optional.empty(),
         ToolTerms.NONE);

@@ -185,7 +185,7 @@ final class Conversation {
           Failure.Kind.AGENT,
           "its agent was still calling tools after "
               + toolbox.maxTurns()
-              + " turns. If the work takes more, raise the step's maxTurns and resume.");
+              + " turns. If the work takes more, raise the step's maxTurns, or its role's, and resume.");
     }
   }
 

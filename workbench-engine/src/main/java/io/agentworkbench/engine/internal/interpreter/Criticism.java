@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.CommandResult;
 import io.agentworkbench.Judgement;
 import io.agentworkbench.Shape;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.engine.internal.schema.Answers;
@@ -133,9 +134,10 @@ record Criticism(
     data.put("request", TextNode.valueOf(request));
     given.forEach((label, value) -> data.put("request: " + label, value));
     data.put("answer", TextNode.valueOf(text(judged)));
+    Role role = site.pass.roster.role(critic.role());
     Brief brief =
         new Brief(
-            Optional.of(site.pass.roster.role(critic.role())),
+            Optional.of(role.with(role.skills())),
             CRITIC_PROMPT,
             data,
             Attempts.schema(VERDICT),
@@ -145,7 +147,7 @@ record Criticism(
             List.of(),
             false,
             List.of(),
-            List.of(),
+            role.skills(),
             true,
             Optional.empty(),
             ToolTerms.NONE);

@@ -91,12 +91,15 @@ public final class Preflight {
   static Optional<String> roleProblem(Op.Agent agent, Optional<Role> role) {
     return role.filter(
             played ->
-                played.readOnly() && (agent.mayWrite() != null || knownToHaveAny(agent.produces())))
+                (played.readOnly() || played.ownWorktree())
+                    && (agent.mayWrite() != null || knownToHaveAny(agent.produces())))
         .map(
             played ->
                 "it names files to write, but its role '"
                     + played.name()
-                    + "' is read-only. Give it another role, or let that one write.");
+                    + (played.readOnly()
+                        ? "' is read-only. Give it another role, or let that one write."
+                        : "' works in a worktree of its own. Give it another role, or take that one's 'isolation' away."));
   }
 
   static Optional<String> retriesProblem(Op.Critics critics, Limits limits) {

@@ -152,7 +152,8 @@ public record Roster(
   static Set<Capability> needs(
       boolean readOnly, boolean files, boolean images, boolean tools, Optional<Role> role) {
     boolean servers = role.isPresent() && !role.get().mcpServers().isEmpty();
-    if (!readOnly && !files && !images && !tools && !servers) {
+    boolean turns = role.isPresent() && role.get().maxTurns().isPresent();
+    if (!readOnly && !files && !images && !tools && !servers && !turns) {
       return Set.of();
     }
     Set<Capability> needs = EnumSet.noneOf(Capability.class);
@@ -170,6 +171,9 @@ public record Roster(
     }
     if (servers) {
       needs.add(Capability.MCP_SERVERS);
+    }
+    if (turns) {
+      needs.add(Capability.TURN_LIMIT);
     }
     return needs;
   }

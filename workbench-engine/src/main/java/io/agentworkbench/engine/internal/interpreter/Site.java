@@ -300,6 +300,11 @@ final class Site {
     return new Site(pass, fork, env, frame, node, path, parent);
   }
 
+  /** The same step, in a worktree of its own. */
+  Site inWorktree() {
+    return new Site(pass, strand, env.inWorktree(path), frame, node, path, parent);
+  }
+
   /** Reports the start of this step, and of the steps around it, unless that is known. */
   void announce() {
     if (pass.ledger.steps().status(path) != RunStatus.RUNNING) {

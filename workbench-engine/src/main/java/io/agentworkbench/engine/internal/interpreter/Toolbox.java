@@ -71,12 +71,16 @@ record Toolbox(Map<String, Tool> tools, int maxTurns, List<String> forSkills) {
       }
     }
     tools.values().forEach(tool -> unusable(tool.facts.spec(), role, readOnly).ifPresent(problem));
-    return new Toolbox(tools, given.maxTurns(), List.of());
+    return new Toolbox(tools, turns(given.maxTurns(), role), List.of());
+  }
+
+  private static int turns(int ofStep, Optional<Role> role) {
+    return Math.min(ofStep, role.flatMap(Role::maxTurns).orElse(ofStep));
   }
 
   /** With the host's tools for skills, if it has them and the role may use skills. */
   Toolbox withSkillTools(Roster roster, Optional<Role> role, int turns) {
-    int most = tools.isEmpty() ? turns : maxTurns;
+    int most = tools.isEmpty() ? turns(turns, role) : maxTurns;
     if (!roster.toolFacts().containsKey(Skill.LOAD_TOOL)
         || role.filter(played -> !played.mayUse("Skill")).isPresent()) {
       return new Toolbox(tools, most, List.of());

@@ -252,6 +252,18 @@ final class WorkSteps {
   }
 
   static Isolated<Object> worktree(Site site, Op.Isolate isolate) {
+    return worktree(
+        site,
+        () ->
+            site.run(
+                isolate.body(),
+                "",
+                Interpreter.NOTHING,
+                site.strand,
+                site.env.inWorktree(site.path)));
+  }
+
+  static Isolated<Object> worktree(Site site, Supplier<Object> body) {
     site.obtain(
         site.call(
             site.path + "@open",
@@ -261,9 +273,7 @@ final class WorkSteps {
         Shape.json());
     Object value;
     try {
-      value =
-          site.run(
-              isolate.body(), "", Interpreter.NOTHING, site.strand, site.env.inWorktree(site.path));
+      value = body.get();
     } catch (Stop stop) {
       if (stop.kind == Stop.Kind.FAILED || stop.kind == Stop.Kind.BLOCKED) {
         closeAfter(stop, site);

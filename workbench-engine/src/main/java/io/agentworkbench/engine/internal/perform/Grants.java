@@ -32,6 +32,7 @@ final class Grants {
         .addAllTools(role.tools())
         .onlyTools(role.onlyTools())
         .deniedTools(role.deniedTools())
+        .maxTurns(role.maxTurns())
         .mcpServers(role.mcpServers());
     role.optionalTools().stream()
         .filter(

@@ -11,6 +11,8 @@ import io.agentworkbench.Isolated;
 import io.agentworkbench.Parallel;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.agent.Role;
+import io.agentworkbench.agent.Skill;
 import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.RunOptions;
@@ -29,6 +31,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Phaser;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
@@ -229,6 +233,66 @@ class GuardedRunTest {
     assertThat(repo.read("notes")).isEqualTo("agent\n");
     assertThat(fake.requests()).hasSize(1);
     assertThat(repo.sh("git worktree list")).hasLineCount(1);
+  }
+
+  @Test
+  void aRolesWorktreeSkillsAndTurnsHoldForItsStepAndNothingIsPaidTwice() throws Exception {
+    fake.onAny().writing("notes", "agent\n").answer("done");
+    Skill style = new Skill("style", "Use tabs.", Optional.empty(), List.of(), List.of("WebFetch"));
+    Role tinker = Role.named("tinker").ownWorktree(true).addSkills(style).maxTurns(3).build();
+    Workflow<String, String> workflow =
+        flow(
+            f -> {
+              f.agent("try").prompt("Go.").role(tinker);
+              return f.ask("more", "Anything else?");
+            });
+
+    RunResult<String> result = workbench.run(workflow, "");
+    workbench.resume(workflow, result.runId()).await();
+
+    assertThat(repo.read("notes")).isEqualTo("mine\n");
+    assertThat(result.worktrees()).singleElement().asString().contains("notes");
+    assertThat(fake.requests()).hasSize(1);
+    assertThat(fake.requests().getFirst().prompt()).contains("Use tabs.");
+    assertThat(fake.requests().getFirst().deniedTools()).containsExactly("WebFetch");
+    assertThat(fake.requests().getFirst().maxTurns()).hasValue(3);
+    assertThatThrownBy(
+            () ->
+                workbench.run(flow(f -> f.agent("a").prompt("Go.").role(tinker).mayWrite("n")), ""))
+        .hasMessageContaining("works in a worktree of its own");
+  }
+
+  @Test
+  void aStepThatAnsweredBeforeItsRoleHadAWorktreeAndSkillsIsKept() {
+    fake.onAny().answer("done");
+    Function<Role, Workflow<String, String>> as =
+        role ->
+            flow(
+                f -> {
+                  f.agent("try").prompt("Go.").role(role);
+                  return f.ask("more", "Anything else?");
+                });
+    String run = workbench.run(as.apply(Role.named("tinker").build()), "").runId();
+    Skill style = new Skill("style", "Use tabs.", Optional.empty());
+
+    workbench
+        .resume(as.apply(Role.named("tinker").ownWorktree(true).addSkills(style).build()), run)
+        .await();
+
+    assertThat(fake.requests()).hasSize(1);
+  }
+
+  @Test
+  void aRuntimeThatCannotCountTurnsIsRefused() {
+    Role brief = Role.named("brief").maxTurns(3).build();
+    try (Workbench plain =
+        Workbench.builder()
+            .runtime(new FakeAgentRuntime("plain", Set.of()))
+            .store(RunStores.inMemory())
+            .build()) {
+      assertThatThrownBy(() -> plain.run(flow(f -> f.agent("a").prompt("Go.").role(brief)), ""))
+          .hasMessageContaining("TURN_LIMIT");
+    }
   }
 
   @Test

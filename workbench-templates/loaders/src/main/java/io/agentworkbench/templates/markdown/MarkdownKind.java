@@ -57,7 +57,7 @@ public enum MarkdownKind {
       return tasks.isEmpty() ? WORKFLOW : TASKS;
     }
     // A workflow may end in a checklist.
-    int steps = new Outline(new MarkdownLines(markdown.body()), stem, true).steps().size();
+    int steps = new Outline(new MarkdownLines(markdown.body()), stem, "").steps().size();
     return steps == 0 || (!hasKey.test("description") && tasks.size() >= steps) ? TASKS : WORKFLOW;
   }
 }

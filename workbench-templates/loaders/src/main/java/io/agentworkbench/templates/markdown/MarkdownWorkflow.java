@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * A Markdown workflow or slash command, compiled so that each of its steps is an agent step of its
- * own. The input is the user's arguments, and may be empty. Immutable.
+ * A Markdown workflow or slash command, compiled so that each of its steps, or else its whole text,
+ * is an agent step. The input is the user's arguments, and may be empty. Immutable.
  *
  * <p>The agents have the role {@value #ROLE}. One that reports failure fails the run, and one that
  * needs the user parks it with a question.
@@ -35,39 +35,27 @@ import java.util.TreeMap;
  *       refused, for this step.
  * </ul>
  *
- * <p>What is written, and how it is read:
+ * <p>A document is split only if it is unmistakably one sequence. The first of these forms that it
+ * has decides:
  *
- * <ul>
- *   <li>{@code 1.}, {@code 1)}, {@code 1、}, {@code 10.5}: A step, with its sub-lists and code.
- *       Numbers are labels: they may restart or repeat.
- *   <li>{@code ## Phase 1: Plan}, {@code ## 阶段 1：计划}: A phase. Without a numbered list it is one
- *       step. A list above the first phase is background, unless the phase counts on from it.
- *   <li>{@code ## Step 2: Build}, {@code **Step 2: Build**}: One step, lists included. Lists before
- *       and after all such headings are background.
- *   <li>{@code ## 3. Tag}, {@code ### 4-1. Sign}: Phases if most of these headings hold numbered
- *       lists, otherwise one step each.
- *   <li>Bullets or plain headings under {@code ## Steps}: Steps, if nothing there is numbered.
- *   <li>Any other heading: A phase if it holds a numbered list; a step if it stands between steps;
- *       otherwise background.
- *   <li>Principles, prerequisites, rules, notes, examples, troubleshooting, rollback, criteria:
- *       Background, even as a numbered list.
- *   <li>Checklists, guidelines, usage: Background, unless the file has no other steps.
- *   <li>A section after the last numbered heading, or after {@code ## Steps}: Background, unless
- *       its list counts on or its heading names work, as "Verification" does.
- *   <li>In a phase, a list of questions, or one below "Write a report that includes:": The parts of
- *       one step.
- *   <li>The only list, under another heading, in a document that is mostly prose: No steps: one
- *       agent is given the whole text.
- * </ul>
+ * <ol>
+ *   <li>Headings or bold lines such as {@code Step 1} or {@code 阶段 1} that count up once. Each is a
+ *       step, and {@code 2a} with {@code 2b} is one. A phase that holds just a numbered list, or
+ *       {@code Step} headings, has those as its steps.
+ *   <li>One numbered list under {@code Steps}.
+ *   <li>Headings such as {@code 1. Build} that count up once, if most hold commands or the document
+ *       calls itself a workflow.
+ *   <li>Bullets or plain headings under {@code Steps}.
+ *   <li>The only numbered list, if it is a good part of the text and is not led in as topics,
+ *       questions or choices.
+ * </ol>
  *
- * <p>No text is dropped: a line that is not a step's own is background, which every step of its
- * phase or of the document sees. {@code validate} names each numbered list that it will not run,
- * each step's heading that a stray fence has made code, and each Mermaid diagram, which is context
- * and is not executed.
+ * <p>Steps stand below the title, or below a heading that speaks of steps or a process. Those in
+ * troubleshooting, examples and the like do not count. Any other document is one step with the
+ * whole text, and {@link #warnings} says so.
  *
- * <p>A file without steps, such as a {@code README.md} or {@code rules.md} in the folder, is
- * refused with that reason. A slash command, or any file that uses {@code $ARGUMENTS}, is one step
- * if it has none.
+ * <p>No text is dropped. What stands between two steps is part of the first, and the rest is
+ * background. The warnings name each numbered list that is not run, and each Mermaid diagram.
  *
  * <p>A step that names an installed skill ({@code use root-cause}, {@code 使用 planning-with-files},
  * {@code /brainstorming}, {@code @review}) gets the skill's rules in its prompt, since a sub-agent
@@ -111,7 +99,7 @@ public record MarkdownWorkflow(Workflow<String, MarkdownReport> workflow, List<S
   /**
    * Reads and compiles a file. The skills that it names are read now, and are part of the workflow.
    *
-   * @throws WorkbenchException if the file cannot be read, has no steps or is past a limit
+   * @throws WorkbenchException if the file cannot be read, is empty or is past a limit
    */
   public static MarkdownWorkflow load(Path file, Skills skills) {
     WorkflowFile read = new WorkflowFile(file, skills);

@@ -10,10 +10,11 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What looks like a step, a skill or a promise, and is told from one by where it stands. */
 class MarkdownAsidesTest {
-  private static final String COUNTED = "## 1. Build\nGo.\n## 2. Ship\nGo.\n";
 
   @TempDir Path project;
 
@@ -31,27 +32,51 @@ class MarkdownAsidesTest {
     return MarkdownFormsTest.agents(loaded).getFirst().prompt().orElseThrow();
   }
 
-  @Test
-  void aListThatStartsAgainAfterTheStepsIsBackgroundInAnyLanguage() throws IOException {
-    String appendix = "## Katso myös\nMuuta.\n## Kumoaminen\n1. Poista julkaisu\n";
-    MarkdownWorkflow loaded = load("ship", COUNTED + appendix);
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "# Hello\nJust prose.",
+        "# Refresh\n## Empty it\n// turbo\n```sh\nmake clean\n```\n## Fill it\n```sh\nmake all\n```",
+        "# Enviar\n## Método 1: Script\n1. Rode `make ship`\n## Método 2: Painel\n1. Abra\n2. Envie",
+        "## Tapa 1: Käsin\n### Step 1: Avaa\n### Step 2: Lähetä\n## Tapa 2: Skripti\n`make ship`",
+        "## Quick\n### Step 1: Pack\n### Step 2: Send\n## Slow\n### Step 1: Walk\n### Step 2: Knock",
+        "# Undo\nChoose one.\n## 1. By tag\n`git checkout v1`\n## 2. By revert\n`git revert HEAD`",
+        "# Undo\n1. Option A: `git checkout v1`\n2. Option B: `git revert HEAD`",
+        "# Team rules\n## 1. Design\n- Calm\n## 2. Code\n- Run `make fmt`",
+        "# Workflow\n## 1. Overview\nIt ships.\n## 2. Hosts\nTwo.\n## 3. Keys\nAsk.",
+        "# Ship\n1. Pack\n2. Send\n## Pack\nTar.\nZip.\nSum.\n## Send\nCopy.\nCheck.\nTell.",
+        "# Ship\n## Ship the site\n1. Run `make site`\n## Ship the API\n2. Run `make api`",
+        "Review the change. Look for:\n1. Races\n2. Leaks",
+        "# Test\nRun `make test`.\n## Jos se kaatuu\n1. Poista `make clean`\n2. Odota",
+        "# Ship\n## Build steps\n1. Lint\n2. Pack\n## Upload\n1. Send",
+        "## Step 1: Pack\n## Step 3: Send"
+      })
+  void whatIsNotPlainlyOneSequenceGoesWholeToOneAgent(String text) throws IOException {
+    MarkdownWorkflow loaded = load("ship", text);
 
-    assertThat(ids(COUNTED + appendix)).containsExactly("1-build", "2-ship");
-    assertThat(firstPrompt(loaded)).contains("Poista julkaisu");
-    assertThat(loaded.warnings())
-        .singleElement()
-        .asString()
-        .contains(":8: this list is background");
-    assertThat(ids("## Steps\n1. Build\n2. Ship\n## Viat\n### 1. Hidas\n### 2. Rikki"))
-        .containsExactly("1-build", "2-ship");
+    assertThat(MarkdownFormsTest.agents(loaded)).hasSize(1);
+    assertThat(firstPrompt(loaded))
+        .contains("<step>\n" + text + "\n</step>", "several ways take one");
+    assertThat(loaded.warnings()).singleElement().asString().contains("whole text", "## Steps");
   }
 
   @Test
-  void workAfterTheStepsStillRunsIfItCountsOnOrItsHeadingSaysSo() throws IOException {
-    assertThat(ids(COUNTED + "## Lopuksi\n3. Kerro")).endsWith("3-kerro");
-    assertThat(ids(COUNTED + "## Verification\n1. Open it")).endsWith("1-open-it");
-    assertThat(ids(COUNTED + "## Deployment\n1. Send it")).endsWith("1-send-it");
-    assertThat(ids("## Build steps\n1. Lint\n2. Pack\n## Upload\n1. Send")).endsWith("1-send");
+  void underStepsAListIsRunAndAnyOtherIsBackgroundInAnyLanguage() throws IOException {
+    String text =
+        "# Rules\n## Steps\n1. Build\n2. Ship\n## Kumoaminen\n1. Poista\n### 1. Hidas\n### 2. Rikki";
+
+    assertThat(ids(text)).containsExactly("1-build", "2-ship");
+    assertThat(firstPrompt(load("ship", text))).contains("Poista");
+    assertThat(load("ship", text).warnings())
+        .singleElement()
+        .asString()
+        .contains(":6: this list is background");
+  }
+
+  @Test
+  void aWholeTextPromisesNoFileSinceItMayOfferSeveralWays() throws IOException {
+    assertThat(firstPrompt(load("ship", "## Fast\nCreate `a.md`.\n## Slow\nCreate `b.md`.")))
+        .doesNotContain("has written");
   }
 
   @Test
@@ -75,16 +100,6 @@ class MarkdownAsidesTest {
   }
 
   @Test
-  void aSmallListInADocumentOfProseDoesNotStandForIt() throws IOException {
-    String prose = "# Commit\n## Stage\n" + "Add it.\n".repeat(4) + "## Message\nBe brief.\n";
-    MarkdownWorkflow loaded = load("ship", prose + "## Koukut\n1. Lue loki");
-
-    assertThat(firstPrompt(loaded)).containsPattern("(?s)<step>.*Add it.*Lue loki.*</step>");
-    assertThat(loaded.warnings()).singleElement().asString().contains(":10: the only list");
-    assertThat(ids(prose + "## Steps\n1. Lue loki")).containsExactly("1-lue-loki");
-  }
-
-  @Test
   void referencesToPhasesAlternativesAndSentencesMakeNoSteps() throws IOException {
     assertThat(
             ids(
@@ -105,9 +120,7 @@ class MarkdownAsidesTest {
     assertThat(ids("## Step 1\n```\nSay:\n  ```sh\n  ls\n  ```\n```\n## Step 2\n```sh\nmake\n```"))
         .containsExactly("step-1", "step-2");
     assertThat(load("ship", "## Step 1\n```\n## Step 2\n```sh\nmake\n```").warnings())
-        .singleElement()
-        .asString()
-        .contains(":3: this heading is inside a code block");
+        .anyMatch(warning -> warning.contains(":3: this heading is inside a code block"));
   }
 
   @Test

@@ -120,8 +120,8 @@ class MarkdownFormsTest {
                 ## 第二阶段
                 １．提交
                 1) 提交
-                ## Vaihe 3: Loppu
-                Siivoa.
+                ## Fase 3: Fim
+                Limpe.
                 """))
         .containsExactly(
             "阶段 1：诊断 > 1-读日志",
@@ -129,25 +129,19 @@ class MarkdownFormsTest {
             "阶段 1：诊断 > 7-5-打包",
             "第二阶段 > １-提交",
             "第二阶段 > 1-提交",
-            "Vaihe 3: Loppu > vaihe-3-loppu");
+            "Fase 3: Fim > fase-3-fim");
     assertThat(outline("1. Test\n1. Test\n")).containsExactly("1-test", "1-test~2");
   }
 
   @Test
-  void numberedHeadingsAreStepsUnlessMostHoldLists() throws IOException {
+  void aNumberedHeadingIsOneStepWithAllThatItHolds() throws IOException {
     assertThat(
             outline(
-                "## 1. Build\nGo.\n## 2. Checklist\n1. Lint\n2. Types\n## 3. Tag\n### 3-1. Sign\n### 3-2. Push\n## 4. Tell\n## 5. Rest"))
-        .containsExactly(
-            "1-build",
-            "2-checklist",
-            "3. Tag > 3-1-sign",
-            "3. Tag > 3-2-push",
-            "4. Tell > 4-tell",
-            "5. Rest > 5-rest");
+                "# Release process\n## 1. Build\nGo.\n## 2. Check\n1. Lint\n2. Types\n## 3. Tag\n### 3-1. Sign\n### 3-2. Push\n## 4. Troubleshooting\nWait."))
+        .containsExactly("1-build", "2-check", "3-tag");
     assertThat(
-            outline("## 1. Prerequisites\n- A key\n## 2. Build\n1. Compile\n## 3. Ship\n2. Upload"))
-        .containsExactly("2. Build > 1-compile", "3. Ship > 2-upload");
+            outline("## Step 1: Pack\n## Step 2a: By hand\n## Step 2b: By script\n## Step 3: Tell"))
+        .containsExactly("step-1-pack", "step-2a-by-hand", "step-3-tell");
   }
 
   @Test
@@ -155,18 +149,15 @@ class MarkdownFormsTest {
     assertThat(
             outline(
                 "## Step 1 — PLANNER: plan\n1. Think\n2. Write\n## Pause\nAsk.\n## Step 2: Do\n## Hints\n1. Be quick"))
-        .containsExactly("step-1-planner-plan", "pause", "step-2-do");
+        .containsExactly("step-1-planner-plan", "step-2-do");
     assertThat(outline("**Step 1: Plan**\n- Action: think\n**Step 2: Do**\n- Task: act\n"))
         .containsExactly("step-1-plan", "step-2-do");
     assertThat(outline("# Ship\n## Steps\n- [ ] Build\n- [ ] Upload"))
         .containsExactly("build", "upload");
-    assertThat(
-            outline("# Ship\n## Stages\n### Plan\nThink.\n### Build\n1. Compile\n### Rest\nSit."))
-        .containsExactly("plan", "Build > 1-compile", "Rest > rest");
-    assertThat(outline("<rules>\n1. Be kind\n</rules>\n<process>\n1. Plan\n2. Do\n</process>"))
-        .containsExactly("1-plan", "2-do");
-    assertThat(outline("Build\n-----\n1. Compile\n\nShip\n----\n1. Upload"))
-        .containsExactly("Build > 1-compile", "Ship > 1-upload");
+    assertThat(outline("# Ship\n## Steps\n### Plan\nThink.\n### Build\n1. Compile\n### Rest\nSit."))
+        .containsExactly("plan", "build", "rest");
+    assertThat(outline("Build\n-----\n1. Compile\n\nShip\n----\n2. Run `make ship`"))
+        .containsExactly("Build > 1-compile", "Ship > 2-run-make-ship");
   }
 
   @Test
@@ -199,15 +190,14 @@ class MarkdownFormsTest {
                 ## 注意事项
                 1. 小心
                 """))
-        .containsExactly("Phase 1: Draft > 1-write", "Phase 2: Publish > 1-post");
+        .containsExactly("Phase 1: Draft > phase-1-draft", "Phase 2: Publish > phase-2-publish");
   }
 
   @Test
   void aListIsFollowedThroughIndentationAndInterruptions() throws IOException {
     assertThat(outline("Steps:\n\n    1. One\n       1. detail\n    2. Two"))
         .containsExactly("1-one", "2-two");
-    assertThat(outline("1. One\n1.5 run it\n### Notes\nMind this.\n2. Two")).hasSize(3);
-    assertThat(outline("1. One\n## Phase 1\n2. Two\n## Phase 2\n3. Three")).hasSize(3);
+    assertThat(outline("1. One\n1.5 run it\n\nMind this.\n\n2. Two")).hasSize(3);
   }
 
   @Test
@@ -238,9 +228,13 @@ class MarkdownFormsTest {
   }
 
   @Test
-  void commandsAboveAPhasesFirstItemAreAStep() throws IOException {
-    assertThat(outline("## Phase 1: Start\n```bash\nmake\n```\n1. Look"))
-        .containsExactly("Phase 1: Start > phase-1-start", "Phase 1: Start > 1-look");
+  void workAboveAListOrBetweenStepsIsGivenToSomebody() throws IOException {
+    assertThat(outline("## Phase 1: Start\n```bash\nmake\n```\n1. Look\n## Phase 2\n1. Rest"))
+        .containsExactly("Phase 1: Start > phase-1-start", "Phase 2 > 1-rest");
+    List<StepView> steps =
+        agents(load("```sh\nmake\n```\n## Step 1\nPlan.\n## Pause\nAsk first.\n## Step 2\nGo."));
+    assertThat(own(steps.getFirst())).contains("Ask first.");
+    assertThat(prompt(steps.getFirst())).contains("before its steps, do that too");
   }
 
   @Test
@@ -255,22 +249,14 @@ class MarkdownFormsTest {
   }
 
   @Test
-  void aFileWithoutStepsSaysSo() {
-    for (String text :
-        List.of(
-            "",
-            "# Hello\nJust prose.",
-            "# Team Rules\n## 1. Design\n- Calm\n## 2. Code\n- Tidy",
-            "## Core methodology\n1. Zoom out first",
-            "## Principles\n1. Be kind")) {
-      assertThatThrownBy(() -> load(text))
-          .isInstanceOf(WorkbenchException.class)
-          .hasMessageContaining("ship.md: there are no steps");
-    }
-    assertThatThrownBy(() -> load("README.md", "1. Add a file here"))
-        .hasMessageContaining("no steps");
-    assertThatThrownBy(() -> load("```\n1. Build"))
-        .hasMessageContaining("ship.md:1: this code block is never closed");
+  void onlyAFileWithoutTextIsRefused() throws IOException {
+    assertThatThrownBy(() -> load("---\ndescription: Nothing\n---\n"))
+        .isInstanceOf(WorkbenchException.class)
+        .hasMessageContaining("ship.md: there is no text");
+    assertThat(load("README.md", "1. Add a file here\n2. Run it").warnings())
+        .anyMatch(warning -> warning.contains("whole text"));
+    assertThat(load("```\n1. Build").warnings())
+        .anyMatch(warning -> warning.contains("ship.md:1: this code block is never closed"));
   }
 
   @Test

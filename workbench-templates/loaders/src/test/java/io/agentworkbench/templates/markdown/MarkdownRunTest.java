@@ -1,6 +1,7 @@
 package io.agentworkbench.templates.markdown;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Reply;
@@ -104,6 +105,31 @@ class MarkdownRunTest {
     assertThat(agents.requests())
         .extracting(AgentRequest::step)
         .containsExactly("1-build", "2-deploy", "2-deploy", "3-tell");
+  }
+
+  @Test
+  void inAWholeTextAMarkerAllowsOnlyTheCommandsThatItStandsBy() throws IOException {
+    allDone();
+
+    run("## Look\n// turbo\n```sh\nmake plan\n```\n## Undo\n```sh\nmake destroy\n```", "");
+
+    assertThat(agents.requests().getFirst().commands()).containsExactly("make plan");
+  }
+
+  @Test
+  void aCommandsRestrictionsHoldOrStopTheRun() throws IOException {
+    allDone();
+
+    run("---\ndisallowed-tools: WebFetch\ncontext: fork\nagent: Explore\n---\nLook.", "");
+
+    assertThatThrownBy(() -> run("---\nhooks: {PreToolUse: [guard]}\n---\nGo.", ""))
+        .hasMessageContaining("ship.md:2: 'hooks' may restrict");
+    assertThatThrownBy(() -> run("---\ndisallowed-tools: [Bash\n---\nGo.", ""))
+        .hasMessageContaining("not valid YAML");
+    assertThat(agents.requests())
+        .singleElement()
+        .extracting(AgentRequest::readOnly, AgentRequest::deniedTools)
+        .containsExactly(true, List.of("WebFetch"));
   }
 
   @Test

@@ -30,10 +30,11 @@ import java.util.Optional;
  *   <li>Init: Takes the {@code [ ]} and {@code [/]} tasks, at most 300, and runs the checks. A
  *       cycle is an error.
  *   <li>Plan: Unless each task has {@code Files} and {@code Depends on} lines, a planner supplies
- *       them. It can add dependencies and not remove any. It joins tasks that can pass the checks
- *       only together, such as a failing test and its code.
- *   <li>Execute: Group after group: up to four tasks that wait for nothing and share no file. Each
- *       is developed and reviewed by itself. The boxes are ticked on the evidence.
+ *       them. It reads what prose says about order, and can add dependencies but not remove any. It
+ *       joins tasks that can pass the checks only together, such as a failing test and its code.
+ *   <li>Execute: Shows the order, which is the file's unless the list says otherwise. Then group
+ *       after group: up to four tasks that wait for nothing and share no file. Each is developed
+ *       and reviewed by itself. The boxes are ticked on the evidence.
  *   <li>Review: With {@code --qa}, a tester tries the whole feature. A P0 or P1 fails the build;
  *       the boxes stay ticked.
  * </ul>
@@ -55,7 +56,7 @@ import java.util.Optional;
  * <p>What happens if:
  *
  * <ul>
- *   <li>a task fails: Its box stays open, and only the tasks that depend on it are not started.
+ *   <li>a task fails: Its box stays open, and the tasks that wait for it are not started.
  *   <li>a task is marked {@code [!]}: Neither it nor its dependants are started.
  *   <li>a group's checks are red: Its tasks face the checks one at a time, to find which is at
  *       fault.

@@ -19,7 +19,7 @@ class BuildListsIT extends BuildFixture {
             """
             jobs:
               - {tasks: ['1.2'], files: [src/1.2.txt], after: []}
-              - {tasks: ['1.1'], files: [src/1.1.txt], after: [made-up]}
+              - {tasks: ['1.1'], files: [src/1.1.txt], after: []}
               - {tasks: ['1.3', '1.4'], files: ['src/*.txt'], after: ['1.2']}
             """));
 
@@ -31,6 +31,43 @@ class BuildListsIT extends BuildFixture {
     assertThat(run.output().groups())
         .containsExactly(List.of("1.1"), List.of("1.2"), List.of("1.3", "1.4"), List.of("1.5"));
     assertThat(ticked()).hasSize(5);
+  }
+
+  @Test
+  void theOrderIsTheFilesUnlessThePlannerReadsAnotherAndItIsShownFirst() throws Exception {
+    site.says(
+        "plan",
+        Site.yaml("jobs: [{tasks: ['1', '3'], files: [src], after: []}]"),
+        Site.yaml(
+            """
+            jobs:
+              - {tasks: ['1'], files: [src/1.txt], after: []}
+              - {tasks: ['2'], files: [src/2.txt], after: ['3']}
+              - {tasks: ['3'], files: [src/3.txt], after: []}
+              - {tasks: ['4'], files: [src/4.txt], after: []}
+            """));
+    site.says(of("2", "develop"), Site.yaml("{status: STUCK, summary: Too hard}"));
+
+    RunResult<BuildResult> run =
+        build("- [ ] 1. A\n- [ ] 2. B\n- [ ] 3. C\n- [ ] 4. D\n\nLa tarea 2 va tras la 3.\n");
+
+    assertThat(site.prompts("plan").getLast()).contains("2 comes between 1 and 3");
+    assertThat(run.messages().toString()).contains("Order: 1; then 3; then 2; then 4");
+    assertThat(run.output().groups()).containsExactly(List.of("1"), List.of("3"), List.of("2"));
+    assertThat(statuses(run)).containsExactly("1 DONE", "2 FAILED", "3 DONE", "4 NOT_STARTED");
+  }
+
+  @Test
+  void onlyTheNamedTaskIsBuiltAndNotAllThatStandAboveIt() throws Exception {
+    site.says(
+        "plan",
+        Site.yaml("jobs: [{tasks: ['3'], files: [src], after: [T2]}]"),
+        Site.yaml("jobs: []"));
+    site.write("tasks.md", "- [ ] 1. A\n- [ ] 2. B\n- [ ] 3. C (depends on 1)\n");
+
+    assertThat(statuses(site.run(build, BuildRequest.openTasks().withOnly(List.of("3")))))
+        .containsExactly("1 DONE", "3 DONE");
+    assertThat(site.prompts("plan").getLast()).contains("There is no task 'T2'");
   }
 
   @Test
@@ -79,8 +116,11 @@ class BuildListsIT extends BuildFixture {
           - Write the store
         - [ ] 1.1 Test the store
         - [ ] 2. Export notes
+          - Depends on: none
         - [ ]* 2.1 Test the export
+          - Depends on: none
         - [ ] 3. Share notes
+          - Depends on: none
           - _Requirements: 3.1_
         - [ ] 3.1 Upload
         """);

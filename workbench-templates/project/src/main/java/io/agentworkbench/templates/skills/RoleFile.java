@@ -2,14 +2,17 @@ package io.agentworkbench.templates.skills;
 
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Role;
+import io.agentworkbench.templates.internal.markdown.AgentKeys;
 import io.agentworkbench.templates.internal.markdown.MarkdownFile;
-import io.agentworkbench.templates.internal.markdown.PreferredModel;
 import io.agentworkbench.templates.internal.markdown.ToolList;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -19,9 +22,18 @@ import java.util.stream.Stream;
  * @param role the body as its instructions; {@code tools} as its only tools, less {@code
  *     disallowedTools}; {@code Bash(git diff *)} entries as its commands; and {@code model} as a
  *     preference, with the default as fallback. It is read-only if the file allows no way of
- *     writing.
+ *     writing. It has the file's {@code skills}, {@code mcpServers}, {@code maxTurns} and {@code
+ *     isolation}.
+ * @param warnings the keys that have no effect, each as {@code file:line: message}
  */
-public record RoleFile(Role role, String description, Path file) {
+public record RoleFile(Role role, String description, Path file, List<String> warnings) {
+  private static final Set<String> KEYS =
+      Set.of(
+          "tools allowed-tools allowedTools disallowedTools disallowed-tools readOnly readonly permissionMode skills mcpServers maxTurns isolation"
+              .split(" "));
+  private static final List<String> MODES =
+      List.of("default", "manual", "acceptEdits", "auto", "dontAsk", "bypassPermissions", "plan");
+
   /**
    * Listing these leaves them to the agent on the usual terms: inside the workspace, and for its
    * commands.
@@ -35,15 +47,23 @@ public record RoleFile(Role role, String description, Path file) {
       Pattern.compile("(?m)^name:\\h*[\"']?([^\"'\\r\\n]*[^\"'\\s])");
 
   /**
-   * Reads a role. Keys that it does not know are ignored.
+   * Reads a role, whose skills lie in the {@code skills} folder beside its own.
    *
-   * @throws WorkbenchException with file and line, if it cannot be read
+   * @throws WorkbenchException with file and line, if it cannot be read, names a skill that is
+   *     missing, or has a key that may restrict and that Workbench cannot keep, such as {@code
+   *     hooks}
    */
   public static RoleFile read(Path file) {
-    return read(file, "");
+    Path kit = file.toAbsolutePath().resolveSibling("..").normalize();
+    return read(file, "", () -> Skills.load(SearchPath.empty().withPlugin("kit", kit)));
   }
 
-  static RoleFile read(Path file, String prefix) {
+  /** The same with these skills to choose from. */
+  public static RoleFile read(Path file, Skills skills) {
+    return read(file, "", () -> skills);
+  }
+
+  static RoleFile read(Path file, String prefix, Supplier<Skills> skills) {
     MarkdownFile markdown = MarkdownFile.read(file);
     YamlNode header = markdown.frontMatter();
     if (!header.isPresent()) {
@@ -53,14 +73,41 @@ public record RoleFile(Role role, String description, Path file) {
     }
     String name =
         header.get("name").text().filter(text -> !text.isBlank()).orElse(MarkdownFile.stem(file));
-    Role.Builder role =
-        withTools(prefix + name.strip(), header).routes(PreferredModel.routes(header));
+    Role.Builder role = withTools(prefix + name.strip(), header).routes(AgentKeys.routes(header));
+    List<String> warnings = new ArrayList<>();
+    AgentKeys.refuseOthers(header, KEYS, warnings);
+    YamlNode mode = header.get("permissionMode");
+    if (mode.oneOf(MODES).filter(it -> it.matches("auto|bypassPermissions")).isPresent()) {
+      warnings.add(
+          mode.where()
+              + ": this mode grants nothing here. List commands under 'tools', as in Bash(make *).");
+    }
+    role.maxTurns(header.get("maxTurns").integer(1, Integer.MAX_VALUE))
+        .ownWorktree(
+            header
+                .get("isolation")
+                .oneOf(List.of("worktree", "none"))
+                .equals(Optional.of("worktree")));
+    RoleServers.give(header.get("mcpServers"), role);
+    for (String skill : ToolList.entries(header.get("skills"))) {
+      skills
+          .get()
+          .find(skill.contains(":") ? skill : prefix + skill)
+          .or(() -> skills.get().find(skill))
+          .ifPresentOrElse(
+              found -> role.addSkills(found.load()),
+              () ->
+                  header
+                      .get("skills")
+                      .problem(
+                          "the skill '" + skill + "' is missing. Install it, or remove it here."));
+    }
     if (!markdown.body().isBlank()) {
       role.instructions(markdown.body().strip());
     }
     String description = String.join(" ", header.get("description").texts()).strip();
     header.throwIfProblems();
-    return new RoleFile(role.build(), description, file);
+    return new RoleFile(role.build(), description, file, List.copyOf(warnings));
   }
 
   /** Stands for a file that cannot be read, so that no step which names it runs without it. */
@@ -76,7 +123,7 @@ public record RoleFile(Role role, String description, Path file) {
     } catch (WorkbenchException notText) {
       name = MarkdownFile.stem(file);
     }
-    return new RoleFile(Role.named(prefix + name).problem(problem).build(), "", file);
+    return new RoleFile(Role.named(prefix + name).problem(problem).build(), "", file, List.of());
   }
 
   private static Role.Builder withTools(String name, YamlNode header) {
@@ -89,10 +136,7 @@ public record RoleFile(Role role, String description, Path file) {
             .findFirst()
             .orElse(header.get("tools"));
     List<String> denied =
-        Stream.of(
-                ToolList.entries(header.get("disallowedTools")),
-                ToolList.entries(header.get("disallowed-tools")),
-                ToolList.switched(tools, false))
+        Stream.of(AgentKeys.denied(header), ToolList.switched(tools, false))
             .flatMap(List::stream)
             .distinct()
             .toList();
@@ -102,13 +146,16 @@ public record RoleFile(Role role, String description, Path file) {
     boolean restricted = !all && (tools.isList() || !listed.isEmpty());
     List<String> left = all ? List.of() : listed.stream().filter(denying::mayUse).toList();
     ToolList allowed = ToolList.of(left);
+    String mode = header.get("permissionMode").text().orElse("");
     return Role.named(name)
         .readOnly(
             (restricted && !allowed.canWrite())
                 || !(denying.mayUse("Write") || denying.mayUse("Edit"))
                 || Stream.of("readOnly", "readonly")
                     .anyMatch(key -> header.get(key).bool().orElse(false))
-                || header.get("permissionMode").text().orElse("").equals("plan"))
+                || mode.equals("plan")
+                // In this mode, whatever is not listed is refused.
+                || (mode.equals("dontAsk") && !allowed.canWrite()))
         .onlyTools(Optional.of(left).filter(unused -> restricted))
         .deniedTools(denied)
         .commands(allowed.commands())

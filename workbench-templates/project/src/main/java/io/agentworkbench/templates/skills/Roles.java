@@ -1,7 +1,9 @@
 package io.agentworkbench.templates.skills;
 
+import com.google.common.base.Suppliers;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * The {@code agents/*.md} files on a {@link SearchPath}. A file that cannot be read is listed in
@@ -12,11 +14,12 @@ public final class Roles {
   private final Catalog<RoleFile> catalog;
 
   private Roles(SearchPath places) {
+    Supplier<Skills> skills = Suppliers.memoize(() -> Skills.load(places));
     catalog =
         new Catalog<>(
             places.folders("agents"),
             Roles::isRole,
-            RoleFile::read,
+            (file, prefix) -> RoleFile.read(file, prefix, skills),
             (file, prefix, problem) -> Optional.of(RoleFile.unreadable(file, prefix, problem)),
             RoleFile::name);
   }

@@ -3,8 +3,10 @@ package io.agentworkbench.templates.skills;
 import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.internal.files.ConfinedPaths;
+import io.agentworkbench.templates.internal.markdown.AgentKeys;
 import io.agentworkbench.templates.internal.markdown.Folders;
 import io.agentworkbench.templates.internal.markdown.MarkdownFile;
 import io.agentworkbench.templates.internal.yaml.Spelling;
@@ -13,6 +15,7 @@ import io.agentworkbench.templates.internal.yaml.YamlNode;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -28,7 +31,7 @@ public record SkillFile(String name, String description, Path file, boolean mode
   private static final int MAX_DEPTH = 6;
 
   /**
-   * Reads the front matter of a {@code SKILL.md}. Keys that it does not know are ignored.
+   * Reads the front matter of a {@code SKILL.md}. See {@link #warnings} for keys without effect.
    *
    * @throws WorkbenchException with file and line, if it cannot be read
    */
@@ -57,10 +60,32 @@ public record SkillFile(String name, String description, Path file, boolean mode
     return requireNonNull(file.getParent());
   }
 
-  /** Reads the body, and gives the skill as an agent step takes it. */
+  /**
+   * Reads the body, and gives the skill as an agent step takes it: with the commands among its
+   * {@code allowed-tools}, and with its {@code disallowed-tools}.
+   */
   public Skill load() {
+    MarkdownFile markdown = MarkdownFile.read(file);
+    Role role = role();
     return new Skill(
-        name, MarkdownFile.read(file).body().strip(), Optional.of(folder().toString()));
+        name,
+        markdown.body().strip(),
+        Optional.of(folder().toString()),
+        role.commands(),
+        role.deniedTools());
+  }
+
+  /**
+   * The role of an agent that runs this skill and nothing else. It has a {@linkplain Role#problem
+   * problem} if a key may restrict it and cannot be kept, such as {@code hooks}.
+   */
+  public Role role() {
+    return AgentKeys.command(MarkdownFile.read(file).frontMatter(), name, new ArrayList<>());
+  }
+
+  /** What may restrict, and is not kept where the skill is only a part of a step. */
+  public List<String> warnings() {
+    return role().problem().stream().toList();
   }
 
   /** The other files in its folder, such as {@code references/api.md}. None of them is read. */

@@ -1,6 +1,7 @@
 package io.agentworkbench.templates.tasks;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -24,25 +25,23 @@ final class Citations {
   private static final Pattern RANGE_MARK =
       Pattern.compile("\\h*(?:[-–—~〜]|\\.\\.|to|through)\\h*");
   private static final Pattern NUMBERED = Pattern.compile("(.*?)(\\d+)");
-  private static final String NEEDS =
-      "(?i:depends?(?:\\h+on)?|dependenc(?:y|ies)|deps|blocked\\h+by|requires|needs|after)|依赖于?|依存|前置";
-  private static final String TASKS =
-      "((?:(?i:tasks?)\\h+|任务\\h*)?"
-          + TASK
-          + "(?:(?:[\\h,，、+&/–—~-]|and|through|to|(?i:tasks?)){1,8}"
-          + TASK
-          + "){0,50})";
-  private static final Pattern DEPENDS =
-      Pattern.compile("(?<![A-Za-z])(" + NEEDS + ")([*_:：\\h]{0,6})" + TASKS);
-  private static final Pattern STATEMENT =
-      Pattern.compile(
-          TASKS
-              + "(?:\\h*\\([^)]{0,80}\\))?[*:\\h]{0,5}(?:(?i:depends?\\h+on|requires?)|依赖于?|((?i:blocks?|before)))\\h*"
-              + TASKS);
   private static final Pattern ONE_TASK = Pattern.compile(TASK);
+  private static final Pattern LINE =
+      Pattern.compile(
+          "(?im)^[-*+_\\h]*+(depends(?: on)?|dependenc(?:y|ies)|blocked by|依赖|依賴|依存)[*_]{0,2}\\h?[:：](.*)");
+  private static final Pattern BRACKET = Pattern.compile("(?i)\\(depends on:?([^()]*+)\\)");
+  private static final Pattern COMMENT = Pattern.compile("\\([^()]*+\\)");
+  private static final Pattern BETWEEN_TASKS =
+      Pattern.compile("(?i)[\\h,，、;+&*_`.–—~-]|\\b(?:and|through|to|tasks?)\\b");
+  private static final Pattern NONE =
+      Pattern.compile("(?i)[\\h*_.]*+(?:none|nothing|[-–—]|无|無|なし)[\\h*_.]*+");
 
-  /** Each of {@code tasks} depends on each of {@code needs}. */
-  record Statement(List<String> tasks, List<String> needs) {}
+  /**
+   * The labels that a task depends on.
+   *
+   * @param complete whether it says that these are all
+   */
+  record Needs(List<String> labels, boolean complete) {}
 
   private Citations() {}
 
@@ -56,34 +55,28 @@ final class Citations {
     return List.copyOf(found);
   }
 
-  /** The labels after words such as "depends on" in a task's own text. */
-  static List<String> dependencies(String text, Set<String> labels) {
+  /** Only a line or a bracket that holds nothing but ids counts. A sentence is the planner's. */
+  static Needs dependencies(String text, Set<String> labels) {
     List<String> found = new ArrayList<>();
-    for (Matcher depends = DEPENDS.matcher(text); depends.find(); ) {
-      // "after 3 retries" and "requires 1.2" are no dependencies; "after T003" and "Depends: 3"
-      // are.
-      boolean loose =
-          depends.group(1).matches("(?i)requires|needs|after") && !depends.group(2).contains(":");
-      if (!loose || !Character.isDigit(depends.group(3).charAt(0))) {
-        found.addAll(tasks(depends.group(3), labels));
-      }
+    Set<Boolean> complete = new HashSet<>();
+    for (Matcher line = LINE.matcher(text); line.find(); ) {
+      String value = COMMENT.matcher(line.group(2)).replaceAll("");
+      List<String> ids = onlyTasks(value, labels);
+      found.addAll(ids);
+      // cc-sdd's "Depends:" names only what the order of the file does not show.
+      complete.add(
+          (!ids.isEmpty() || NONE.matcher(value).matches())
+              && value.equals(line.group(2))
+              && !line.group(1).equalsIgnoreCase("depends"));
     }
-    return found;
+    BRACKET.matcher(text).results().forEach(it -> found.addAll(onlyTasks(it.group(1), labels)));
+    return new Needs(found, complete.equals(Set.of(true)));
   }
 
-  /** What a line outside the tasks says, such as "T005 depends on T003" or "T001 blocks T002". */
-  static List<Statement> statements(String line, Set<String> labels) {
-    return STATEMENT
-        .matcher(line)
-        .results()
-        // In "Phase 2 depends on 1" the numbers are not tasks.
-        .filter(said -> !said.group(1).matches("\\d+"))
-        .map(
-            said ->
-                said.group(2) == null
-                    ? new Statement(tasks(said.group(1), labels), tasks(said.group(3), labels))
-                    : new Statement(tasks(said.group(3), labels), tasks(said.group(1), labels)))
-        .toList();
+  private static List<String> onlyTasks(String value, Set<String> labels) {
+    String text = value.replaceAll("[*_`]+(?!\\d)|(?<![A-Z])[*_`]+", " ");
+    String rest = BETWEEN_TASKS.matcher(ONE_TASK.matcher(text).replaceAll(" ")).replaceAll("");
+    return rest.isEmpty() ? tasks(text, labels) : List.of();
   }
 
   private static List<String> tasks(String text, Set<String> labels) {

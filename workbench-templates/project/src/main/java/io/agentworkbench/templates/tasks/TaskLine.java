@@ -34,8 +34,8 @@ record TaskLine(
 
   private static final Pattern LINE =
       Pattern.compile(
-          "(\\h*+)(?:[-*+•]|(\\d{1,4})[.)]|#{1,6})\\h*+\\\\?\\[([\\hxX/!?~>✓✔✅√×-]?)\\x{FE0F}?\\\\?\\]"
-              + "(?![(\\[:]\\S*[)\\]]$|\\((?!P\\)))(\\\\?\\*(?!\\*)(?=\\h|\\d)|\\h\\*(?=\\h))?\\h*+(.*)",
+          "(\\h*+)(?:[-*+•]|(\\d{1,4})[.)]|#{1,6})\\h*+\\[([\\hxX/!?~>✓✔✅√×-]?)\\x{FE0F}?\\]"
+              + "(?![(\\[:]\\S*[)\\]]$|\\((?!P\\)))(\\*(?!\\*)(?=\\h|\\d)|\\h\\*(?=\\h))?\\h*+(.*)",
           Pattern.DOTALL);
   private static final Pattern LEADING_LABEL =
       Pattern.compile(
@@ -48,13 +48,15 @@ record TaskLine(
           "[*`]{0,2}(?:\\[([\\p{L}\\d][\\p{L}\\d ,+/_-]{0,23})\\](?!\\((?!P\\)))|[(（](P)[)）])[*`]{0,2}\\h*+");
   private static final Pattern TRAILING_PARALLEL = Pattern.compile("\\h(?:\\(P\\)|\\[P\\])$");
 
-  static Optional<TaskLine> read(int line, String prose) {
-    Matcher box = LINE.matcher(prose);
-    if (!box.matches()) {
+  /** Reads the {@code text} that a line has once the escapes of its {@code source} are resolved. */
+  static Optional<TaskLine> read(int line, String source, String text) {
+    Matcher box = LINE.matcher(text);
+    int column = source.indexOf('[') + 1;
+    if (!box.matches() || column == 0 || !source.startsWith(box.group(3), column)) {
       return Optional.empty();
     }
     // cc-sdd also puts the star after the number, as in "7.9* Measure".
-    String rest = box.group(5).replaceFirst("^([\\d.]+)\\\\?\\*(?=\\h)", "$1");
+    String rest = box.group(5).replaceFirst("^([\\d.]+)\\*(?=\\h)", "$1");
     String label = "";
     List<String> tags = new ArrayList<>();
     Matcher id = LEADING_LABEL.matcher(rest);
@@ -99,13 +101,20 @@ record TaskLine(
     return Optional.of(
         new TaskLine(
             line,
-            box.group(1).replace("\t", "    ").replace("\u3000", "  ").length(),
-            box.start(3),
+            indent(text),
+            column,
             box.group(3),
             struck || box.group(4) != null || !rest.equals(box.group(5)),
             label.isEmpty() ? Objects.requireNonNullElse(box.group(2), "") : label,
             List.copyOf(tags),
             title.strip()));
+  }
+
+  static int indent(String line) {
+    return line.replaceFirst("(?s)\\H.*", "")
+        .replace("\t", "    ")
+        .replace("\u3000", "  ")
+        .length();
   }
 
   /** "3 retries are enough" and "2024-05-01 review" start with a number that is no label. */

@@ -9,6 +9,7 @@ import io.agentworkbench.templates.internal.markdown.MarkdownLines;
 import io.agentworkbench.templates.internal.yaml.Spelling;
 import io.agentworkbench.templates.internal.yaml.Yaml;
 import io.agentworkbench.templates.tasks.internal.Cycles;
+import io.agentworkbench.templates.tasks.internal.TaskSelection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ public final class TaskList {
   private final String text;
   private final List<Task> tasks;
   private final Map<String, Task> byId;
-  private final Phases phases;
+  private final TaskOrder order;
   private final List<TaskLine> boxes;
   private final List<String> warnings;
 
@@ -50,10 +51,11 @@ public final class TaskList {
     this.text = text;
     var reader =
         new TaskReader(name, new MarkdownLines(text.startsWith(BOM) ? text.substring(1) : text));
-    tasks = reader.tasks();
+    var stated = new TaskOrder(reader);
+    order = stated;
+    tasks = reader.drafts.stream().map(it -> reader.task(it, stated.dependsOn(it.id()))).toList();
     byId = tasks.stream().collect(toMap(Task::id, task -> task));
-    phases = reader.phases();
-    boxes = reader.boxes();
+    boxes = reader.drafts.stream().map(TaskReader.Draft::box).toList();
     warnings = reader.warnings();
   }
 
@@ -138,7 +140,7 @@ public final class TaskList {
 
   /**
    * The tasks that the list says must be finished before this one, in the order of the file: those
-   * that it or one of its parents depends on, and those of the phases that its phase depends on.
+   * that it or one of its parents depends on, and those of earlier waves.
    */
   public List<Task> prerequisites(Task task) {
     List<Task> parents = parents(task);
@@ -149,11 +151,44 @@ public final class TaskList {
             parent.dependsOn().stream()
                 .filter(id -> !parents(requireNonNull(byId.get(id))).contains(parent))
                 .forEach(cited::add));
+    lineage(task).forEach(it -> cited.addAll(order.wavesBefore(it.id())));
     parents.forEach(parent -> cited.remove(parent.id()));
-    Set<String> earlier = phases.before(task.group());
-    return tasks.stream()
-        .filter(other -> cited.contains(other.id()) || earlier.contains(other.group()))
-        .toList();
+    return tasks.stream().filter(other -> cited.contains(other.id())).toList();
+  }
+
+  /**
+   * Whether a task comes after another just because it stands below it. That holds unless:
+   *
+   * <ul>
+   *   <li>both are in one unbroken row of tasks that are marked parallel;
+   *   <li>the task has a "Depends on:" line that holds only ids, or "none"; or
+   *   <li>both are in Kiro's waves.
+   * </ul>
+   *
+   * <p>A parent's mark, line or wave holds for its children, which keep their own order. Where
+   * {@link #prerequisites} say the opposite, they win.
+   */
+  public boolean follows(Task task, Task other) {
+    return other.line() < task.line() && !order.frees(lineage(task), lineage(other));
+  }
+
+  /**
+   * The ids of the open, required tasks in the rounds that {@code build} would take without a
+   * planner. Those of one round go side by side if they share no file. A blocked task is left out,
+   * with all that wait for it.
+   *
+   * @throws WorkbenchException if there is a {@link #cycle}, or more than 300 tasks are open
+   */
+  public List<List<String>> order() {
+    List<String> cycle = cycle();
+    if (!cycle.isEmpty()) {
+      throw new WorkbenchException(name + ": " + Cycles.describe(cycle));
+    }
+    return new TaskSelection(this, List.of(), false).rounds();
+  }
+
+  private List<Task> lineage(Task task) {
+    return Stream.concat(Stream.of(task), parents(task).stream()).toList();
   }
 
   /**

@@ -3,232 +3,222 @@ package io.agentworkbench.templates.tasks;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.templates.internal.markdown.Inlines;
 import io.agentworkbench.templates.internal.markdown.MarkdownLines;
 import io.agentworkbench.templates.internal.markdown.Prose;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.commonmark.node.Heading;
+import org.commonmark.node.ListBlock;
+import org.commonmark.node.ListItem;
+import org.commonmark.node.ThematicBreak;
+import org.commonmark.parser.IncludeSourceSpans;
+import org.commonmark.parser.Parser;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the tasks of a text, and how they relate. */
+/** Finds the tasks of a text. The Markdown parser says which lines and tasks are part of which. */
 final class TaskReader {
   private static final int MAX_TASKS = 10_000;
+  private static final Parser PARSER =
+      Parser.builder()
+          .enabledBlockTypes(
+              new LinkedHashSet<>(List.of(Heading.class, ThematicBreak.class, ListBlock.class)))
+          .includeSourceSpans(IncludeSourceSpans.BLOCKS)
+          .build();
   private static final Pattern HEADING =
       Pattern.compile("\\h{0,3}(#{1,6})(?:\\h+|(?=[^\\p{ASCII}]))(.*)");
   private static final Pattern PHASE =
       Pattern.compile(
           "(?i)\\P{L}{0,6}(?:(?:phase|stage|milestone|fase|étape|阶段|階段|フェーズ)\\h*(?:[\\d一二三四五六七八九十]|[A-Z]\\b)|第.{1,3}阶段|\\d+\\.\\h).*");
+
+  /** Within a title, "(optional)" is about something else, such as a form's field. */
   private static final Pattern OPTIONAL =
       Pattern.compile(
-          "(?i)[(（\\[](?:optional|可选|任意)[)）\\]]|^optional:|(?-i)^~~[^~]*+~~[\\P{L}\\p{Lu}]*+$");
+          "(?i)^(?:[*_]*+%1$s|[^,:，：]*%1$s\\W*+$|optional:)|(?-i)^~~[^~]*+~~[\\P{L}\\p{Lu}]*+$"
+              .formatted("[(（\\[](?:optional|可选|任意)[)）\\]]"));
+
   private static final Pattern STATUS = Pattern.compile("(?i)[-*\\h]*(?:status|状态|狀態)[*:：].*");
   private static final Pattern ODD_BOX =
       Pattern.compile(
           "\\h*[-*+]\\h*(?:\\[(?:[^P\\]]|[\\hxX]{2,3})\\](?:\\h.*)?|[［【].?[］】].*)|[^`|]*[-*+]\\h\\[[ xX]\\]\\h.*");
 
-  private record Heading(int level, String title) {}
-
   /** A task while the rest of the file is read. */
-  private static final class Draft {
-    final TaskLine box;
-    final String id;
-    final String group;
-    final List<Integer> detail = new ArrayList<>();
-    final Set<String> dependsOn = new LinkedHashSet<>();
-    Optional<String> parent = Optional.empty();
+  record Draft(
+      TaskLine box, String id, String group, Optional<String> parent, List<Integer> detail) {}
 
-    Draft(TaskLine box, String id, String group) {
-      this.box = box;
-      this.id = id;
-      this.group = group;
-    }
-  }
+  final List<Draft> drafts = new ArrayList<>();
+  final Map<String, List<Draft>> byLabel = new HashMap<>();
+  final SortedMap<Integer, String> warnings = new TreeMap<>();
+  final MarkdownLines lines;
+
+  /** Each line without code blocks, comments and an editor's escapes. */
+  final List<String> text;
 
   private final String file;
-  private final MarkdownLines lines;
-  private final List<Draft> drafts = new ArrayList<>();
-  private final Map<String, List<Draft>> byLabel = new HashMap<>();
   private final Map<String, Integer> uses = new HashMap<>();
-  private final Deque<Draft> open = new ArrayDeque<>();
-  private final Deque<Heading> headings = new ArrayDeque<>();
-
-  /** The lines that belong to no task, each with its group. */
-  private final Map<Integer, String> outside = new LinkedHashMap<>();
-
-  private final SortedMap<Integer, String> warnings = new TreeMap<>();
+  private final NavigableMap<Integer, String> headings = new TreeMap<>();
 
   TaskReader(String file, MarkdownLines lines) {
     this.file = file;
     this.lines = lines;
+    text = IntStream.range(0, lines.size()).mapToObj(lines::prose).map(Inlines::unescaped).toList();
     warnings.putAll(lines.unclosed());
-    for (int line = 0; line < lines.size(); line++) {
-      Optional<TaskLine> box = TaskLine.read(line, lines.prose(line));
-      Matcher heading = HEADING.matcher(lines.prose(line));
-      if (box.isPresent()) {
-        add(box.get());
-      } else if (heading.matches()) {
-        enter(new Heading(heading.group(1).length(), Prose.plain(heading.group(2))));
-      } else {
-        text(line);
+    NavigableMap<Integer, TaskLine> boxes = new TreeMap<>();
+    for (int line = 0; line < text.size(); line++) {
+      TaskLine.read(line, lines.prose(line), text.get(line))
+          .ifPresent(box -> boxes.put(box.line(), box));
+      if (boxes.size() > MAX_TASKS) {
+        throw new WorkbenchException(
+            "%s:%d: more than 10,000 tasks. Split the list.".formatted(file, line + 1));
       }
     }
-    link();
+    read(boxes);
   }
 
-  private void enter(Heading heading) {
-    open.clear();
-    headings.removeIf(outer -> outer.level() >= heading.level());
-    headings.push(heading);
-  }
-
-  private String group() {
-    return headings.stream()
-        .filter(heading -> PHASE.matcher(heading.title()).matches())
-        .findFirst()
-        .or(() -> headings.stream().findFirst())
-        .map(Heading::title)
-        .orElse("");
-  }
-
-  private void add(TaskLine box) {
-    if (drafts.size() == MAX_TASKS) {
-      throw new WorkbenchException(
-          "%s:%d: more than 10,000 tasks. Split the list.".formatted(file, box.line() + 1));
+  private void read(NavigableMap<Integer, TaskLine> boxes) {
+    // By first line, the last line of each list item.
+    Map<Integer, Integer> items = new HashMap<>();
+    String respelled = text.stream().map(TaskReader::respell).collect(joining("\n"));
+    for (ListItem item : Inlines.find(PARSER.parse(respelled), ListItem.class)) {
+      items.put(
+          item.getSourceSpans().getFirst().getLineIndex(),
+          item.getSourceSpans().getLast().getLineIndex());
     }
+    List<Draft> open = new ArrayList<>();
+    Draft above = null;
+    for (int line = 0; line < text.size(); line++) {
+      String prose = text.get(line);
+      while (!prose.isBlank() && !open.isEmpty() && !holds(open.getLast().box(), line, items)) {
+        open.removeLast();
+      }
+      Draft owner = open.isEmpty() ? null : open.getLast();
+      TaskLine box = boxes.get(line);
+      Matcher heading = HEADING.matcher(prose);
+      if (box != null) {
+        owner = add(box, owner);
+        open.add(owner);
+      } else if (owner == null && heading.matches()) {
+        headings.tailMap(heading.group(1).length()).clear();
+        headings.put(heading.group(1).length(), Prose.plain(heading.group(2)));
+      } else {
+        // Some put a task's bullets right below its box, and not further in.
+        if (owner == null
+            && !prose.isBlank()
+            && items.containsKey(line) == prose.matches("\\h*[-*+]\\h.*")
+            && prose.matches("\\h*[-*+]\\h.*|\\h+.*")
+            && !STATUS.matcher(prose).matches()
+            && boxes.subMap(line, items.getOrDefault(line, line) + 1).isEmpty()) {
+          owner = above;
+        }
+        if (owner != null) {
+          owner.detail().add(line);
+        }
+        if (ODD_BOX.matcher(prose).matches()) {
+          warnings.put(
+              line,
+              "this is not read as a task. If it is one, start the line with - [ ], - [x], - [/] or - [!].");
+        }
+      }
+      above = lines.raw(line).isBlank() ? null : owner;
+    }
+  }
+
+  /** A line's part in the structure alone, with bullets and spaces as the parser needs them. */
+  private static String respell(String line) {
+    String start = line.stripLeading().replaceFirst("^\\h+", "");
+    String mark =
+        start.matches(
+                "(?s)(?:[-*+•]|\\d{1,4}[.)])(?:\\h*\\[.*|\\h+[^-*\\h].*|\\h+\\*\\*?[^*\\h].*)")
+            ? "- x"
+            : start.matches("(?s)#{1,6}[\\h\\P{ASCII}].*|[-*_\\h]{3,}") ? "___" : "x";
+    return line.isBlank() ? "" : " ".repeat(Math.min(TaskLine.indent(line), 80)) + mark;
+  }
+
+  /** A box in a heading, or one that is set in too far, is no list item to the parser. */
+  private boolean holds(TaskLine box, int line, Map<Integer, Integer> items) {
+    Integer last = items.get(box.line());
+    if (last != null && (line > last || TaskLine.indent(text.get(line)) > box.indent() + 1)) {
+      return line <= last;
+    }
+    boolean startsOwn = text.get(line).matches("\\h*(?:#|(?:[-*+•]|\\d+[.)])\\h*\\[).*");
+    return TaskLine.indent(text.get(line)) > box.indent() + 1
+        || (!startsOwn && (last != null || text.get(box.line()).startsWith("#")));
+  }
+
+  private Draft add(TaskLine box, @Nullable Draft outer) {
     String name = box.label().isEmpty() ? Prose.slug(box.title()) : box.label();
     String base = name.isEmpty() ? "task" : name;
     int use = uses.merge(base, 1, Integer::sum);
-    Draft draft = new Draft(box, use == 1 ? base : base + "~" + use, group());
+    String id = use == 1 ? base : base + "~" + use;
     if (use > 1 && !box.label().isEmpty()) {
       warnings.put(
-          box.line(),
-          "the id %s is used twice, so this task is called %s.".formatted(base, draft.id));
+          box.line(), "the id %s is used twice, so this task is called %s.".formatted(base, id));
     }
-    // One column more is a slip, not a level.
-    open.removeIf(outer -> outer.box.indent() + 1 >= box.indent());
-    draft.parent =
-        Optional.ofNullable(open.peek()).or(() -> extended(draft)).map(outer -> outer.id);
-    open.push(draft);
+    String group =
+        headings.reversed().values().stream()
+            .filter(PHASE.asMatchPredicate())
+            .findFirst()
+            .orElse(headings.isEmpty() ? "" : headings.lastEntry().getValue());
+    // Flush left, 2.1 is still a part of 2. But 2.5 and T002.1 were slipped in between two tasks.
+    String extended = box.label().substring(0, Math.max(0, box.label().lastIndexOf('.')));
+    Optional<Draft> parent =
+        Optional.ofNullable(outer)
+            .or(
+                () ->
+                    Optional.ofNullable(byLabel.get(extended))
+                        .map(List::getLast)
+                        .filter(
+                            other -> other.group().equals(group) && !extended.matches("T\\d{3}"))
+                        .filter(
+                            other ->
+                                box.label().matches(".*\\.[01]")
+                                    || byLabel.containsKey(extended + ".1")));
+    Draft draft = new Draft(box, id, group, parent.map(Draft::id), new ArrayList<>());
     drafts.add(draft);
     if (!box.label().isEmpty()) {
       byLabel.computeIfAbsent(box.label(), label -> new ArrayList<>()).add(draft);
     }
+    return draft;
   }
 
-  /** The latest task of the group whose label this one's extends, as 2.1 extends 2. */
-  private Optional<Draft> extended(Draft draft) {
-    String label = draft.box.label();
-    return Optional.ofNullable(byLabel.get(label.substring(0, Math.max(0, label.lastIndexOf('.')))))
-        .map(List::getLast)
-        .filter(outer -> outer.group.equals(draft.group));
+  String prose(Draft draft) {
+    return draft.box().title()
+        + draft.detail().stream().map(line -> "\n" + text.get(line)).collect(joining());
   }
 
-  private void text(int line) {
-    String raw = lines.raw(line);
-    String prose = lines.prose(line);
-    if (ODD_BOX.matcher(prose).matches()) {
-      warnings.put(
-          line,
-          "this is not read as a task. If it is one, start the line with - [ ], - [x], - [/] or - [!].");
-    }
-    if (!prose.isBlank()) {
-      int indent = raw.replace("\t", "    ").replaceFirst("(?s)\\H.*", "").length();
-      boolean follows = line > 0 && !lines.raw(line - 1).isBlank();
-      boolean bullet = prose.matches("\\h*[-*+]\\h.*");
-      // Bullets right below a flush-left box are its detail too, unless they speak of the phase.
-      boolean continues =
-          follows && !STATUS.matcher(prose).matches() && !prose.matches("\\*\\*.*|[-*_\\h]+");
-      while (!open.isEmpty()
-          && indent <= open.element().box.indent()
-          && !(continues && (open.size() == 1 || !bullet))) {
-        open.pop();
-      }
-    }
-    if (open.isEmpty()) {
-      outside.put(line, group());
-    } else {
-      open.element().detail.add(line);
-    }
-  }
-
-  private void link() {
-    for (Draft draft : drafts) {
-      Citations.dependencies(prose(draft), byLabel.keySet())
-          .forEach(label -> depend(draft, label, draft.box.line()));
-    }
-    for (int line : outside.keySet()) {
-      for (Citations.Statement said : Citations.statements(lines.prose(line), byLabel.keySet())) {
-        for (String label : said.tasks()) {
-          for (Draft draft : byLabel.getOrDefault(label, List.of())) {
-            said.needs().forEach(needed -> depend(draft, needed, line));
-          }
-        }
-      }
-    }
-  }
-
-  private void depend(Draft draft, String label, int line) {
-    List<Draft> needed = byLabel.get(label);
-    if (needed == null) {
-      warnings.put(
-          line,
-          "%s depends on %s, and there is no such task. Correct the id."
-              .formatted(draft.id, label));
-    } else {
-      needed.stream()
-          .filter(other -> !other.equals(draft))
-          .forEach(other -> draft.dependsOn.add(other.id));
-    }
-  }
-
-  private String prose(Draft draft) {
-    return draft.box.title()
-        + draft.detail.stream().map(line -> "\n" + lines.prose(line)).collect(joining());
-  }
-
-  Phases phases() {
-    var phases = new Phases(drafts.stream().map(draft -> draft.group).distinct().toList());
-    outside.forEach((line, group) -> phases.read(lines.prose(line), group));
-    return phases;
-  }
-
-  List<TaskLine> boxes() {
-    return drafts.stream().map(draft -> draft.box).toList();
-  }
-
-  List<Task> tasks() {
-    return drafts.stream().map(this::task).toList();
-  }
-
-  private Task task(Draft draft) {
-    TaskLine box = draft.box;
+  Task task(Draft draft, List<String> dependsOn) {
+    TaskLine box = draft.box();
     String prose = prose(draft);
-    String detail = draft.detail.stream().map(lines::raw).collect(joining("\n")).stripTrailing();
+    String detail =
+        draft.detail().stream()
+            .map(
+                line -> text.get(line).equals(lines.prose(line)) ? lines.raw(line) : text.get(line))
+            .collect(joining("\n"));
     return new Task(
-        draft.id,
+        draft.id(),
         box.title(),
         box.state(),
         box.optional()
             || OPTIONAL.matcher(box.title()).find()
             || box.tags().stream().anyMatch("optional"::equalsIgnoreCase),
         box.tags().contains("P"),
-        draft.parent,
-        draft.group,
+        draft.parent(),
+        draft.group(),
         box.tags().stream().filter(tag -> !tag.equals("P")).toList(),
-        detail.stripIndent().strip(),
+        detail.stripTrailing().stripIndent().strip(),
         Citations.requirements(prose),
         Prose.paths(prose).stream().map(Prose.Cited::path).distinct().toList(),
-        List.copyOf(draft.dependsOn),
+        dependsOn,
         box.line() + 1);
   }
 

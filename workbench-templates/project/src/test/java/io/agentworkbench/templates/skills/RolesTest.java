@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
+import io.agentworkbench.agent.Skill;
+import io.agentworkbench.agent.ToolServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,6 +61,7 @@ class RolesTest {
             "tools: Read, Write\ndisallowedTools: Write",
             "disallowedTools: Write, Edit",
             "permissionMode: plan",
+            "permissionMode: dontAsk",
             "readOnly: true",
             "readonly: true",
             "allowed-tools: Read, Grep",
@@ -71,10 +74,72 @@ class RolesTest {
             "tools:",
             "tools: Read, Edit",
             "tools: Bash",
+            "tools: Edit\npermissionMode: dontAsk",
             "tools: Bash(git commit *)",
             "tools: '*'")) {
       assertThat(role(header).role().readOnly()).as(header).isFalse();
     }
+  }
+
+  @Test
+  void keysThatEquipOrRestrictReachTheRole() throws IOException {
+    SkillsTest.write(
+        project,
+        ".claude/skills/style/SKILL.md",
+        "---\nallowed-tools: Bash(make fmt *)\ndisallowed-tools: WebFetch\n---\nUse tabs.");
+    SkillsTest.write(
+        project,
+        ".claude/agents/tinker.md",
+        """
+        ---
+        isolation: worktree
+        maxTurns: 7
+        skills: [style]
+        memory: project
+        mcpServers:
+          - tracker
+          - db: {type: stdio, command: db-server, args: [-q], env: {DB_KEY: "${DB_KEY}"}}
+          - wiki: {type: http, url: "https://example.org/mcp", headers: {Authorization: "Bearer ${WIKI}"}}
+        ---
+        Try it.""");
+    RoleFile file =
+        Roles.load(SearchPath.empty().withProject(project)).find("tinker").orElseThrow();
+    Role role = Role.named("tinker").maxTurns(9).build().over(file.role());
+
+    assertThat(role.ownWorktree()).isTrue();
+    assertThat(role.maxTurns()).hasValue(7);
+    assertThat(role.skills())
+        .extracting(Skill::instructions, Skill::commands, Skill::deniedTools)
+        .containsExactly(tuple("Use tabs.", List.of("make fmt"), List.of("WebFetch")));
+    assertThat(role.tools()).containsExactly("mcp__tracker");
+    assertThat(role.mcpServers())
+        .containsEntry("db", ToolServer.command("db-server", "-q").withVariables("DB_KEY"))
+        .containsEntry("wiki", ToolServer.at("https://example.org/mcp").withTokenVariable("WIKI"));
+    assertThat(file.warnings())
+        .singleElement()
+        .asString()
+        .endsWith(":5: 'memory' has no effect here.");
+    assertThat(RoleFile.read(file.file()).role().skills()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "hooks: {PreToolUse: [{matcher: Bash}]}",
+        "sandbox_mode: read-only",
+        "permission: {edit: deny}",
+        "disallowed_tools: Bash",
+        "max_turns: 3",
+        "maxTurns: few",
+        "isolation: container",
+        "permissionMode: strict",
+        "skills: absent",
+        "mcpServers: {db: {command: db, env: {KEY: hunter2}}}"
+      })
+  void whatCannotBeKeptIsRefusedAtItsLine(String key) {
+    assertThatThrownBy(() -> role("name: a\n" + key))
+        .hasMessageContaining("critic.md:3: ")
+        .hasMessageNotContaining("hunter2");
   }
 
   @Test

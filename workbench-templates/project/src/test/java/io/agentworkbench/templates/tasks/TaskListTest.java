@@ -71,7 +71,7 @@ class TaskListTest {
   }
 
   @Test
-  void specKitTagsPhasesAndDependenciesInProse() {
+  void specKitTagsPhasesAndDependenciesInBrackets() {
     TaskList list =
         list(
             """
@@ -84,7 +84,7 @@ class TaskListTest {
             ## Phase 2: Story
             ### Tests
             - [ ] T004 [US1] Wire it up (depends on T001-T003)
-            - [ ] T005 Polish (after T009)
+            - [ ] T005 Polish (depends on T009)
 
             **Checkpoint**: done
 
@@ -105,7 +105,7 @@ class TaskListTest {
         .containsExactly(true, List.of("US1"), List.of("api/notes.py"));
     assertThat(task(list, "T004").group()).isEqualTo("Phase 2: Story");
     assertThat(task(list, "T004").dependsOn()).containsExactly("T001", "T002", "T003");
-    assertThat(task(list, "T005").dependsOn()).containsExactly("T004");
+    assertThat(task(list, "T005").dependsOn()).isEmpty();
     assertThat(task(list, "T005").detail()).isEmpty();
     assertThat(list.warnings())
         .singleElement()

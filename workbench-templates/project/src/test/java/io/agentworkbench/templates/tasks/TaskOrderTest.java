@@ -4,51 +4,169 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TaskOrderTest {
-  private static final String PHASES =
-      """
-      ## Phase 1: Setup (shared)
-      - [ ] T001 Start
-      ## Phase 2: Foundational
-      - [ ] T002 Ground
-      ## Phase 3: User Story 1 - Sign in
-      - [ ] T003 One
-      ## Phase 4: User Story 2 - Sign out
-      - [ ] T004 Two
-      ## Phase N: Polish
-      - [ ] T005 Shine
-      ## Dependencies
-      """;
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "",
+        "- **Core (Phase 2)**: 依賴 Setup 完成",
+        "| Phase | Depends On |\n|---|---|\n| Phase 2 | Phase 1 |",
+        "T001 depends on T003. Phase 2 does not depend on Phase 1."
+      })
+  void theOrderIsTheFilesWhateverProseSays(String prose) {
+    String list = "## Phase 1\n- [ ] T001 A\n- [ ] T002 B\n## Phase 2\n- [ ] T003 C\n## Order\n";
+    assertThat(order(list + prose)).isEqualTo("T001 T002 T003");
+  }
 
   @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          - **Foundational (Phase 2)**: Depends on Setup completion - BLOCKS all user stories | T002 | T001
-          - **User Stories (Phase 3+)**: All depend on Foundational phase completion | T004 | T002
-          - **Polish (Final Phase)**: Depends on all desired user stories being complete | T005 | T003 T004
-          - **US2 (Phase 4)**: Depends on US1 (Phase 3) + Phase 1 — as Phase 2 shows | T004 | T001 T003
-          - **User Story 2 (P2)**: Can start after Foundational (Phase 2) - May integrate with US1 | T004 | T002
-          Phase 4 depends on Phases 1-3. | T004 | T001 T002 T003
-          阶段 3 依赖阶段 2 | T003 | T002
-          - **Setup (Phase 1)**: No dependencies - can start immediately | T001 | ''
-          Phase 4 does not depend on Phase 3 | T004 | ''
-          The schedule depends on Phase 1 | T004 | ''
-          """)
-  void aStatementAboutPhasesOrdersTheirTasks(String line, String id, String expected) {
-    assertThat(before(PHASES + line, id)).isEqualTo(expected);
+  @ValueSource(
+      strings = {
+        "It does not depend on T002.",
+        "(does not depend on T002)",
+        "Nothing here depends on T002",
+        "(depends on T002 no longer)",
+        "\n  - Depends on: not T002",
+        "\n  - Do this after T002"
+      })
+  void aSentenceGivesNoDependency(String sentence) {
+    String list = "- [ ] T001 Parse " + sentence + "\n- [ ] T002 Print (depends on T001)\n";
+    assertThat(before(list, "T001")).isEmpty();
+    assertThat(order(list)).isEqualTo("T001 T002");
   }
 
   @Test
-  void aLineBelowAHeadingIsAboutThatPhase() {
-    String list = PHASES.replace("- [ ] T004", "**Depends on**: Phase 1\n\n- [ ] T004");
-    assertThat(before(list, "T004")).isEqualTo("T001");
-    assertThat(before(list, "T003")).isEmpty();
+  void onlyAnUnbrokenRowOfMarkedTasksGoesSideBySide() {
+    assertThat(
+            order(
+                """
+                - [ ] T001 Start
+                - [ ] T002 [P] One
+                - [x] T003 [P] Two
+                - [ ] T004 [P] Three
+                - [ ] T005 [P] Four (depends on T002)
+                ### Code
+                - [ ] T006 [P] Five
+
+                Y luego:
+                - [ ] T007 [P] Six
+                - [ ] T008 End
+                """))
+        .isEqualTo("T001 T002+T004 T005 T006 T007 T008");
+    assertThat(order("- [ ] 1. (P) A\n  - [ ] 1.1 B\n  - [ ] 1.2 C\n- [ ] 2. (P) D\n  - [ ] 2.1 E"))
+        .isEqualTo("1.1+2.1 1.2");
+  }
+
+  @Test
+  void aDependencyLineReplacesTheFilesOrderOnlyIfAllOfItIsRead() {
+    String list = "- [ ] 1. A\n- [ ] 2. B\n- [ ] 3. C\n  - %s\n- [ ] 4. D";
+    assertThat(order(list.formatted("Depends on: none"))).isEqualTo("1+3 2 4");
+    assertThat(order(list.formatted("**Dependencies:** Task 1"))).isEqualTo("1 2+3 4");
+    for (String line :
+        List.of(
+            "_Depends: 1_",
+            "Depends on: 1 and the store",
+            "Depends on: 1 (or 2)",
+            "Depends on: 9")) {
+      assertThat(order(list.formatted(line))).as(line).isEqualTo("1 2 3 4");
+    }
+  }
+
+  @Test
+  void aDependencyOnALaterTaskBringsThatForward() {
+    assertThat(order("- [ ] 1. A\n- [ ] 2. B (depends on 4)\n- [ ] 3. C\n- [ ] 4. D\n- [ ] 5. E"))
+        .isEqualTo("1 4 2 3 5");
+  }
+
+  @Test
+  void aBlockedTaskHoldsBackThoseBelowIt() {
+    assertThat(order("- [ ] 1. A\n- [!] 2. B\n- [ ] 3. C\n- [ ] 4. D\n  - Depends on: 1"))
+        .isEqualTo("1 4");
+  }
+
+  @Test
+  void kirosWavesGiveTheOrderAndWhatTheyLeaveOutKeepsItsPlace() {
+    String list =
+        """
+        - [ ] 1. Serve
+          - [ ] 1.1 Route
+          - [ ] 1.10 Store
+          - [ ]* 1.2 Test
+        - [ ] 2. Checkpoint
+        - [ ] 3. Show
+        ```json
+        {"waves": [{"id": 0, "tasks": [1.10, "3"]}, {"tasks": ["1.2"]}, {"tasks": ["1.1", "1"]}]}
+        ```
+        """;
+    assertThat(order(list)).isEqualTo("1.10+3 1.1 2");
+    assertThat(TaskList.parse("t", list).find("1.2").orElseThrow().dependsOn())
+        .containsExactly("1.10", "3");
+    for (String wrong : List.of("\"9\"", "\"1.1\"", "{\"id\": 3}", "[")) {
+      String unread = list.replace("\"3\"", wrong);
+      assertThat(order(unread)).isEqualTo("1.1 1.10 2 3");
+      assertThat(TaskList.parse("t", unread).warnings())
+          .singleElement()
+          .asString()
+          .startsWith("t:7: these waves cannot be read");
+    }
+  }
+
+  @Test
+  void aTaskHasTheParentThatTheParserGivesIt() {
+    String list =
+        """
+        - [ ]* 2. Test it
+        - 3. Reports
+          - [ ] 3.1 Write them
+        - [ ] 4. Ship
+          - For the stores:
+            - [ ] Sign
+                      - [ ] Find the key
+
+        Later:
+
+          - [ ] Rest
+        """;
+    assertThat(TaskList.parse("t", list).tasks())
+        .extracting(task -> task.parent().orElse("-"))
+        .containsExactly("-", "-", "-", "4", "sign", "-");
+    assertThat(order(list)).startsWith("3.1 ");
+  }
+
+  @Test
+  void neitherAnInsertedTaskNorAnOptionalFieldKeepsATaskFromBeingBuilt() {
+    assertThat(
+            order(
+                """
+                - [ ] T001 Add a form: name, phone (optional)
+                - [ ] T001.1 Ask for a nickname (optional) and keep it
+                - [ ] 2. Store it
+                - [ ] 2.5 Index it
+                - [ ] 3. Polish it (optional)
+                - [ ] 4. (Optional) Time it
+                """))
+        .isEqualTo("T001 T001.1 2 2.5");
+  }
+
+  @Test
+  void anEditorsEscapesChangeNothingAndATickChangesOneByte() {
+    String plain =
+        "## Phase 1: A_B\n- [ ]* 1. [P] Write my_file.py & `a\\_b`\n  - _Requirements: 1.2_\n- [ ] 2. Go\n  - _Depends: 1_\n";
+    String escaped =
+        "## Phase 1: A\\_B\n\\- \\[ \\]\\* 1\\. \\[P] Write my\\_file.py &amp; `a\\_b`\n&#x20; - \\_Requirements: 1.2\\_\n* \\[ ] 2\\. Go\n  - \\_Depends: 1\\_\n";
+    TaskList list = TaskList.parse("t", escaped);
+    assertThat(list.tasks()).isEqualTo(TaskList.parse("t", plain).tasks());
+    assertThat(list.with("1", Task.State.DONE).text()).isEqualTo(escaped.replace("[ \\]", "[x\\]"));
+  }
+
+  private static String order(String text) {
+    return TaskList.parse("tasks.md", text).order().stream()
+        .map(round -> String.join("+", round))
+        .collect(joining(" "));
   }
 
   @Test

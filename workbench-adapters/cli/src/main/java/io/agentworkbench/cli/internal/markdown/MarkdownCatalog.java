@@ -20,11 +20,14 @@ public final class MarkdownCatalog implements Catalog {
     MarkdownWorkflow.find(setup.dir())
         .forEach(
             (name, file) -> {
+              if (name.matches("(?i)(.*:)?readme")) {
+                return;
+              }
               try {
                 descriptions.put(
                     name, MarkdownWorkflow.load(file, Skills.none()).workflow().description());
               } catch (WorkbenchException e) {
-                // A README, most often. Running it by name says what is wrong.
+                // Running it by name says what is wrong.
               }
             });
     return descriptions;

@@ -14,6 +14,7 @@ import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.templates.markdown.MarkdownKind;
 import io.agentworkbench.templates.skills.RoleFile;
 import io.agentworkbench.templates.skills.SkillFile;
+import io.agentworkbench.templates.skills.Skills;
 import io.agentworkbench.templates.tasks.Task;
 import io.agentworkbench.templates.tasks.TaskList;
 import java.nio.file.Files;
@@ -40,7 +41,7 @@ public final class MarkdownFiles implements FileKind {
   public Launchable load(Path file, Setup setup) {
     return switch (MarkdownKind.of(file)) {
       case WORKFLOW -> LoadedWorkflow.of(file, setup);
-      case ROLE -> OneAgent.of(RoleFile.read(file));
+      case ROLE -> OneAgent.of(RoleFile.read(file, Skills.load(SearchPaths.beside(file, setup))));
       case SKILL -> OneAgent.of(SkillFile.read(file));
       case TASKS ->
           throw new WorkbenchException(
@@ -71,12 +72,18 @@ public final class MarkdownFiles implements FileKind {
     if (list.tasks().isEmpty()) {
       problems.add(file + ": there are no tasks. Write each as a checkbox: '- [ ] 1. Do this'.");
     }
-    List<String> cycle = list.cycle();
-    if (!cycle.isEmpty()) {
-      problems.add(
-          "%s: these tasks wait for one another: %s. Remove one of the dependencies."
-              .formatted(file, String.join(" -> ", cycle)));
+    List<String> notes = new ArrayList<>(list.warnings());
+    try {
+      List<List<String>> order = list.order();
+      json.set("order", Shape.toJson(order));
+      List<String> rounds = order.stream().map(ids -> String.join(", ", ids)).toList();
+      if (!rounds.isEmpty()) {
+        outline.add("Order without a planner: " + String.join("; then ", rounds));
+      }
+    } catch (WorkbenchException e) {
+      // A list that is too long can still be built in parts.
+      (list.cycle().isEmpty() ? notes : problems).add(String.valueOf(e.getMessage()));
     }
-    return new Validation(problems, list.warnings(), json, outline.toString());
+    return new Validation(problems, notes, json, outline.toString());
   }
 }

@@ -14,9 +14,11 @@ import io.agentworkbench.templates.skills.RoleFile;
 import io.agentworkbench.templates.skills.SkillFile;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** A role or a skill on its own: one agent that works on the goal with it. */
-record OneAgent(Workflow<String, String> workflow, List<Role> roles, ObjectNode facts)
+record OneAgent(
+    Workflow<String, String> workflow, List<Role> roles, ObjectNode facts, List<String> notes)
     implements Launchable {
   private static final String PROMPT = "Work on the goal below.";
 
@@ -25,7 +27,10 @@ record OneAgent(Workflow<String, String> workflow, List<Role> roles, ObjectNode 
     facts.set(
         "role", ((ObjectNode) Shape.toJson(file.role())).put("description", file.description()));
     return new OneAgent(
-        define(file.name(), agent -> agent.role(file.role())), List.of(file.role()), facts);
+        define(file.name(), agent -> agent.role(file.role())),
+        List.of(file.role()),
+        facts,
+        file.warnings());
   }
 
   static OneAgent of(SkillFile file) {
@@ -39,7 +44,10 @@ record OneAgent(Workflow<String, String> workflow, List<Role> roles, ObjectNode 
         .put("instructions", skill.instructions())
         .set("resources", Shape.toJson(file.resources()));
     return new OneAgent(
-        define(file.name(), agent -> agent.skills(Ref.of(List.of(skill)))), List.of(), facts);
+        define(file.name(), agent -> agent.role(file.role()).skills(Ref.of(List.of(skill)))),
+        List.of(),
+        facts,
+        file.warnings());
   }
 
   private static Workflow<String, String> define(
@@ -61,9 +69,12 @@ record OneAgent(Workflow<String, String> workflow, List<Role> roles, ObjectNode 
     steps.json().setAll(facts);
     return new Validation(
         List.of(),
-        List.of(
-            "This is the %s '%s'. Running it gives --goal to one agent that has it."
-                .formatted(kind, workflow.name())),
+        Stream.concat(
+                Stream.of(
+                    "This is the %s '%s'. Running it gives --goal to one agent that has it."
+                        .formatted(kind, workflow.name())),
+                notes.stream())
+            .toList(),
         steps.json(),
         "");
   }

@@ -14,6 +14,11 @@ public final class SearchPaths {
     return home(setup).map(project::withHome).orElse(project);
   }
 
+  /** The same, and then the folder that holds the folder of a file, as a plugin does. */
+  static SearchPath beside(Path file, Setup setup) {
+    return of(setup).withPlugin("kit", file.toAbsolutePath().resolveSibling("..").normalize());
+  }
+
   static Optional<Path> home(Setup setup) {
     return setup.shell().variable("HOME").filter(home -> !home.isBlank()).map(Path::of);
   }

@@ -27,7 +27,7 @@ final class Descriptions {
    */
   private static final Pattern RESTRICTION =
       Pattern.compile(
-          "(?i)\\h*[\"']?((dis)?allowed[-_]?)?(tools|permissionMode|disable-model-invocation)[\"']?\\h*[:：].*");
+          "(?i)\\h*[\"']?((dis)?allowed[-_]?)?(tools|permissionMode|maxTurns|isolation|hooks|disable-model-invocation)[\"']?\\h*[:：].*");
 
   private Descriptions() {}
 

@@ -1,15 +1,19 @@
 package io.agentworkbench.templates.tasks.internal;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
-/** Finds a circle of dependencies. */
+/** Puts dependencies in order, or finds a circle of them. */
 public final class Cycles {
   private Cycles() {}
 
@@ -19,7 +23,40 @@ public final class Cycles {
    * @param needs what each member waits for; anything that is no key waits for nothing
    */
   public static List<String> find(Map<String, List<String>> needs) {
-    Set<String> free = new HashSet<>();
+    return walk(needs, new HashSet<>());
+  }
+
+  /**
+   * What each member waits for, in an order that can be run: all that it needs, and the nearest of
+   * those that it follows, unless a need puts them later.
+   *
+   * @param needs free of circles, and in the order of the file
+   */
+  public static Map<String, List<String>> merge(
+      Map<String, List<String>> needs, BiPredicate<String, String> follows) {
+    Set<String> sorted = new LinkedHashSet<>();
+    walk(needs, sorted);
+    SequencedMap<String, List<String>> waits = new LinkedHashMap<>();
+    Map<String, Set<String>> behind = new HashMap<>();
+    for (String member : sorted) {
+      List<String> own = new ArrayList<>(needs.getOrDefault(member, List.of()));
+      Set<String> all = new HashSet<>();
+      for (String other : waits.sequencedKeySet().reversed()) {
+        boolean needed = own.contains(other);
+        if ((needed || follows.test(member, other)) && all.add(other)) {
+          all.addAll(behind.getOrDefault(other, Set.of()));
+          if (!needed) {
+            own.addFirst(other);
+          }
+        }
+      }
+      waits.put(member, own);
+      behind.put(member, all);
+    }
+    return waits;
+  }
+
+  private static List<String> walk(Map<String, List<String>> needs, Set<String> free) {
     // A stack of its own, since a chain of thousands of tasks would overflow the thread's.
     SequencedMap<String, Iterator<String>> path = new LinkedHashMap<>();
     for (Map.Entry<String, List<String>> start : needs.entrySet()) {

@@ -12,9 +12,7 @@ package io.agentworkbench.templates.markdown.internal.outline;
 record Block(Kind kind, int start, int line, int level, String title) {
   enum Kind {
     HEADING,
-    /** A line such as {@code <process>}, which prompts use like a heading. */
-    OPEN_TAG,
-    CLOSE_TAG,
+
     /** An item of a numbered list. */
     ITEM,
     BULLET,

@@ -52,14 +52,10 @@ final class Blocks {
   private static final Pattern BULLET = Pattern.compile("(\\h*+)[-*+•]\\h++(?:\\[.\\]\\h++)?(.*)");
   private static final Pattern HEADING =
       Pattern.compile("(\\h{0,3})(#{2,6}+|#(?=\\h|\\p{Lo}))\\h*+(.*)");
-  private static final Pattern TAG =
-      Pattern.compile("\\h{0,3}<(/?)([A-Za-z][\\w-]*+)(\\h[^>]*+)?>");
-  private static final Pattern NAME = Pattern.compile("\\bname=\"([^\"]*)\"");
-
   private final MarkdownLines lines;
 
   /** How many lines that start with # there are of each kind. */
-  private final Map<Titles.Label, Long> headings;
+  private final Map<Titles.Kind, Long> headings;
 
   private final List<String> copy = new ArrayList<>();
   private final Map<Integer, Block.Kind> kinds = new HashMap<>();
@@ -76,8 +72,7 @@ final class Blocks {
         IntStream.range(0, lines.size())
             .mapToObj(lines::prose)
             .filter(line -> line.startsWith("#"))
-            .map(Titles::label)
-            .collect(groupingBy(label -> label, counting()));
+            .collect(groupingBy(line -> Titles.label(line).kind(), counting()));
   }
 
   static List<Block> of(MarkdownLines lines) {
@@ -119,7 +114,6 @@ final class Blocks {
             lines.prose(line).replace("\u3000", "  ").replace("\t", "    "), Normalizer.Form.NFKC);
     text = MARKER.matcher(text).replaceFirst("$1");
     Matcher heading = HEADING.matcher(text);
-    Matcher tag = TAG.matcher(text);
     Matcher item = ITEM.matcher(text);
     Matcher fraction = FRACTION.matcher(text);
     Matcher bullet = BULLET.matcher(text);
@@ -127,9 +121,6 @@ final class Blocks {
       return "";
     } else if (heading.matches()) {
       return heading.group(1) + heading.group(2) + " x";
-    } else if (tag.matches()) {
-      kinds.put(line, tag.group(1).isEmpty() ? Block.Kind.OPEN_TAG : Block.Kind.CLOSE_TAG);
-      return indent(text) + "___";
     } else if (item.matches()
         || (fraction.matches() && !isWrapped())
         || (bullet.matches() && opensAStep(bullet.group(2)))) {
@@ -138,11 +129,15 @@ final class Blocks {
     } else if (bullet.matches() && !text.matches("[-*\\h]+")) {
       return indent(text) + "- x";
     } else if (actsAsHeading(text)) {
-      levels.put(line, LINE_HEADING + List.of(Titles.Label.values()).indexOf(Titles.label(text)));
+      levels.put(line, LINE_HEADING + Titles.label(text).kind().compareTo(Titles.Kind.PHASE));
       return "# x";
     } else if (text.matches("\\h*(?:-{3,}|={3,}|\\*{3,}|_{3,})")) {
       // Where headings start with #, dashes below a line of text are meant as a rule.
       return headings.isEmpty() ? text : indent(text) + "___";
+    }
+    if (text.matches("</?[\\w-]++>")) {
+      // Prompts use such a tag like a heading, so it is no part of the item above.
+      return "___";
     }
     return indent(text) + (text.strip().startsWith(">") ? "> x" : "x");
   }
@@ -167,7 +162,7 @@ final class Blocks {
 
   /** Where real headings say "Step 1" and "Step 2", a line that starts so only refers to one. */
   private boolean opensAStep(String text) {
-    return Titles.opensWithLabel(text) && headings.getOrDefault(Titles.label(text), 0L) < 2;
+    return Titles.opensWithLabel(text) && headings.getOrDefault(Titles.label(text).kind(), 0L) < 2;
   }
 
   /** Whether the next line may only continue a sentence. */
@@ -185,11 +180,6 @@ final class Blocks {
     Block.Kind kind = kinds.getOrDefault(line, parsed);
     String text = MARKER.matcher(lines.prose(line)).replaceFirst("").strip();
     text = PlainText.head(text, MAX_TITLE, "");
-    Matcher tag = TAG.matcher(text);
-    if (tag.matches()) {
-      Matcher name = NAME.matcher(text);
-      text = tag.group(2) + (name.find() ? " " + name.group(1) : "");
-    }
     String title =
         Prose.plain(text.replaceAll("^(?:#+|[-*+•]\\h+(?:\\[.\\])?)|\\h#+$|//\\h*turbo\\b.*", ""));
     boolean marked =

@@ -1,26 +1,16 @@
 package io.agentworkbench.templates.markdown.internal.outline;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.agentworkbench.templates.internal.markdown.MarkdownLines;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * The steps of a Markdown workflow. Every line of the body is either a step's own or background,
  * which each step sees if it is the whole document's or its own phase's.
  */
 public final class Outline {
-  private static final int ASIDE_RATIO = 3;
-  private static final Pattern NOT_A_WORKFLOW =
-      Pattern.compile("(?i)readme(?:\\..*)?|rules|agents|claude|gemini|index");
-
   /** The lines from {@code start} up to {@code end}, counted from 0. */
   public record Range(int start, int end) {
     public boolean contains(int line) {
@@ -44,114 +34,59 @@ public final class Outline {
       String title, int line, Range text, Range core, Optional<String> phase, Range scope) {}
 
   private final MarkdownLines lines;
+  private final List<Block> blocks;
   private final Section root;
-  private final Optional<Section> title;
   private final List<Step> steps;
-  private final boolean onlyAnAside;
-
-  /** For each line, the innermost section around it that holds steps. */
-  private final Section[] audience;
 
   /** Reads the body of a file, whose name without its extension is {@code stem}. */
-  public Outline(MarkdownLines lines, String stem, boolean hasFrontMatter) {
+  public Outline(MarkdownLines lines, String stem, String description) {
     this.lines = lines;
-    root = Section.root(lines);
-    title =
-        root.children.stream()
-            .findFirst()
-            .filter(first -> first.heading.level() == 1 && first.label == Titles.Label.NONE);
-    List<StepFinder.Found> found = StepFinder.steps(root, lines);
-    boolean manual =
-        NOT_A_WORKFLOW.matcher(stem).matches()
-            || (!hasFrontMatter && title().filter(Titles::isManual).isPresent());
-    if (manual && found.stream().noneMatch(Outline::isCalledAStep)) {
-      found = List.of();
-    }
-    onlyAnAside = isAnAside(found);
-    steps = found.stream().map(this::step).toList();
-    audience = new Section[lines.size()];
-    Arrays.fill(audience, root);
-    found.stream()
-        .flatMap(step -> step.path().stream())
-        .distinct()
-        .forEach(section -> Arrays.fill(audience, section.start(), section.end, section));
-    // What stands under the title is for all, even if phases follow at the title's level.
-    title.ifPresent(section -> Collections.replaceAll(Arrays.asList(audience), section, root));
+    blocks = Blocks.of(lines);
+    root = Section.root(blocks, lines.size());
+    List<StepFinder.Found> found =
+        lines.unclosed().isEmpty() && headingsInCode().isEmpty()
+            ? new StepFinder(root, lines, stem, description).steps()
+            : List.of();
+    steps = found.stream().map(step -> step(step, found)).toList();
   }
 
-  private static boolean isCalledAStep(StepFinder.Found step) {
-    return Titles.label(step.first().title()) == Titles.Label.STEP
-        || step.path().stream()
-            .anyMatch(
-                section ->
-                    section.label == Titles.Label.PHASE
-                        || (section.heading.level() > 1 && Titles.announcesSteps(section.title())));
-  }
-
-  /**
-   * Whether the only list is a small part of a document that gives its orders in prose. Running
-   * that list would leave the real work to nobody.
-   */
-  private boolean isAnAside(List<StepFinder.Found> found) {
-    List<List<Section>> paths = found.stream().map(StepFinder.Found::path).distinct().toList();
-    if (paths.size() != 1 || found.getFirst().first().kind() != Block.Kind.ITEM) {
-      return false;
-    }
-    List<Section> path = paths.getFirst();
-    List<Section> around = path.stream().filter(section -> !isTop(section)).toList();
-    if (around.isEmpty()
-        || around.stream()
-            .anyMatch(
-                section ->
-                    section.label != Titles.Label.NONE || Titles.announcesSteps(section.title()))) {
-      return false;
-    }
-    int elsewhere =
-        title.orElse(root).children.stream()
-            .filter(section -> !path.contains(section) && !Titles.isBackground(section.title()))
-            .mapToInt(section -> section.end - section.start())
-            .sum();
-    return elsewhere > ASIDE_RATIO * (found.getLast().end() - found.getFirst().first().start());
-  }
-
-  private boolean isTop(Section section) {
-    return section.equals(root) || title.equals(Optional.of(section));
-  }
-
-  /** Whether the document is better given to one agent than run by its {@link #steps}. */
-  public boolean hasOnlyAnAside() {
-    return onlyAnAside;
-  }
-
-  private Step step(StepFinder.Found found) {
-    List<Section> inward = found.path().reversed();
-    Optional<Section> phase =
-        Stream.of(
-                inward.stream().filter(section -> section.label == Titles.Label.PHASE),
-                inward.stream().filter(section -> section.label != Titles.Label.NONE),
-                inward.stream().filter(this::namesAPhase))
-            .flatMap(sections -> sections)
-            .findFirst();
-    Section scope = phase.orElse(root);
+  private Step step(StepFinder.Found found, List<StepFinder.Found> all) {
+    Section in = found.in();
+    boolean phase =
+        !in.isTop()
+            && (in.label.kind() != Titles.Kind.NONE
+                || !all.getFirst().in().equals(all.getLast().in()));
     int start = found.first().start();
     return new Step(
         found.first().title(),
         found.first().line(),
         new Range(start, found.end()),
-        new Range(start, found.shared()),
-        phase.map(Section::title).filter(text -> !text.isBlank()),
-        new Range(scope.start(), scope.end));
+        new Range(start, found.end() < in.ownEnd() ? found.end() : closingText(found)),
+        Optional.of(in.title()).filter(title -> phase),
+        phase ? new Range(in.start(), in.end) : new Range(0, lines.size()));
   }
 
-  private boolean namesAPhase(Section section) {
-    return !isTop(section) && !section.isTag() && !Titles.announcesSteps(section.title());
+  /** Where the prose starts that follows a list, and that is meant for all its items. */
+  private int closingText(StepFinder.Found last) {
+    List<Block> rest = last.in().blocks;
+    for (int i = rest.indexOf(last.first()) + 1; i > 0 && i < rest.size(); i++) {
+      boolean leadsToCode = i + 1 < rest.size() && rest.get(i + 1).kind() == Block.Kind.CODE;
+      if (rest.get(i).kind() == Block.Kind.RULE
+          || (rest.get(i).kind() == Block.Kind.PARAGRAPH && !leadsToCode)) {
+        return rest.get(i).start();
+      }
+    }
+    return last.end();
   }
 
   public Optional<String> title() {
-    return title.map(Section::title);
+    return root.children.stream()
+        .findFirst()
+        .filter(first -> first.heading.level() == 1 && first.isTop())
+        .map(Section::title);
   }
 
-  /** The steps in order; none if the document is not a workflow. */
+  /** The steps in order; none unless the document is unmistakably one sequence. */
   public List<Step> steps() {
     return steps;
   }
@@ -165,59 +100,61 @@ public final class Outline {
   /** The lines that a step sees besides its own, given the steps that make a call. */
   public int[] background(Step step, List<Step> calls) {
     boolean[] hidden = new boolean[lines.size()];
-    calls.forEach(other -> Arrays.fill(hidden, other.core().start(), other.core().end(), true));
+    for (Step other : steps) {
+      if (!other.scope().contains(step.line())) {
+        Arrays.fill(hidden, other.scope().start(), other.scope().end(), true);
+      } else if (calls.contains(other)) {
+        Arrays.fill(hidden, other.core().start(), other.core().end(), true);
+      }
+    }
     return IntStream.range(0, lines.size())
-        .filter(
-            line ->
-                !hidden[line]
-                    && !step.text().contains(line)
-                    && audience[line].contains(step.line()))
+        .filter(line -> !hidden[line] && !step.text().contains(line))
         .toArray();
   }
 
-  /**
-   * The lines such as "## Step 5" that are code, which most often means that a fence above them is
-   * one too many.
-   */
+  /** A range cut at each heading and numbered item, which is as far as a marker reaches. */
+  public List<Range> parts(Range range) {
+    int[] cuts =
+        IntStream.concat(
+                IntStream.of(range.start(), range.end()),
+                blocks.stream()
+                    .filter(it -> it.kind() == Block.Kind.HEADING || it.kind() == Block.Kind.ITEM)
+                    .mapToInt(Block::start)
+                    .filter(range::contains))
+            .distinct()
+            .sorted()
+            .toArray();
+    return IntStream.range(1, cuts.length).mapToObj(i -> new Range(cuts[i - 1], cuts[i])).toList();
+  }
+
+  /** Lines such as "## Step 5" in plain code, which most often means one fence too many. */
   public List<Integer> headingsInCode() {
-    List<String> titles =
-        steps.stream()
-            .flatMap(step -> Stream.concat(Stream.of(step.title()), step.phase().stream()))
-            .toList();
-    Set<String> labels = titles.stream().map(Outline::upToNumber).collect(toSet());
-    Set<String> words = labels.stream().map(label -> label.replaceAll("\\d", "")).collect(toSet());
     return lines.fences().stream()
         .filter(fence -> fence.language().isEmpty())
         .flatMapToInt(fence -> IntStream.range(fence.start(), fence.end()))
-        .filter(line -> lines.raw(line).startsWith("##"))
-        .filter(
-            line -> {
-              String label = upToNumber(lines.raw(line).replaceFirst("#+\\h*", ""));
-              return Titles.label(label) != Titles.Label.NONE
-                  && !labels.contains(label)
-                  && words.contains(label.replaceAll("\\d", ""));
-            })
+        .filter(line -> lines.raw(line).startsWith("##") && Titles.opensWithLabel(lines.raw(line)))
         .boxed()
         .toList();
   }
 
-  private static String upToNumber(String title) {
-    return title.replaceFirst("(?s)^(\\D*+\\d+).*", "$1");
-  }
-
   /** The first line of each section's numbered list that is background and not steps. */
   public List<Integer> listsNotRun() {
-    return listsNotRun(root).sorted().toList();
+    return root.all()
+        .flatMap(
+            section ->
+                section.blocks.stream()
+                    .filter(block -> block.kind() == Block.Kind.ITEM)
+                    .map(Block::line)
+                    .filter(line -> steps.stream().noneMatch(step -> step.text().contains(line)))
+                    .limit(1))
+        .toList();
   }
 
-  private Stream<Integer> listsNotRun(Section section) {
-    Stream<Integer> own =
-        section.blocks.stream()
-            .map(Section.Span::block)
-            .filter(block -> block.kind() == Block.Kind.ITEM)
-            .map(Block::line)
-            .filter(line -> steps.stream().noneMatch(step -> step.text().contains(line)))
-            .limit(1);
-    return Stream.concat(own, section.children.stream().flatMap(this::listsNotRun));
+  /** Whether commands or a numbered list stand above the first step. */
+  public boolean opensWithWork() {
+    int first = steps.isEmpty() ? 0 : steps.getFirst().line();
+    return listsNotRun().stream().anyMatch(line -> line < first)
+        || lines.fences().stream()
+            .anyMatch(fence -> fence.start() < first && Commands.isShell(fence.language()));
   }
 }

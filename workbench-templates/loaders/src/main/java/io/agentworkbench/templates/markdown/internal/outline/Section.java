@@ -1,82 +1,70 @@
 package io.agentworkbench.templates.markdown.internal.outline;
 
-import io.agentworkbench.templates.internal.markdown.MarkdownLines;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A heading with what stands below it. */
 final class Section {
-  private static final int MAX_DEPTH = 32;
-  private static final int TAG = 0;
-  private static final int LOWEST_HEADING = 6;
-
-  /** A block and the line after its last. */
-  record Span(Block block, int end) {}
-
   final Block heading;
   final Titles.Label label;
-  final List<Span> blocks = new ArrayList<>();
+
+  /** The sections around it, outermost first, and then itself. */
+  final List<Section> path;
+
+  /** What stands above its first subsection. */
+  final List<Block> blocks = new ArrayList<>();
+
   final List<Section> children = new ArrayList<>();
   int end;
 
-  private Section(Block heading, int end) {
+  private Section(Block heading, List<Section> around, int end) {
     this.heading = heading;
     this.end = end;
-    this.label =
-        heading.kind() == Block.Kind.OPEN_TAG && heading.title().matches("(?i)(?:step|phase)\\b.*")
-            ? Titles.Label.STEP
-            : Titles.label(heading.title());
+    label = Titles.label(heading.title());
+    path = Stream.concat(around.stream(), Stream.of(this)).toList();
   }
 
   /** The whole document, as a section without a title. */
-  static Section root(MarkdownLines lines) {
-    List<Block> blocks = Blocks.of(lines);
-    Set<String> closed =
-        blocks.stream()
-            .filter(block -> block.kind() == Block.Kind.CLOSE_TAG)
-            .map(Block::title)
-            .collect(Collectors.toSet());
-    Section root = new Section(new Block(Block.Kind.HEADING, 0, 0, TAG, ""), lines.size());
-    Deque<Section> open = new ArrayDeque<>(List.of(root));
-    for (int i = 0; i < blocks.size(); i++) {
-      Block block = blocks.get(i);
-      if (block.kind() == Block.Kind.HEADING) {
-        while (open.element().heading.level() >= block.level()) {
-          open.pop().end = block.start();
-        }
+  static Section root(List<Block> blocks, int size) {
+    Section root = new Section(new Block(Block.Kind.HEADING, 0, 0, 0, ""), List.of(), size);
+    Section open = root;
+    for (Block block : blocks) {
+      if (block.kind() != Block.Kind.HEADING) {
+        open.blocks.add(block);
+        continue;
       }
-      boolean opens =
-          block.kind() == Block.Kind.HEADING
-              || (block.kind() == Block.Kind.OPEN_TAG && closed.contains(tagName(block)));
-      if (opens && open.size() < MAX_DEPTH) {
-        Section section = new Section(block, lines.size());
-        open.element().children.add(section);
-        open.push(section);
-      } else if (block.kind() == Block.Kind.CLOSE_TAG
-          && open.stream().anyMatch(section -> section.isTag(block.title()))) {
-        while (!open.element().isTag(block.title())) {
-          open.pop().end = block.start();
-        }
-        open.pop().end = block.line() + 1;
-      } else {
-        open.element()
-            .blocks
-            .add(new Span(block, i + 1 < blocks.size() ? blocks.get(i + 1).start() : lines.size()));
+      for (; open.heading.level() >= block.level(); open = open.parent()) {
+        open.end = block.start();
       }
+      open.children.add(new Section(block, open.path, size));
+      open = open.children.getLast();
     }
     return root;
   }
 
-  private static String tagName(Block tag) {
-    return tag.title().replaceFirst(" .*", "");
+  Section parent() {
+    return path.get(Math.max(0, path.size() - 2));
   }
 
-  private boolean isTag(String name) {
-    return heading.kind() == Block.Kind.OPEN_TAG && tagName(heading).equals(name);
+  /** It and all that it holds, in the order of the text. */
+  Stream<Section> all() {
+    return Stream.concat(Stream.of(this), children.stream().flatMap(Section::all));
+  }
+
+  /** The document, its title, or a heading that stands for one since it holds all the rest. */
+  boolean isTop() {
+    return path.size() == 1
+        || (label.kind() == Titles.Kind.NONE
+            && parent().isTop()
+            && parent().children.getFirst().equals(this)
+            && (heading.level() == 1
+                || (parent().children.size() == 1 && parent().blocks.isEmpty())));
+  }
+
+  /** Whether it lies in troubleshooting, an example or the like. */
+  boolean isAside() {
+    return path.stream().anyMatch(outer -> !outer.isTop() && Titles.isAside(outer.title()));
   }
 
   String title() {
@@ -87,18 +75,9 @@ final class Section {
     return heading.start();
   }
 
-  boolean isTag() {
-    return heading.kind() == Block.Kind.OPEN_TAG;
-  }
-
-  /** Whether it starts with a line that only acts as a heading, such as a bold one. */
-  boolean isInformal() {
-    return heading.level() > LOWEST_HEADING;
-  }
-
-  /** Whether it starts with a real heading that has a number. */
-  boolean isNumbered() {
-    return label != Titles.Label.NONE && !isInformal();
+  /** The line after its own {@link #blocks}. */
+  int ownEnd() {
+    return children.isEmpty() ? end : children.getFirst().start();
   }
 
   boolean contains(int line) {

@@ -1,323 +1,290 @@
 package io.agentworkbench.templates.markdown.internal.outline;
 
 import io.agentworkbench.templates.internal.markdown.MarkdownLines;
-import io.agentworkbench.templates.internal.markdown.Prose;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Finds the steps among the sections. A numbered list is steps unless a title says otherwise, since
- * running one item too many shows in the result and leaving one out does not.
+ * Finds the steps of a document that is unmistakably one sequence. In any doubt it finds none, or
+ * larger ones: an agent that sees more of the text can still tell what to do with it.
  */
 final class StepFinder {
-  /**
-   * The lines of a step.
-   *
-   * @param shared where the text starts that closes its section, which the other steps see too
-   * @param path the sections that it stands in, outermost first
-   */
-  record Found(Block first, int shared, int end, List<Section> path) {}
+  /** A step starts at a heading or an item, which stands {@code in} a section. */
+  record Found(Block first, int end, Section in) {}
 
+  private final Section root;
   private final MarkdownLines lines;
-  private final boolean lastResort;
-  private final Map<Section, List<Found>> found = new HashMap<>();
+  private final String about;
+  private final boolean manual;
 
-  private StepFinder(MarkdownLines lines, boolean lastResort) {
+  /** The file's {@code stem} and {@code description} may say what it is. */
+  StepFinder(Section root, MarkdownLines lines, String stem, String description) {
+    this.root = root;
     this.lines = lines;
-    this.lastResort = lastResort;
+    List<String> titles = root.all().filter(Section::isTop).map(Section::title).toList();
+    about = description + "\n" + String.join("\n", titles);
+    manual = Titles.isReference(stem) || titles.stream().anyMatch(Titles::isReference);
   }
 
-  static List<Found> steps(Section root, MarkdownLines lines) {
-    List<Found> steps = new StepFinder(lines, false).within(List.of(root));
-    return steps.isEmpty()
-        ? new StepFinder(lines, true).within(List.of(root))
-        : withoutStrayLists(steps);
+  /** The most explicit form that the document has decides. */
+  List<Found> steps() {
+    List<Section> worded = outermost(root, StepFinder::isWorded);
+    if (worded.size() > 1) {
+      return counted(worded, true);
+    }
+    List<List<Found>> lists = lists();
+    List<List<Found>> announced = lists.stream().filter(this::isCalledSteps).toList();
+    if (announced.size() == 1) {
+      boolean choice = Titles.offersAChoice(leadIn(announced.getFirst().getFirst()));
+      return choice ? List.of() : accepted(announced.getFirst(), true);
+    }
+    List<Section> numbered = outermost(root, it -> it.label.kind() == Titles.Kind.NUMBER);
+    if (numbered.size() > 1) {
+      return counted(
+          numbered, numbered.stream().allMatch(it -> Titles.isSteps(it.parent().title())));
+    }
+    List<Section> called = outermost(root, it -> Titles.isSteps(it.title()));
+    if (called.size() == 1 && announced.isEmpty()) {
+      Section steps = called.getFirst();
+      List<Found> parts = steps.children.stream().map(StepFinder::whole).toList();
+      return accepted(parts.isEmpty() ? items(steps, Block.Kind.BULLET) : parts, false);
+    }
+    return lists.size() == 1 ? accepted(lists.getFirst(), false) : List.of();
   }
 
-  /**
-   * Where headings say "Step 1" and "Step 2", a list before or after them all is about something
-   * else.
-   */
-  private static List<Found> withoutStrayLists(List<Found> steps) {
-    if (steps.stream().filter(step -> label(step) == Titles.Label.STEP).count() < 2) {
+  private static boolean isWorded(Section section) {
+    return section.label.kind() == Titles.Kind.STEP || section.label.kind() == Titles.Kind.PHASE;
+  }
+
+  private static List<Section> outermost(Section section, Predicate<Section> wanted) {
+    return section.children.stream()
+        .filter(child -> !child.isAside())
+        .flatMap(child -> wanted.test(child) ? Stream.of(child) : outermost(child, wanted).stream())
+        .toList();
+  }
+
+  /** Headings that count up once. "2a" and "2b" may be alternatives, and so are one step. */
+  private List<Found> counted(List<Section> headings, boolean explicit) {
+    List<Found> steps = new ArrayList<>();
+    List<Found> fine = new ArrayList<>();
+    Titles.Label last = new Titles.Label(Titles.Kind.NONE, 0, "");
+    for (Section section : headings) {
+      int gap = section.label.number() - last.number();
+      boolean variant = section.label.text().equals(last.text());
+      boolean moved = variant && !section.parent().equals(steps.getLast().in());
+      if (gap < 0 || gap > 1 || moved) {
+        return List.of();
+      }
+      if (variant) {
+        Found first = steps.removeLast();
+        fine.removeIf(step -> step.first().start() >= first.first().start());
+        steps.add(new Found(first.first(), section.end, first.in()));
+        fine.add(steps.getLast());
+      } else {
+        steps.add(whole(section));
+        fine.addAll(
+            section.label.kind() == Titles.Kind.PHASE ? within(section) : List.of(whole(section)));
+      }
+      last = section.label;
+    }
+    // A numbered aside in their midst shows that the numbers count chapters.
+    boolean chapters =
+        headings.getFirst().parent().children.stream()
+            .filter(it -> it.label.kind() == Titles.Kind.NUMBER && it.isAside())
+            .anyMatch(
+                it -> !isWorded(headings.getFirst()) && it.start() < headings.getLast().start());
+    return steps.size() < 2 || chapters || accepted(steps, explicit).isEmpty()
+        ? List.of()
+        : joined(fine);
+  }
+
+  /** A phase is divided only if it holds its steps and, above them, at most a remark. */
+  private List<Found> within(Section phase) {
+    List<Found> parts = items(phase, Block.Kind.ITEM);
+    if (!phase.children.isEmpty()) {
+      boolean steps =
+          parts.isEmpty()
+              && phase.children.stream().allMatch(it -> it.label.kind() == Titles.Kind.STEP);
+      parts =
+          steps
+                  && phase.children.stream().map(it -> it.label.text()).distinct().count()
+                      == phase.children.size()
+              ? phase.children.stream().map(StepFinder::whole).toList()
+              : List.of();
+    }
+    int first = parts.isEmpty() ? phase.end : parts.getFirst().first().start();
+    boolean plain =
+        !parts.isEmpty()
+            && divided(parts).size() == 1
+            && phase.blocks.stream()
+                .allMatch(
+                    it ->
+                        it.start() >= first
+                            || it.kind() == Block.Kind.PARAGRAPH
+                            || it.kind() == Block.Kind.QUOTE)
+            && !isLedIn(parts.getFirst())
+            && !areOtherThanOrders(parts);
+    return plain ? parts : List.of(new Found(phase.heading, phase.end, phase));
+  }
+
+  /** The numbered lists outside the asides. One that counts on is still the same list. */
+  private List<List<Found>> lists() {
+    return divided(root.all().flatMap(it -> items(it, Block.Kind.ITEM).stream()).toList()).stream()
+        .filter(list -> !list.getFirst().in().isAside())
+        .filter(list -> !Titles.isAside(leadIn(list.getFirst())) || isCalledSteps(list))
+        .toList();
+  }
+
+  private static List<List<Found>> divided(List<Found> items) {
+    List<List<Found>> lists = new ArrayList<>();
+    for (Found item : items) {
+      int index = item.in().blocks.indexOf(item.first());
+      boolean adjacent =
+          index > 0
+              && List.of(Block.Kind.ITEM, Block.Kind.CODE)
+                  .contains(item.in().blocks.get(index - 1).kind());
+      if (lists.isEmpty()
+          || (!adjacent && item.first().title().matches("\\D*[01](?![.-]?\\d).*"))) {
+        lists.add(new ArrayList<>());
+      }
+      lists.getLast().add(item);
+    }
+    return lists;
+  }
+
+  private boolean isCalledSteps(List<Found> list) {
+    Found first = list.getFirst();
+    return Titles.isSteps(leadIn(first))
+        || (Titles.isSteps(first.in().title())
+            && (!isLedIn(first) || divided(items(first.in(), Block.Kind.ITEM)).size() == 1));
+  }
+
+  /** The steps if nothing speaks against them and, unless they are explicit, something for them. */
+  private List<Found> accepted(List<Found> steps, boolean explicit) {
+    if (steps.isEmpty()) {
       return steps;
     }
-    List<Found> numbered =
+    Found first = steps.getFirst();
+    boolean spread = !first.in().equals(steps.getLast().in());
+    // Under a heading that says neither, they may be one way of several, in any language.
+    boolean placed =
         steps.stream()
-            .filter(
+            .flatMap(step -> step.in().path.stream())
+            .filter(outer -> !outer.isTop())
+            .map(Section::title)
+            .allMatch(
+                title -> !Titles.offersAChoice(title) && (spread || Titles.namesASequence(title)));
+    if (!placed || explicit) {
+      return placed ? joined(steps) : List.of();
+    }
+    long own = length(first.first().start(), steps.getLast().end());
+    long elsewhere =
+        root.all()
+                .filter(it -> !it.isAside())
+                .mapToLong(it -> length(it.start(), it.ownEnd()))
+                .sum()
+            - own;
+    boolean named =
+        Titles.namesASequence(leadIn(first))
+            || (!isLedIn(first)
+                && (Titles.namesASequence(about + "\n" + first.in().title())
+                    || (first.first().kind() == Block.Kind.ITEM && !spread)));
+    boolean commands = 2 * steps.stream().filter(this::hasCommand).count() >= steps.size();
+    // A list that is a small part of the text is an overview of it, or a detail.
+    return !manual && (named || commands) && elsewhere <= 2 * own + 2 && !areOtherThanOrders(steps)
+        ? joined(steps)
+        : List.of();
+  }
+
+  private boolean areOtherThanOrders(List<Found> steps) {
+    return Titles.offersAChoice(leadIn(steps.getFirst()))
+        || areVariants(steps)
+        || steps.stream()
+            .map(step -> step.first().title())
+            .allMatch(it -> it.matches(".*[?？]|.*\\]\\(#.*"))
+        || steps.stream()
+                .map(step -> step.first().title().replaceFirst("(?s)(.{0,40}).*", "$1"))
+                .filter(Titles::offersAChoice)
+                .count()
+            > (steps.size() > 4 ? 1 : 0);
+  }
+
+  /** Headings that all start alike, as "Deploy the site" and "Deploy the API", vary one thing. */
+  private static boolean areVariants(List<Found> steps) {
+    List<String> headings =
+        steps.stream()
+            .map(
                 step ->
-                    label(step) != Titles.Label.NONE
-                        || step.path().stream()
-                            .anyMatch(section -> section.label != Titles.Label.NONE))
+                    step.first().kind() == Block.Kind.HEADING ? step.first() : step.in().heading)
+            .map(Block::title)
+            .filter(title -> !Titles.opensWithLabel(title))
+            .distinct()
+            .map(title -> title.replaceFirst("^\\P{L}*(\\S*).*", "$1"))
             .toList();
-    return steps.subList(
-        steps.indexOf(numbered.getFirst()), steps.lastIndexOf(numbered.getLast()) + 1);
+    return headings.size() > 1 && headings.stream().distinct().count() == 1;
   }
 
-  private static Titles.Label label(Found step) {
-    return step.first().kind() == Block.Kind.HEADING
-        ? Titles.label(step.first().title())
-        : Titles.Label.NONE;
+  private boolean hasCommand(Found step) {
+    var range = new Outline.Range(step.first().start(), step.end());
+    return Commands.unasked(lines, range) || !Commands.in(lines, range).isEmpty();
   }
 
-  /** The steps within the last section of the path; none if it holds only prose. */
-  private List<Found> within(List<Section> path) {
-    Section section = path.getLast();
-    List<Found> known = found.get(section);
-    if (known != null) {
-      return known;
+  private long length(int start, int end) {
+    return IntStream.range(start, end).filter(line -> !lines.prose(line).isBlank()).count();
+  }
+
+  /** Whether a line such as "Look for:" makes a list the parts of one order. */
+  private boolean isLedIn(Found first) {
+    String line = leadIn(first);
+    return line.matches("(?s).*[:：][*_\\h]*|\\*\\*.*\\*\\*") && !Titles.namesASequence(line);
+  }
+
+  /** The last line of the paragraph above a step, if one stands there. */
+  private String leadIn(Found first) {
+    List<Block> above =
+        first.in().blocks.stream().filter(it -> it.start() < first.first().start()).toList();
+    if (above.isEmpty() || above.getLast().kind() != Block.Kind.PARAGRAPH) {
+      return "";
     }
-    List<Found> steps = new ArrayList<>(belowHeadings(path));
-    List<Found> items = items(path, Block.Kind.ITEM);
-    if (!isPreamble(items, section)) {
-      steps.addAll(items);
+    return IntStream.range(
+            above.getLast().line(), Math.min(first.first().start(), first.in().ownEnd()))
+        .mapToObj(line -> lines.prose(line).strip())
+        .filter(line -> !line.isEmpty() && !line.startsWith("//"))
+        .reduce("", (earlier, later) -> later);
+  }
+
+  /** What stands between two steps is part of the first, so that somebody does it. */
+  private static List<Found> joined(List<Found> steps) {
+    List<Found> all = new ArrayList<>(steps);
+    for (int i = 1; i < steps.size(); i++) {
+      Found step = steps.get(i - 1);
+      int end =
+          steps.get(i).in().path.stream()
+              .filter(outer -> !outer.contains(step.first().start()))
+              .mapToInt(Section::start)
+              .findFirst()
+              .orElse(steps.get(i).first().start());
+      all.set(i - 1, new Found(step.first(), end, step.in()));
     }
-    if (steps.isEmpty() && announcesSteps(section)) {
-      steps.addAll(items(path, Block.Kind.BULLET));
-    }
-    steps.sort(Comparator.comparingInt(step -> step.first().start()));
-    found.put(section, steps);
-    return steps;
+    return all;
   }
 
-  /**
-   * A list above the numbered headings gives rules or contents, unless their lists count on from
-   * it.
-   */
-  private static boolean isPreamble(List<Found> items, Section section) {
-    List<Section> numbered =
-        section.children.stream().filter(child -> child.label != Titles.Label.NONE).toList();
-    return (numbered.size() > 1 && !countsOn(numbered.getFirst()))
-        || items.stream().allMatch(item -> item.first().title().contains("](#"));
+  private static Found whole(Section section) {
+    return new Found(section.heading, section.end, section.parent());
   }
 
-  private static boolean countsOn(Section section) {
-    return section.blocks.stream()
-        .map(Section.Span::block)
-        .filter(block -> block.kind() == Block.Kind.ITEM)
-        .limit(1)
-        .anyMatch(item -> !restarts(item));
-  }
-
-  private static boolean restarts(Block item) {
-    return item.title().matches("\\D*[01]\\D.*");
-  }
-
-  private List<Found> belowHeadings(List<Section> path) {
-    List<Section> children = path.getLast().children;
-    Set<Titles.Label> divided = dividedLabels(path);
-    List<Found> steps = new ArrayList<>();
-    List<Section> prose = new ArrayList<>();
-    // Under a heading such as "Steps", unnumbered headings are the steps, unless a list is.
-    boolean announced =
-        announcesSteps(path.getLast())
-            && items(path, Block.Kind.ITEM).isEmpty()
-            && children.stream().allMatch(child -> child.label == Titles.Label.NONE);
-    for (Section child : withoutAppendices(path)) {
-      List<Found> own = of(child, path, divided.contains(child.label));
-      if (!own.isEmpty()) {
-        // Prose between two sections with steps is a step too; before and after them, it is not.
-        prose.forEach(between -> steps.add(whole(between, path)));
-        prose.clear();
-        steps.addAll(own);
-      } else if ((announced || !steps.isEmpty()) && !Titles.isBackground(child.title())) {
-        prose.add(child);
-      }
-    }
-    // After a lone "Step 0", the author has merely stopped counting.
-    if (announced || (steps.size() == 1 && label(steps.getFirst()) == Titles.Label.STEP)) {
-      prose.forEach(rest -> steps.add(whole(rest, path)));
-    }
-    return steps;
-  }
-
-  /**
-   * Once an author has counted through the steps, or closed the section called "Steps", a list that
-   * starts again from 1 is a summary, advice or another procedure, whatever its heading is called.
-   */
-  private List<Section> withoutAppendices(List<Section> path) {
-    List<Section> children = path.getLast().children;
-    boolean counted = children.stream().filter(Section::isNumbered).count() > 1;
-    int end = 0;
-    for (int i = 0; i < children.size(); i++) {
-      Section child = children.get(i);
-      if ((counted && child.isNumbered()) || holdsAllSteps(plus(path, child))) {
-        end = i + 1;
-      }
-    }
-    return end == 0
-        ? children
-        : Stream.concat(
-                children.stream().limit(end),
-                children.stream().skip(end).filter(StepFinder::goesOn))
-            .toList();
-  }
-
-  private boolean holdsAllSteps(List<Section> path) {
-    Section section = path.getLast();
-    return announcesSteps(section)
-        && !Titles.isBackground(section.title())
-        && within(path).size() > 1
-        && (Titles.announcesAllSteps(section.title())
-            || section.children.stream().anyMatch(Section::isNumbered));
-  }
-
-  private static boolean goesOn(Section section) {
-    return section.label != Titles.Label.NONE
-        || announcesSteps(section)
-        || Titles.isClosingWork(section.title())
-        || countsOn(section)
-        || section.children.stream()
-            .filter(Section::isNumbered)
-            .limit(1)
-            .anyMatch(first -> first.label != Titles.Label.NUMBER || !restarts(first.heading));
-  }
-
-  private static boolean announcesSteps(Section section) {
-    return Titles.announcesSteps(section.title()) && section.heading.level() != 1;
-  }
-
-  /**
-   * The labels whose headings are phases here, as most of them hold steps. Where only a few do, as
-   * when one of nine numbered headings has a list, each heading is one step.
-   */
-  private Set<Titles.Label> dividedLabels(List<Section> path) {
-    Map<Titles.Label, Integer> votes = new EnumMap<>(Titles.Label.class);
-    for (Section child : path.getLast().children) {
-      if (child.label != Titles.Label.NONE && !Titles.isBackground(child.title())) {
-        votes.merge(child.label, within(plus(path, child)).isEmpty() ? -1 : 1, Integer::sum);
-      }
-    }
-    votes.values().removeIf(margin -> margin <= 0);
-    return votes.keySet();
-  }
-
-  private List<Found> of(Section section, List<Section> parent, boolean divided) {
-    List<Section> path = plus(parent, section);
-    boolean background = Titles.isBackground(section.title()) && !countsOn(section);
-    if (section.label == Titles.Label.NONE) {
-      boolean title =
-          section.heading.level() == 1 && parent.getFirst().children.getFirst().equals(section);
-      boolean tried = title || (lastResort && Titles.mayHoldSteps(section.title()));
-      return background && !tried ? List.of() : within(path);
-    }
-    if (background && divided) {
-      return List.of();
-    }
-    boolean numberedHeadings = section.children.stream().filter(Section::isNumbered).count() > 1;
-    boolean split =
-        numberedHeadings
-            || switch (section.label) {
-              case PHASE -> divided || !items(path, Block.Kind.ITEM).isEmpty();
-              case NUMBER -> divided && !section.isInformal();
-              case STEP, NONE -> false;
-            };
-    if (!split || within(path).isEmpty()) {
-      return List.of(whole(section, section.label == Titles.Label.PHASE ? path : parent));
-    }
-    List<Found> steps = new ArrayList<>(within(path));
-    int first = steps.getFirst().first().start();
-    if (lines.fences().stream()
-        .anyMatch(
-            fence ->
-                section.contains(fence.start())
-                    && fence.start() < first
-                    && Commands.isShell(fence.language()))) {
-      // Commands above the first step would otherwise be shown to every step and run by none.
-      steps.addFirst(new Found(section.heading, first, first, path));
-    }
-    return steps;
-  }
-
-  private static Found whole(Section section, List<Section> path) {
-    return new Found(section.heading, section.end, section.end, path);
-  }
-
-  /** The section's own list items, each with the blocks up to the next. */
-  private List<Found> items(List<Section> path, Block.Kind kind) {
-    List<Section.Span> blocks = path.getLast().blocks;
-    List<Found> items = new ArrayList<>();
-    boolean numbered = path.getLast().label != Titles.Label.NONE;
-    boolean background = false;
-    for (int i = 0; i < blocks.size(); i++) {
-      Block block = blocks.get(i).block();
-      if (block.kind() == Block.Kind.PARAGRAPH
-          && i + 1 < blocks.size()
-          && blocks.get(i + 1).block().kind() == kind) {
-        // A list that counts on is still the same list, whatever note interrupts it.
-        boolean restarts = items.isEmpty() || restarts(blocks.get(i + 1).block());
-        background =
-            restarts
-                && (introducesBackground(blocks.get(i))
-                    || (numbered && introducesContents(blocks.subList(i, blocks.size()))));
-      } else if (block.kind() == kind && !background) {
-        items.add(item(blocks, i, path));
-      }
-    }
-    return items;
-  }
-
-  private Found item(List<Section.Span> blocks, int index, List<Section> path) {
-    Block first = blocks.get(index).block();
-    int next = index + 1;
-    while (next < blocks.size()
-        && blocks.get(next).block().kind() != first.kind()
-        && blocks.get(next - 1).end() == blocks.get(next).block().start()) {
-      next++;
-    }
-    int end = blocks.get(next - 1).end();
-    boolean listGoesOn =
-        next < blocks.size()
-            && !restarts(blocks.get(next).block())
-            && blocks.get(next).block().start() == end;
-    for (int i = index + 1; i < next && !listGoesOn; i++) {
-      Block block = blocks.get(i).block();
-      boolean leadsToCode = i + 1 < next && blocks.get(i + 1).block().kind() == Block.Kind.CODE;
-      if (block.kind() == Block.Kind.RULE
-          || (block.kind() == Block.Kind.PARAGRAPH
-              && (!leadsToCode || introducesBackground(blocks.get(i))))) {
-        return new Found(first, block.start(), end, path);
-      }
-    }
-    return new Found(first, end, end, path);
-  }
-
-  /** Whether a paragraph is the order, and the list below it only its parts or its questions. */
-  private boolean introducesContents(List<Section.Span> paragraphAndRest) {
-    String line = Prose.plain(lastLine(paragraphAndRest.getFirst()));
-    Block.Kind kind = paragraphAndRest.get(1).block().kind();
-    return line.matches(".*[:：]")
-        && (Titles.introducesContents(line)
-            || paragraphAndRest.stream()
-                .skip(1)
-                .map(Section.Span::block)
-                .takeWhile(block -> block.kind() == kind)
-                .allMatch(item -> item.title().matches(".*[?？]")));
-  }
-
-  private String lastLine(Section.Span paragraph) {
-    int last = paragraph.end() - 1;
-    while (last > paragraph.block().line() && lines.prose(last).matches("\\h*(?://.*)?")) {
-      last--;
-    }
-    return lines.prose(last).strip();
-  }
-
-  /** A line such as "**Rules**" or "If this fails:". */
-  private boolean introducesBackground(Section.Span paragraph) {
-    String line = lastLine(paragraph);
-    boolean caption = line.matches("\\*\\*[^*]{1,60}\\*\\*[:：]?|.{1,40}[:：]");
-    // "When asked to deploy:" opens many a workflow.
-    return caption && Titles.isBackground(Prose.plain(line)) && !line.matches("(?i)\\W*when\\b.*");
-  }
-
-  private static List<Section> plus(List<Section> path, Section section) {
-    return Stream.concat(path.stream(), Stream.of(section)).toList();
+  private static List<Found> items(Section section, Block.Kind kind) {
+    List<Block> items = section.blocks.stream().filter(block -> block.kind() == kind).toList();
+    return IntStream.range(0, items.size())
+        .mapToObj(
+            i ->
+                new Found(
+                    items.get(i),
+                    i + 1 < items.size() ? items.get(i + 1).start() : section.ownEnd(),
+                    section))
+        .toList();
   }
 }

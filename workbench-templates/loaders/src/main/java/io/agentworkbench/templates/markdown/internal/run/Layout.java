@@ -52,7 +52,7 @@ public final class Layout {
                 .repeatable();
     ArgumentPlaces places = file.arguments;
     AgentStep<Answer> agent =
-        FollowUp.agent(flow, call.id(), file.role)
+        FollowUp.agent(flow, call.id(), call.role())
             .prompt(call.prompt())
             .mayRun(Ref.of(call.commands()))
             .with(
@@ -71,7 +71,7 @@ public final class Layout {
                         unlessEmpty(found.covering(touched(call, steps, text)))));
     Ref<FollowUp.State> state =
         agent.answered().map(first -> FollowUp.State.of(first, call.commands()));
-    Workflow<FollowUp.Start, FollowUp.State> followUp = FollowUp.of(call, file.role);
+    Workflow<FollowUp.Start, FollowUp.State> followUp = FollowUp.of(call, call.role());
     return flow.call(
             call.id() + ".outcome",
             agent.map(answer -> FollowUp.isNeeded(call, answer) ? followUp : FollowUp.NONE),

@@ -2,6 +2,7 @@ package io.agentworkbench.templates.markdown.internal.run;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
 import io.agentworkbench.templates.internal.markdown.MarkdownLines;
 import io.agentworkbench.templates.internal.text.Document;
 import io.agentworkbench.templates.internal.text.Texts;
@@ -44,18 +45,21 @@ final class Prompts {
     steps.forEach(step -> inSteps.set(step.text().start(), step.text().end()));
   }
 
+  /** The lines whose skills a step has. One that is named above the steps is meant for them too. */
+  int[] inForce(Outline.Step step) {
+    return IntStream.concat(
+            IntStream.of(outline.background(step, calling))
+                .filter(line -> line < step.line() && !inSteps.get(line)),
+            steps.stream()
+                .filter(other -> other.line() <= step.line() && other.scope().contains(step.line()))
+                .flatMapToInt(other -> other.text().lines()))
+        .sorted()
+        .toArray();
+  }
+
   String of(Outline.Step step, List<String> promised) {
     int[] background = outline.background(step, calling);
-    // A skill that is named above the steps is meant for them too.
-    int[] inForce =
-        IntStream.concat(
-                IntStream.of(background).filter(line -> line < step.line() && !inSteps.get(line)),
-                steps.stream()
-                    .filter(
-                        other -> other.line() <= step.line() && other.scope().contains(step.line()))
-                    .flatMapToInt(other -> other.text().lines()))
-            .sorted()
-            .toArray();
+    int[] inForce = inForce(step);
     List<SkillFile> inlined = skills.installed(IntStream.of(inForce)).toList();
     Stream<SkillFile> mentioned =
         Stream.concat(
@@ -64,20 +68,24 @@ final class Prompts {
             .filter(skill -> !inlined.contains(skill) && skill.modelInvocable())
             .distinct();
     return form.render(
-            Map.of(
-                "file", location,
-                "header", header,
-                "skills", inlined.stream().map(skills::load).toList(),
-                "mentioned",
+            ImmutableMap.<String, Object>builder()
+                .put("file", location)
+                .put("whole", outline.steps().isEmpty())
+                .put("header", header)
+                .put("skills", inlined.stream().map(skills::load).toList())
+                .put(
+                    "mentioned",
                     mentioned
                         .map(skill -> Map.of("name", skill.name(), "file", skill.file().toString()))
-                        .toList(),
-                "workflows", skills.workflows(IntStream.of(inForce)),
-                "missing", skills.missing(IntStream.of(inForce)),
-                "background", text(IntStream.of(background)),
-                "step", text(step.text().lines()),
-                "last", step.equals(calling.getLast()),
-                "files", promised))
+                        .toList())
+                .put("workflows", skills.workflows(IntStream.of(inForce)))
+                .put("missing", skills.missing(IntStream.of(inForce)))
+                .put("background", text(IntStream.of(background)))
+                .put("step", text(step.text().lines()))
+                .put("first", step.equals(calling.getFirst()) && outline.opensWithWork())
+                .put("last", step.equals(calling.getLast()) && !outline.steps().isEmpty())
+                .put("files", promised)
+                .buildOrThrow())
         .strip();
   }
 

@@ -1,5 +1,6 @@
 package io.agentworkbench.templates.markdown.internal.run;
 
+import io.agentworkbench.agent.Role;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,6 +17,7 @@ record StepCall(
     String id,
     String source,
     Optional<String> phase,
+    Role role,
     String prompt,
     List<String> commands,
     List<String> promised,

@@ -1,12 +1,10 @@
 package io.agentworkbench.templates.markdown.internal.run;
 
-import static java.util.stream.Collectors.joining;
-
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Role;
+import io.agentworkbench.templates.internal.markdown.AgentKeys;
 import io.agentworkbench.templates.internal.markdown.MarkdownFile;
 import io.agentworkbench.templates.internal.markdown.MarkdownLines;
-import io.agentworkbench.templates.internal.markdown.PreferredModel;
 import io.agentworkbench.templates.internal.markdown.Prose;
 import io.agentworkbench.templates.internal.markdown.ToolList;
 import io.agentworkbench.templates.internal.yaml.Yaml;
@@ -43,11 +41,12 @@ public final class WorkflowFile {
 
   final String name;
   final String description;
-  final Role role;
+
   final List<StepCall> calls = new ArrayList<>();
   final List<String> missingSkills;
   final ArgumentPlaces arguments;
 
+  private final Role role;
   private final MarkdownFile file;
   private final MarkdownLines lines;
   private final Outline outline;
@@ -61,32 +60,16 @@ public final class WorkflowFile {
     name = MarkdownFile.stem(path);
     lines = new MarkdownLines(file.body());
     requireWithinLimits();
-    outline = new Outline(lines, name, file.bodyOffset() > 0);
-    skills = new CitedSkills(lines, installed, name, neighbours(path));
-    arguments = ArgumentPlaces.of(file.body());
-    missingSkills = skills.missing(IntStream.range(0, lines.size()));
-
     YamlNode header = header();
     String described =
         String.join(" ", header.get("description").texts()).replaceAll("\\s+", " ").strip();
+    outline = new Outline(lines, name, described);
     description = described.isEmpty() ? outline.title().orElse(name) : described;
-    ToolList tools = ToolList.of(header.get("allowed-tools"));
-    role =
-        Role.named(MarkdownWorkflow.ROLE)
-            .commands(tools.commands())
-            .tools(tools.tools())
-            .routes(PreferredModel.routes(header))
-            .build();
-    headerWarnings.addAll(header.problems());
-
-    String location = location(path);
-    boolean command =
-        path.toAbsolutePath().resolveSibling("").endsWith("commands")
-            || location.startsWith(".claude/commands/")
-            || header.has("allowed-tools")
-            || header.has("argument-hint")
-            || file.body().contains("$ARGUMENTS");
-    plan(steps(command), location);
+    skills = new CitedSkills(lines, installed, name, neighbours(path));
+    arguments = ArgumentPlaces.of(file.body(), ToolList.entries(header.get("arguments")));
+    missingSkills = skills.missing(IntStream.range(0, lines.size()));
+    role = AgentKeys.command(header, MarkdownWorkflow.ROLE, headerWarnings);
+    plan(steps(), location(path));
     review();
   }
 
@@ -102,11 +85,14 @@ public final class WorkflowFile {
     }
   }
 
-  /** Front matter says nothing about the steps, so they can run without it. */
+  /** The steps can run without their front matter, unless that may restrict them. */
   private YamlNode header() {
     try {
       return file.frontMatter();
     } catch (WorkbenchException e) {
+      if (AgentKeys.mayRestrict(file.header())) {
+        throw e;
+      }
       headerWarnings.add(
           e.getMessage() + " Until then the front matter is only shown to the agents.");
       return Yaml.parse("", file.name());
@@ -133,18 +119,12 @@ public final class WorkflowFile {
     return IN_PROJECT.matcher(path.toAbsolutePath().normalize().toString().replace('\\', '/'));
   }
 
-  private List<Outline.Step> steps(boolean slashCommand) {
+  private List<Outline.Step> steps() {
     List<Outline.Step> steps = outline.steps();
     if (steps.size() > MAX_STEPS) {
       throw new WorkbenchException(
           "%s: more than %d steps. Split it up."
               .formatted(where(steps.get(MAX_STEPS).line()), MAX_STEPS));
-    }
-    if (outline.hasOnlyAnAside()) {
-      warn(
-          steps.getFirst().line(),
-          "the only list is a small part of the document, so one agent is given the whole text. To run the list instead, call its heading 'Steps'.");
-      return List.of(outline.whole(name));
     }
     if (!steps.isEmpty()) {
       outline
@@ -154,20 +134,13 @@ public final class WorkflowFile {
                   warn(line, "this list is background for the agents, and is not run as steps."));
       return steps;
     }
-    if (slashCommand && !file.body().isBlank() && !name.equalsIgnoreCase("readme")) {
-      warn(0, "there are no steps, so one agent is given the whole text.");
-      return List.of(outline.whole(name));
+    if (file.body().isBlank()) {
+      throw new WorkbenchException(file.name() + ": there is no text. Write what is to be done.");
     }
-    review();
-    outline
-        .listsNotRun()
-        .forEach(
-            line ->
-                warn(line, "this list reads as background, by its heading or the file's name."));
-    throw new WorkbenchException(
-        file.name()
-            + ": there are no steps, so this is not a workflow. Write them as a numbered list, or as headings such as '## Step 1: Build'. To give the whole text to one agent, add $ARGUMENTS to it."
-            + warnings().stream().map(warning -> "\n" + warning).collect(joining()));
+    warn(
+        0,
+        "this is not plainly one sequence, so one agent is given the whole text. To get steps, write one numbered list under '## Steps', or headings that count up from '## Step 1'.");
+    return List.of(outline.whole(name));
   }
 
   private void plan(List<Outline.Step> steps, String location) {
@@ -190,7 +163,9 @@ public final class WorkflowFile {
     long characters = 0;
     for (Outline.Step step : calling) {
       String text = prompts.text(step.text().lines());
-      List<String> promised = PromisedFiles.in(lines, step.core());
+      // A whole text may hold several ways, of which only one is taken.
+      List<String> promised =
+          outline.steps().isEmpty() ? List.of() : PromisedFiles.in(lines, step.core());
       String prompt = prompts.of(step, promised);
       characters += prompt.length();
       if (characters > MAX_PROMPT_CHARACTERS) {
@@ -206,10 +181,14 @@ public final class WorkflowFile {
               calls.isEmpty() || calls.getLast().phase().isEmpty()
                   ? step.phase()
                   : step.phase().or(() -> Optional.of(step.title())),
+              role.with(
+                  skills.installed(IntStream.of(prompts.inForce(step))).map(skills::load).toList()),
               prompt,
-              allUnasked || Commands.unasked(lines, step.text())
-                  ? Commands.in(lines, step.core())
-                  : List.of(),
+              outline.parts(step.core()).stream()
+                  .filter(part -> allUnasked || Commands.unasked(lines, part))
+                  .flatMap(part -> Commands.in(lines, part).stream())
+                  .distinct()
+                  .toList(),
               promised,
               Prose.paths(text).stream().map(Prose.Cited::path).toList(),
               text));
@@ -226,13 +205,21 @@ public final class WorkflowFile {
 
   private void review() {
     lines.unclosed().forEach(this::warn);
+    if (arguments.fromOne()) {
+      warn(
+          0,
+          "there is no $0, so $1 is the first argument. To count from 0 as Claude Code now does, write $ARGUMENTS[1].");
+    }
+    skills
+        .installed(IntStream.range(0, lines.size()))
+        .forEach(skill -> headerWarnings.addAll(skill.warnings()));
     outline
         .headingsInCode()
         .forEach(
             line ->
                 warn(
                     line,
-                    "this heading is inside a code block, so it is not run. If it is a step, mend the ``` lines above it."));
+                    "this heading is inside a code block. If it is a step, mend the ``` lines above it."));
     lines.fences().stream()
         .filter(fence -> fence.language().equals("mermaid"))
         .forEach(

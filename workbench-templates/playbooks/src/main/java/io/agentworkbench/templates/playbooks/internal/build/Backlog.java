@@ -15,6 +15,7 @@ import io.agentworkbench.templates.playbooks.internal.Scope;
 import io.agentworkbench.templates.tasks.Task;
 import io.agentworkbench.templates.tasks.TaskList;
 import io.agentworkbench.templates.tasks.internal.Cycles;
+import io.agentworkbench.templates.tasks.internal.TaskSelection;
 import io.agentworkbench.workspace.Baseline;
 import io.agentworkbench.workspace.Destination;
 import java.io.IOException;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -35,6 +37,7 @@ import java.util.stream.Stream;
  * @param requirements for each open task, the digest of the requirements that it cites
  * @param outdated finished tasks whose requirements have changed since
  * @param stacked whether each task gets a branch, and so must be checked without the later ones
+ * @param follows for each id in the list, the open tasks that go first because they stand above it
  */
 public record Backlog(
     String path,
@@ -45,9 +48,12 @@ public record Backlog(
     List<String> outdated,
     List<String> warnings,
     @JsonProperty(defaultValue = "false") @JsonInclude(JsonInclude.Include.NON_DEFAULT)
-        boolean stacked) {
-
-  private static final int MAX_OPEN = 300;
+        boolean stacked,
+    @JsonProperty(defaultValue = "{}") @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        Map<String, List<String>> follows) {
+  public Backlog {
+    follows = Objects.requireNonNullElse(follows, Map.of());
+  }
 
   static final Action<BuildRequest, Backlog> READ =
       Action.of(
@@ -96,7 +102,9 @@ public record Backlog(
     if (!cycle.isEmpty()) {
       throw new WorkbenchException(path + ": " + Cycles.describe(cycle));
     }
-    TaskSelection selection = new TaskSelection(list, request, MAX_OPEN);
+    TaskSelection selection = new TaskSelection(list, request.only(), request.includeOptional());
+    Map<String, List<String>> follows = selection.follows();
+    list.tasks().forEach(task -> follows.putIfAbsent(task.id(), List.of()));
     List<OpenTask> items = new ArrayList<>();
     List<Task> blocked = new ArrayList<>();
     for (Task task : selection.tasks()) {
@@ -123,6 +131,7 @@ public record Backlog(
             .collect(toMap(OpenTask::id, item -> MetRequirements.digest(cited, list, item.task()))),
         met.outdated(list, cited),
         list.warnings(),
-        context.run().destination() == Destination.STACK);
+        context.run().destination() == Destination.STACK,
+        follows);
   }
 }

@@ -6,6 +6,7 @@ import io.agentworkbench.templates.blocks.TestEvidence;
 import io.agentworkbench.templates.playbooks.TaskResult;
 import io.agentworkbench.workspace.ChangeDescription;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,23 @@ public record BuildProgress(
 
   /** The jobs that wait for nothing and share no file, in the order of the list. */
   List<Job> next(int most) {
-    Set<String> done = ids(true);
+    return next(waiting, ids(true), most);
+  }
+
+  /** The groups to come, if every job passes. */
+  List<List<String>> forecast(int most) {
+    List<Job> rest = new ArrayList<>(waiting);
+    Set<String> done = new HashSet<>(ids(true));
+    List<List<String>> rounds = new ArrayList<>();
+    for (List<Job> group = next(most); !group.isEmpty(); group = next(rest, done, most)) {
+      rounds.add(group.stream().map(job -> String.join(" with ", job.ids())).toList());
+      group.forEach(job -> done.addAll(job.ids()));
+      rest.removeIf(job -> done.contains(job.key()));
+    }
+    return rounds;
+  }
+
+  private static List<Job> next(List<Job> waiting, Set<String> done, int most) {
     List<Job> group = new ArrayList<>();
     for (Job job : waiting) {
       if (group.size() < most

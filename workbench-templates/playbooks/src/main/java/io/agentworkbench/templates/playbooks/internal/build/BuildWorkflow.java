@@ -24,6 +24,7 @@ import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The build workflow: Init, Plan, Execute, Review, Collect. */
 public record BuildWorkflow(
@@ -92,6 +93,12 @@ public record BuildWorkflow(
             plan,
             red,
             first);
+    Ref<List<List<String>>> order =
+        start.zip(backlog, (it, list) -> it.forecast(list.stacked() ? 1 : mostAtOnce));
+    flow.runIf(
+        "ordered",
+        order.map(rounds -> !rounds.isEmpty()),
+        any -> any.notify("order", order.map(BuildWorkflow::describe)));
     Ref<BuildProgress> progress =
         flow.<BuildProgress>loop("group", start, new JobGroup(policy, mostAtOnce))
             .until(it -> it.waiting().isEmpty())
@@ -197,6 +204,12 @@ public record BuildWorkflow(
         .with("task list", backlog.map(Backlog::path))
         .with("documents", backlog.map(Backlog::documents))
         .with("changed files", diff.map(Diff::paths));
+  }
+
+  private static String describe(List<List<String>> rounds) {
+    return rounds.stream()
+        .map(ids -> String.join(", ", ids))
+        .collect(Collectors.joining("; then ", "Order: ", ""));
   }
 
   private static Map<String, Object> brief(OpenTask item) {

@@ -14,6 +14,7 @@ import io.agentworkbench.templates.blocks.internal.Beginning;
 import io.agentworkbench.templates.playbooks.TaskResult;
 import io.agentworkbench.templates.tasks.Task;
 import io.agentworkbench.templates.tasks.TaskList;
+import io.agentworkbench.templates.tasks.internal.TaskSelection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -24,6 +24,10 @@ public record Job(List<OpenTask> items, Scope scope, List<String> needs, boolean
     return items.stream().map(OpenTask::text).collect(joining("\n\n"));
   }
 
+  Job after(List<String> ids) {
+    return new Job(items, scope, ids.stream().distinct().toList(), widened);
+  }
+
   Job widenedBy(List<String> files) {
     return new Job(items, scope.and(files), needs, true);
   }
