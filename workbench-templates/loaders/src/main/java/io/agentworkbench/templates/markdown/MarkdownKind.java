@@ -58,6 +58,6 @@ public enum MarkdownKind {
     }
     // A workflow may end in a checklist.
     int steps = new Outline(new MarkdownLines(markdown.body()), stem, "").steps().size();
-    return steps == 0 || (!hasKey.test("description") && tasks.size() >= steps) ? TASKS : WORKFLOW;
+    return !hasKey.test("description") && tasks.size() >= steps ? TASKS : WORKFLOW;
   }
 }

@@ -1,8 +1,5 @@
 package io.agentworkbench.templates.markdown.internal.outline;
 
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
-
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.templates.internal.markdown.MarkdownLines;
 import io.agentworkbench.templates.internal.markdown.Prose;
@@ -49,13 +46,12 @@ final class Blocks {
       Pattern.compile("(\\h*+)\\d{1,3}(?:\\.\\d{1,3}){1,3}\\h+\\H.*");
   private static final Pattern BOLD_NUMBER =
       Pattern.compile("\\h?\\*\\*\\d{1,3}(?:\\.\\d{1,3})?[a-z]?[.):、]?(?:\\h|\\*\\*|\\p{Lo}).*");
-  private static final Pattern BULLET = Pattern.compile("(\\h*+)[-*+•]\\h++(?:\\[.\\]\\h++)?(.*)");
+
   private static final Pattern HEADING =
       Pattern.compile("(\\h{0,3})(#{2,6}+|#(?=\\h|\\p{Lo}))\\h*+(.*)");
   private final MarkdownLines lines;
 
-  /** How many lines that start with # there are of each kind. */
-  private final Map<Titles.Kind, Long> headings;
+  private final boolean hashHeadings;
 
   private final List<String> copy = new ArrayList<>();
   private final Map<Integer, Block.Kind> kinds = new HashMap<>();
@@ -68,11 +64,7 @@ final class Blocks {
 
   private Blocks(MarkdownLines lines) {
     this.lines = lines;
-    headings =
-        IntStream.range(0, lines.size())
-            .mapToObj(lines::prose)
-            .filter(line -> line.startsWith("#"))
-            .collect(groupingBy(line -> Titles.label(line).kind(), counting()));
+    hashHeadings = IntStream.range(0, lines.size()).anyMatch(it -> lines.prose(it).startsWith("#"));
   }
 
   static List<Block> of(MarkdownLines lines) {
@@ -114,26 +106,23 @@ final class Blocks {
             lines.prose(line).replace("\u3000", "  ").replace("\t", "    "), Normalizer.Form.NFKC);
     text = MARKER.matcher(text).replaceFirst("$1");
     Matcher heading = HEADING.matcher(text);
-    Matcher item = ITEM.matcher(text);
-    Matcher fraction = FRACTION.matcher(text);
-    Matcher bullet = BULLET.matcher(text);
+    // A sentence may happen to wrap just before "1.5 times" or "Step 1".
+    boolean wrapped = !copy.isEmpty() && copy.getLast().equals("x") && !text.startsWith("**");
     if (text.isBlank()) {
       return "";
     } else if (heading.matches()) {
       return heading.group(1) + heading.group(2) + " x";
-    } else if (item.matches()
-        || (fraction.matches() && !isWrapped())
-        || (bullet.matches() && opensAStep(bullet.group(2)))) {
+    } else if (ITEM.matcher(text).matches() || (FRACTION.matcher(text).matches() && !wrapped)) {
       kinds.put(line, Block.Kind.ITEM);
       return indent(text) + "- x";
-    } else if (bullet.matches() && !text.matches("[-*\\h]+")) {
+    } else if (text.matches("\\h*+[-*+•]\\h.*") && !text.matches("[-*\\h]+")) {
       return indent(text) + "- x";
-    } else if (actsAsHeading(text)) {
-      levels.put(line, LINE_HEADING + Titles.label(text).kind().compareTo(Titles.Kind.PHASE));
+    } else if (!wrapped && actsAsHeading(text)) {
+      levels.put(line, LINE_HEADING + (Titles.label(text).kind() == Titles.Kind.PHASE ? 0 : 1));
       return "# x";
     } else if (text.matches("\\h*(?:-{3,}|={3,}|\\*{3,}|_{3,})")) {
       // Where headings start with #, dashes below a line of text are meant as a rule.
-      return headings.isEmpty() ? text : indent(text) + "___";
+      return hashHeadings ? indent(text) + "___" : text;
     }
     if (text.matches("</?[\\w-]++>")) {
       // Prompts use such a tag like a heading, so it is no part of the item above.
@@ -152,22 +141,9 @@ final class Blocks {
     return text.substring(Math.min(indent, margin));
   }
 
-  private boolean actsAsHeading(String text) {
-    // A sentence may happen to wrap just before the words "Step 1 (".
-    boolean wrapped = isWrapped() && text.matches("\\w+ \\w+ ?[(.-].*");
+  private static boolean actsAsHeading(String text) {
     return text.matches("\\h?[^\\h|>].*")
-        && !wrapped
-        && (opensAStep(text) || BOLD_NUMBER.matcher(text).matches());
-  }
-
-  /** Where real headings say "Step 1" and "Step 2", a line that starts so only refers to one. */
-  private boolean opensAStep(String text) {
-    return Titles.opensWithLabel(text) && headings.getOrDefault(Titles.label(text).kind(), 0L) < 2;
-  }
-
-  /** Whether the next line may only continue a sentence. */
-  private boolean isWrapped() {
-    return !copy.isEmpty() && copy.getLast().equals("x");
+        && (Titles.opensWithLabel(text) || BOLD_NUMBER.matcher(text).matches());
   }
 
   /** Deeper nesting changes nothing about the top level, and would only cost time. */
