@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>workbench-browser</artifactId>
-  <description>Screenshots from headless Chromium, for visual tasks.</description>
+  <description>Headless Chromium and a private X display, for visual tasks and the acceptance stage.</description>
 
   <dependencies>
     <dependency>
@@ -21,6 +21,29 @@
     <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
+    </dependency>
+  <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-remote-driver</artifactId>
+      <version>4.53.0</version>
+      <!-- For tracing and for augmented drivers, neither of which is used. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.opentelemetry</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>net.bytebuddy</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  <dependency>
+      <!-- The compiler insists on the modules that Selenium's descriptor names. -->
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk-trace</artifactId>
+      <version>1.68.0</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

@@ -119,6 +119,13 @@
                     <exclude>META-INF/*.RSA</exclude>
                   </excludes>
                 </filter>
+              <filter>
+                  <!-- 11 MB of programs that download browsers, which Workbench never does. -->
+                  <artifact>org.seleniumhq.selenium:selenium-manager</artifact>
+                  <includes>
+                    <include>**/*.class</include>
+                  </includes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

@@ -69,6 +69,23 @@ public interface ActionContext extends CallContext {
   /** A copy of the workspace as it would be delivered, to try things in. Close it when done. */
   CleanCopy cleanCopy() throws IOException;
 
+  /**
+   * What the tool calls of one attempt of an agent have in common, such as a browser. The first
+   * call that asks for a type opens it, with a context whose processes outlive that call. They are
+   * ended, and it is closed, when the agent has answered, fails or must wait. After a wait or a
+   * crash the agent may go on, and its tools then get a new one.
+   *
+   * @throws WorkbenchException outside an agent's tool, and on a cluster
+   */
+  <T extends AutoCloseable> T shared(Class<T> type, Opener<T> opener) throws Exception;
+
+  /** Opens what tool calls {@linkplain #shared share}. */
+  @FunctionalInterface
+  interface Opener<T> {
+    /** Opens it. It may keep the context until it is closed. */
+    T open(ActionContext lasting) throws Exception;
+  }
+
   /** The run so far. */
   RunResult<?> run();
 

@@ -45,6 +45,15 @@ final class Conversation {
   /** The call that answered, or failed. */
   Event.CallFinished obtain(
       AgentCalls calls, String attempt, Brief brief, Predicate<CallBook.Entry> fits) {
+    try {
+      return converse(calls, attempt, brief, fits);
+    } finally {
+      site.pass.effects.endTools(site.path);
+    }
+  }
+
+  private Event.CallFinished converse(
+      AgentCalls calls, String attempt, Brief brief, Predicate<CallBook.Entry> fits) {
     while (true) {
       String id = turns.isEmpty() ? attempt : attempt + "-turn" + (turns.size() + 1);
       Event.CallFinished call =

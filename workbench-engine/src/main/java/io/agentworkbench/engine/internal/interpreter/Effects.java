@@ -64,6 +64,9 @@ public interface Effects {
     return () -> {};
   }
 
+  /** Closes what the tools of this step's agent have kept open. It records nothing. */
+  default void endTools(String step) {}
+
   /** Writes and indexes a report. */
   void save(String step, Effect.Save report) throws IOException;
 

@@ -16,7 +16,9 @@ import io.agentworkbench.engine.internal.perform.Delivery;
 import io.agentworkbench.engine.internal.perform.Performer;
 import io.agentworkbench.engine.internal.perform.Scene;
 import io.agentworkbench.engine.internal.perform.Services;
+import io.agentworkbench.engine.internal.perform.SharedByTools;
 import io.agentworkbench.engine.internal.perform.Workplaces;
+import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.run.AgentText;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Question;
@@ -49,6 +51,7 @@ final class LocalEffects implements Effects, Scene {
   private final Map<String, Function<ToolRequest, Optional<ToolResult>>> toolServers =
       new ConcurrentHashMap<>();
   private final Map<String, ToolDesk> desks = new ConcurrentHashMap<>();
+  private final SharedByTools sharedByTools = new SharedByTools();
 
   // Keys also mark processes, so they must differ between stores that both have a "run-1".
   private final String session = Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
@@ -105,6 +108,10 @@ final class LocalEffects implements Effects, Scene {
 
   @Override
   public void prepare(List<String> leftovers) {
+    if (!ledger().tools().all().isEmpty()) {
+      // What tools shared belongs to no unfinished call.
+      ProcessGroup.endAbandoned(places.runFolder());
+    }
     places.prepare(leftovers);
   }
 
@@ -195,6 +202,16 @@ final class LocalEffects implements Effects, Scene {
   public Optional<ToolResult> callTool(Call call, ToolRequest request) throws InterruptedException {
     ToolDesk desk = desks.get(call.id());
     return desk == null ? Optional.empty() : desk.call(request);
+  }
+
+  @Override
+  public SharedByTools sharedByTools() {
+    return sharedByTools;
+  }
+
+  @Override
+  public void endTools(String step) {
+    sharedByTools.close(step);
   }
 
   /** A status that the journal cannot take must not reach a report either. */

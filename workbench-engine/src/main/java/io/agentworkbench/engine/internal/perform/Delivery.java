@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.CommandResult;
+import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.agent.Usage;
@@ -146,6 +147,25 @@ public final class Delivery implements AgentContext, ActionContext {
       Uninterruptibles.joinUninterruptibly(closing);
     }
     Thread.interrupted();
+    processes.close();
+  }
+
+  @Override
+  public <T extends AutoCloseable> T shared(Class<T> type, Opener<T> opener) throws Exception {
+    if (!(call.effect() instanceof Effect.Tool)) {
+      throw new WorkbenchException(
+          "Only an agent's tools can share something. In a task, open it and close it again.");
+    }
+    return scene.sharedByTools().get(this, type, opener);
+  }
+
+  /** A context like this one that lasts until it is {@linkplain #release released}. */
+  Delivery lasting(String name) {
+    return new Delivery(call, key + "." + name, false, scene, services);
+  }
+
+  void release() {
+    ended = true;
     processes.close();
   }
 

@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.perform;
 
+import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.interpreter.Call;
 import io.agentworkbench.run.AgentText;
 import io.agentworkbench.run.Event;
@@ -36,6 +37,12 @@ public interface Scene {
 
   /** Asks a person on behalf of a running call, and blocks until the reply. */
   String ask(Call call, String question) throws InterruptedException;
+
+  /** What agents' tools keep open between their calls. */
+  default SharedByTools sharedByTools() {
+    throw new WorkbenchException(
+        "on a cluster, tool calls may run on different workers and can keep nothing open. Run this workflow on the local engine.");
+  }
 
   /** Serves a running agent's tool call. Empty if that must wait until its call has ended. */
   default Optional<ToolResult> callTool(Call call, ToolRequest request)

@@ -12,11 +12,32 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What the checks and a reviewer made of one version of a change.
+ * What the checks, a reviewer and a tester made of one version of a change.
  *
  * @param review empty if there was nothing that could be reviewed
+ * @param acceptance empty if the product was not tried
  */
-public record Inspection(Evidence evidence, Optional<ReviewAnswer> review) {
+public record Inspection(
+    Evidence evidence, Optional<ReviewAnswer> review, Optional<AcceptanceReport> acceptance) {
+  /** One of a product that was not tried. */
+  public Inspection(Evidence evidence, Optional<ReviewAnswer> review) {
+    this(evidence, review, Optional.empty());
+  }
+
+  /** Has the product tried, if nothing else stands against this version. */
+  public static Ref<Inspection> tried(
+      Flow flow, Ref<Inspection> found, Acceptance stage, Ref<Checklist> checklist) {
+    return flow.update(
+        "clean",
+        found,
+        it -> it.judgement().passed(),
+        (clean, it) ->
+            it.zip(
+                stage.run(clean, Acceptance.NAME, checklist),
+                (before, report) ->
+                    new Inspection(before.evidence, before.review, Optional.of(report))));
+  }
+
   /**
    * Has the change reviewed, if it can be, and saves the answer as the artifact {@code
    * review.json}.
@@ -55,7 +76,14 @@ public record Inspection(Evidence evidence, Optional<ReviewAnswer> review) {
 
   /** Whether the author has something to mend. */
   public boolean sendsBack() {
-    return review.isPresent() && !(evidence.checks().failed().isEmpty() && blockers().isEmpty());
+    return review.isPresent()
+        && !(evidence.checks().failed().isEmpty()
+            && blockers().isEmpty()
+            && failedItems().isEmpty());
+  }
+
+  private List<String> failedItems() {
+    return acceptance.map(it -> it.describe(AcceptanceReport.Status.FAILED)).orElse(List.of());
   }
 
   /** For a gate. Its evidence is all that the author needs in order to go on. */
@@ -68,6 +96,9 @@ public record Inspection(Evidence evidence, Optional<ReviewAnswer> review) {
     }
     if (!evidence.judgement().passed()) {
       return evidence.judgement();
+    }
+    if (acceptance.isPresent() && !acceptance.get().judgement().passed()) {
+      return acceptance.get().judgement();
     }
     return review
         .map(
@@ -100,6 +131,10 @@ public record Inspection(Evidence evidence, Optional<ReviewAnswer> review) {
     Stream<String> checks =
         evidence.checks().failed().stream()
             .map(it -> "- The check %s.\n%s".formatted(it.describe(), it.output().indent(4)));
-    return Stream.concat(findings, checks).collect(joining("\n")).stripTrailing();
+    Stream<String> items = failedItems().stream().map(it -> "- Failed when tried: " + it);
+    return Stream.of(findings, checks, items)
+        .flatMap(it -> it)
+        .collect(joining("\n"))
+        .stripTrailing();
   }
 }

@@ -4,6 +4,7 @@ import io.agentworkbench.AgentStep;
 import io.agentworkbench.Answered;
 import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
+import io.agentworkbench.Stage;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.templates.blocks.internal.Disputes;
@@ -24,13 +25,16 @@ public final class Repair {
   private final int maxRounds;
   private final String fixPrompt;
   private final Ref<ChangeDescription> description;
+  private final Stage<Inspection, Inspection> trial;
 
   private Repair(
       Change change,
       Review<ReviewAnswer> review,
       int maxRounds,
       String fixPrompt,
-      Ref<ChangeDescription> description) {
+      Ref<ChangeDescription> description,
+      Stage<Inspection, Inspection> trial) {
+    this.trial = trial;
     this.description = description;
     this.change = change;
     this.review = review;
@@ -41,7 +45,12 @@ public final class Repair {
   /** The loop for this change, with this review. */
   public static Repair of(Change change, Review<ReviewAnswer> review) {
     return new Repair(
-        change, review, 2, Texts.bundled().prompt("goal/fix"), Ref.of(ChangeDescription.NONE));
+        change,
+        review,
+        2,
+        Texts.bundled().prompt("goal/fix"),
+        Ref.of(ChangeDescription.NONE),
+        (flow, found) -> found);
   }
 
   /** A copy that sends the change back this often at most; twice by default. */
@@ -49,17 +58,31 @@ public final class Repair {
     if (rounds < 0) {
       throw new WorkbenchException("The rounds cannot be negative: " + rounds + ".");
     }
-    return new Repair(change, review, rounds, fixPrompt, description);
+    return new Repair(change, review, rounds, fixPrompt, description, trial);
   }
 
   /** A copy with other instructions for mending the findings. */
   public Repair fixPrompt(String instructions) {
-    return new Repair(change, review, maxRounds, instructions, description);
+    return new Repair(change, review, maxRounds, instructions, description, trial);
   }
 
   /** A copy that says this in a commit or a pull request. */
   public Repair describing(Ref<ChangeDescription> words) {
-    return new Repair(change, review, maxRounds, fixPrompt, words);
+    return new Repair(change, review, maxRounds, fixPrompt, words, trial);
+  }
+
+  /**
+   * A copy that also has each version tried whose checks and review are clean. A failed item goes
+   * back to the author, and one that is not verified blocks the run.
+   */
+  public Repair accepting(Acceptance stage, Ref<Checklist> checklist) {
+    return new Repair(
+        change,
+        review,
+        maxRounds,
+        fixPrompt,
+        description,
+        (flow, found) -> Inspection.tried(flow, found, stage, checklist));
   }
 
   /**
@@ -90,7 +113,8 @@ public final class Repair {
         review,
         maxRounds,
         fixPrompt,
-        accepted.map(Inspection::description));
+        accepted.map(Inspection::description),
+        trial);
   }
 
   /**
@@ -211,7 +235,8 @@ public final class Repair {
       Ref<List<Finding>> earlier =
           state.map(it -> it.found().map(Inspection::blockers).orElse(List.of()));
       return state.zip(
-          Inspection.of(flow, evidence, review.with("earlier findings", earlier)),
+          trial.define(
+              flow, Inspection.of(flow, evidence, review.with("earlier findings", earlier))),
           (it, found) -> new Progress(it.author(), Optional.of(found)));
     }
 

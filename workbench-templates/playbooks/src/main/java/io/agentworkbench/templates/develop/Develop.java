@@ -7,6 +7,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.run.Artifact;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.templates.blocks.Evidence;
+import io.agentworkbench.templates.blocks.Product;
 import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.templates.develop.internal.Development;
 import io.agentworkbench.templates.develop.internal.Settings;
@@ -76,6 +77,7 @@ public final class Develop {
     private List<String> mayChangeTests = List.of();
     private boolean allowSameFamilyReview;
     private Duration timeBudget = Duration.ofMinutes(30);
+    private Optional<Product> product = Optional.empty();
     private Browser browser = Browser.chromium();
     private int visualCorrections = 3;
     private double visualTolerance = 0.01;
@@ -96,6 +98,7 @@ public final class Develop {
       List<String> configured = ProjectConfig.load(root).checks();
       checks = configured.isEmpty() ? checks : configured;
       DevelopSection.apply(root, this);
+      Product.ofProject(root).ifPresent(this::product);
       texts = Texts.ofProject(root);
       return this;
     }
@@ -167,6 +170,12 @@ public final class Develop {
     public Builder timeBudget(Duration budget) {
       require(budget.isPositive(), "The time budget must be positive, not " + budget);
       timeBudget = budget;
+      return this;
+    }
+
+    /** How to start the product. Without it, a criterion about its behaviour is not verified. */
+    public Builder product(Product start) {
+      product = Optional.of(start);
       return this;
     }
 
@@ -242,6 +251,7 @@ public final class Develop {
                   ImmutableMap.copyOf(addedRules)),
               allowSameFamilyReview,
               timeBudget,
+              product,
               browser,
               visualCorrections,
               visualTolerance,

@@ -7,6 +7,9 @@ import io.agentworkbench.WorkbenchException;
 /**
  * One state of a page, and the image that it should look like.
  *
+ * <p>The reference may be an HTML page. It is captured as it was before the task, 800 pixels high
+ * and by default 1280 wide, with the same {@code scrollY} and without the {@code setup}.
+ *
  * <p>In a request's JSON a screen has a {@code reference} and a {@code target}, and may have a
  * {@code name}, {@code width}, {@code scrollY} and {@code setup}. The implementer gets the screen
  * with the largest difference first. One that cannot be captured or shown is {@code NOT VERIFIED},
@@ -16,7 +19,7 @@ public record Screen(
     @JsonPropertyDescription("The state, such as 'empty cart'.")
         @JsonProperty(defaultValue = "default")
         String name,
-    @JsonPropertyDescription("The path of the reference image (PNG or JPEG) in the repository.")
+    @JsonPropertyDescription("The path of the reference (PNG, JPEG or HTML) in the repository.")
         String reference,
     @JsonPropertyDescription(
             "The page: the path of an HTML file in the repository, or the URL of a server on localhost.")

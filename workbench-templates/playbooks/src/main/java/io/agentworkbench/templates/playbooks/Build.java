@@ -3,6 +3,7 @@ package io.agentworkbench.templates.playbooks;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.templates.blocks.Product;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.build.BuildWorkflow;
 import io.agentworkbench.templates.playbooks.internal.build.TaskFiles;
@@ -100,6 +101,7 @@ public final class Build {
   public static final class Builder {
     private PlaybookSettings settings = PlaybookSettings.defaults();
     private int concurrency = 4;
+    private Optional<Product> product = Optional.empty();
 
     private Builder() {}
 
@@ -108,6 +110,13 @@ public final class Build {
      */
     public Builder project(Path root) {
       settings = settings.withProject(root);
+      Product.ofProject(root).ifPresent(this::product);
+      return this;
+    }
+
+    /** How to start the product, in which {@code --qa} then tries a checklist too. */
+    public Builder product(Product start) {
+      product = Optional.of(start);
       return this;
     }
 
@@ -159,7 +168,7 @@ public final class Build {
               BuildRequest.class,
               BuildResult.class,
               new BuildWorkflow(
-                  settings, concurrency, new Initializing(settings, Optional.empty())))
+                  settings, product, concurrency, new Initializing(settings, Optional.empty())))
           .withDescription(DESCRIPTION);
     }
   }

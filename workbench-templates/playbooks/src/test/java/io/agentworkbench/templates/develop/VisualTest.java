@@ -2,6 +2,7 @@ package io.agentworkbench.templates.develop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.agentworkbench.Reply;
 import io.agentworkbench.spi.Capability;
 import io.agentworkbench.testing.FakeAgentRuntime;
 import java.awt.image.BufferedImage;
@@ -53,6 +54,61 @@ class VisualTest extends SceneTest {
     assertThat(scene.document("visual-report.md")).contains("MISMATCH", "100.00%");
   }
 
+  /** A browser that paints as many white rows as the page's file says. */
+  private void improveByOneRowEachTime() {
+    scene
+        .develop
+        .visualCorrections(1)
+        .browser(
+            (shot, context) ->
+                png(0xFFFFFF, Integer.parseInt(Files.readString(Path.of(shot.address())))));
+    scene
+        .does("implement", in -> in.write("src/app.txt", "10"))
+        .does("correct", in -> in.write("src/app.txt", "11"), in -> in.write("src/app.txt", "12"));
+    assertThat(scene.run(PAGE).questions().getFirst().text()).contains("8.33%", "down from 16.67%");
+    scene.is(Verdict.NEEDS_USER_DECISION);
+  }
+
+  @Test
+  void aPageThatIsStillImprovingGetsMoreCorrectionsIfTheUserAgrees() {
+    improveByOneRowEachTime();
+    scene.approve();
+
+    assertThat(scene.is(Verdict.NEEDS_DEVELOPER_REVIEW).requests("correct")).hasSize(2);
+  }
+
+  @Test
+  void aPageThatIsStillImprovingBlocksIfTheUserRefuses() {
+    improveByOneRowEachTime();
+    scene.reply(Reply.requestChanges("dana", "Enough"));
+
+    assertThat(scene.is(Verdict.BLOCKED).requests("correct")).hasSize(1);
+  }
+
+  @Test
+  void aReferencePageIsCapturedAsItWasBeforeTheTask() throws Exception {
+    scene.write("design.html", "src/style.css");
+    scene.write("src/style.css", "white");
+    scene.sh(
+        "git add design.html src && git -c user.name=T -c user.email=t@example.com commit -qm Design");
+    scene.develop.browser(
+        (shot, context) -> {
+          Path page = Path.of(shot.address());
+          Path style = page.endsWith("design.html") ? page.resolveSibling("src/style.css") : page;
+          return png(Files.readString(style).contains("white") ? 0xFFFFFF : 0);
+        });
+    scene
+        .does("implement", in -> in.write("src/style.css", "black, like the page"))
+        .does("correct", in -> in.write("src/app.txt", "white\n"))
+        .run(PAGE.withScreens(List.of(Screen.of("design.html", "src/app.txt"))));
+
+    assertThat(scene.is(Verdict.NEEDS_DEVELOPER_REVIEW).requests("implement").getFirst().images())
+        .isEmpty();
+    assertThat(scene.requests("correct").getFirst().images())
+        .extracting(path -> path.getFileName().toString())
+        .containsExactly("reference-1.png", "iteration-1.png");
+  }
+
   @Test
   void withoutABrowserTheVisualResultAloneIsNotVerified() {
     scene.develop.browser(Browser.chromium(scene.root.resolve("no-browser")));
@@ -95,8 +151,12 @@ class VisualTest extends SceneTest {
   }
 
   private static byte[] png(int colour) throws IOException {
+    return png(colour, 12);
+  }
+
+  private static byte[] png(int colour, int rows) throws IOException {
     var image = new BufferedImage(12, 12, BufferedImage.TYPE_INT_RGB);
-    IntStream.range(0, 144).forEach(pixel -> image.setRGB(pixel % 12, pixel / 12, colour));
+    IntStream.range(0, 12 * rows).forEach(pixel -> image.setRGB(pixel % 12, pixel / 12, colour));
     var bytes = new ByteArrayOutputStream();
     ImageIO.write(image, "png", bytes);
     return bytes.toByteArray();

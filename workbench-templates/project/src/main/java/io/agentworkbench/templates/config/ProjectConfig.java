@@ -43,7 +43,8 @@ public final class ProjectConfig {
           "sandbox",
           "setup",
           "deliver");
-  private static final List<String> USUAL_SECTIONS = List.of("develop", "scripts", "plugins");
+  private static final List<String> USUAL_SECTIONS =
+      List.of("acceptance", "develop", "scripts", "plugins");
 
   private final YamlNode root;
   private final Optional<String> defaultRuntime;

@@ -3,49 +3,37 @@ package io.agentworkbench.templates.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.agentworkbench.browser.internal.Chromium;
-import io.agentworkbench.browser.internal.DevTools;
-import io.agentworkbench.templates.internal.files.Programs;
+import io.agentworkbench.browser.internal.Chrome;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A page in real Chromium, for tests that press keys and ask what it shows. */
 public final class Tab implements AutoCloseable {
   private static final String TWO_FRAMES =
       "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))";
 
-  private final Path profile = Files.createTempDirectory("workbench-tab");
-  private final Process process;
-  private final DevTools tools;
+  private final Chrome chrome = Chrome.open(Optional.empty(), List.of(), ProcessBuilder::start);
 
   public Tab() throws IOException {
-    Path browser = Programs.onPath("chromium", "google-chrome").orElseThrow();
-    process =
-        new ProcessBuilder(Chromium.command(browser, profile))
-            .redirectError(ProcessBuilder.Redirect.DISCARD)
-            .start();
-    tools = new DevTools(process.getInputStream(), process.getOutputStream());
-    tools.openTab();
-    tools.call("Emulation.setFocusEmulationEnabled", Map.of("enabled", true));
+    chrome.cdp("Emulation.setFocusEmulationEnabled", Map.of("enabled", true));
   }
 
   /** Sets the window's size and the system's colour scheme. */
   public Tab screen(int width, int height, String scheme) throws IOException {
-    tools.call(
+    chrome.cdp(
         "Emulation.setDeviceMetricsOverride",
         Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
-    tools.call(
+    chrome.cdp(
         "Emulation.setEmulatedMedia",
         Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
     return this;
   }
 
   public Tab open(String address) throws IOException {
-    tools.call("Page.navigate", Map.of("url", address));
+    chrome.cdp("Page.navigate", Map.of("url", address));
     return until("document.readyState === 'complete'");
   }
 
@@ -67,7 +55,7 @@ public final class Tab implements AutoCloseable {
 
   public JsonNode value(String script) throws IOException {
     JsonNode result =
-        tools.call(
+        chrome.cdp(
             "Runtime.evaluate",
             Map.of("expression", script, "awaitPromise", true, "returnByValue", true));
     if (result.has("exceptionDetails")) {
@@ -86,7 +74,7 @@ public final class Tab implements AutoCloseable {
       String typed = key.equals("Enter") ? "\r" : key.length() == 1 ? key : "";
       int code = Map.of("Tab", 9, "Enter", 13).getOrDefault(key, 0);
       for (String type : List.of("keyDown", "keyUp")) {
-        tools.call(
+        chrome.cdp(
             "Input.dispatchKeyEvent",
             Map.of("type", type, "key", key, "text", typed, "windowsVirtualKeyCode", code));
       }
@@ -97,12 +85,11 @@ public final class Tab implements AutoCloseable {
   public byte[] screenshot() throws IOException {
     until("true");
     return Base64.getDecoder()
-        .decode(tools.call("Page.captureScreenshot", Map.of()).path("data").asText());
+        .decode(chrome.cdp("Page.captureScreenshot", Map.of()).path("data").asText());
   }
 
   @Override
   public void close() {
-    Chromium.end(process).onExit().join();
-    Chromium.delete(profile);
+    chrome.close();
   }
 }

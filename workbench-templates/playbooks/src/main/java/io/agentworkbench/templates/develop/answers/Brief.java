@@ -35,13 +35,17 @@ public record Brief(
         List<Screen> screens,
     @JsonPropertyDescription(
             "For a visual implementation, the paths of fonts, icons and images to use. Otherwise empty.")
-        List<String> assets) {
+        List<String> assets,
+    @JsonPropertyDescription(
+            "The numbers, from 1, of the acceptance criteria about what a web page or a desktop program does when someone uses it. Otherwise empty.")
+        @JsonProperty(defaultValue = "[]")
+        List<Integer> criteriaToTry) {
   /** A state of a page that the intake found a reference image for. */
   public record Screen(
       @JsonPropertyDescription("The state, such as 'empty cart'.")
           @JsonProperty(defaultValue = "default")
           String name,
-      @JsonPropertyDescription("The path of the reference image (PNG or JPEG) in the repository.")
+      @JsonPropertyDescription("The path of the reference (PNG, JPEG or HTML) in the repository.")
           String reference,
       @JsonPropertyDescription(
               "The page: the path of an HTML file in the repository, or the URL of a server on localhost.")

@@ -33,6 +33,7 @@ public final class UsualAnswers {
         List.of(),
         List.of(),
         List.of(),
+        List.of(),
         List.of());
   }
 

@@ -243,6 +243,7 @@ record Implementation(Team team, Documents documents) implements Stage<Task, Tas
         .with(
             "errors to correct in your walkthrough",
             results.map(it -> Lists.ifAny(it.walkthroughErrors())))
+        .with("failed when tried", results.map(it -> Lists.ifAny(it.failedItems())))
         .with("broken rules", results.map(it -> Lists.ifAny(it.brokenRules())))
         .with("unmet criteria", task.map(it -> Lists.ifAny(Criteria.unmet(it))));
   }

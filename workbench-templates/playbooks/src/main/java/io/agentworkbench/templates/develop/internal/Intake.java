@@ -7,6 +7,7 @@ import io.agentworkbench.Stage;
 import io.agentworkbench.templates.develop.DevelopRequest;
 import io.agentworkbench.templates.develop.answers.Brief;
 import io.agentworkbench.templates.develop.answers.Concern;
+import io.agentworkbench.templates.develop.internal.policy.Criteria;
 import io.agentworkbench.templates.develop.internal.policy.Grants;
 import io.agentworkbench.templates.develop.internal.policy.Levels;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
@@ -37,6 +38,7 @@ record Intake(Team team, Documents documents) implements Stage<DevelopRequest, C
                   .readOnly()
                   .keepAfterEdits()
                   .critic(Critic.<Brief>judge(answer -> Grants.usable(answer.allowedPaths())))
+                  .critic(Critic.<Brief>judge(Criteria::numbered))
                   .with("goal", request.map(DevelopRequest::goal))
                   .with("screens", request.map(asked -> Lists.ifAny(asked.screens())))
                   .with("project rules", setup.map(found -> found.rules().files()))
@@ -50,7 +52,7 @@ record Intake(Team team, Documents documents) implements Stage<DevelopRequest, C
                   setup,
                   brief,
                   waiver);
-          scope.notify("outline", contract.map(Intake::outline));
+          scope.notify("outline", contract.map(it -> outline(it) + untriable(it)));
           return documents.publishContract(scope, Knowledge.recall(scope, contract));
         });
   }
@@ -63,7 +65,7 @@ record Intake(Team team, Documents documents) implements Stage<DevelopRequest, C
             brief,
             Stakes.UNKNOWN.and(brief.impact().concerns()),
             yardsticks().withFamilyWaiver(waiver));
-    if (Needs.browser(contract)) {
+    if (Needs.browser(contract) || !Criteria.toTry(contract).isEmpty()) {
       return contract
           .atStake(List.of(Concern.USER_VISIBLE_BEHAVIOUR))
           .levelled(Level.L2, "users will see the change");
@@ -79,6 +81,12 @@ record Intake(Team team, Documents documents) implements Stage<DevelopRequest, C
         settings.visualTolerance(),
         List.copyOf(added.reviewers().keySet()),
         List.copyOf(added.rules().keySet()));
+  }
+
+  private String untriable(Contract contract) {
+    return Criteria.toTry(contract).isEmpty() || team.settings().product().isPresent()
+        ? ""
+        : ". The configuration has no 'acceptance' to start the product by, so its behaviour will be NOT VERIFIED";
   }
 
   private static String outline(Contract contract) {

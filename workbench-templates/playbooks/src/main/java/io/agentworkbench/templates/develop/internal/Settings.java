@@ -2,6 +2,7 @@ package io.agentworkbench.templates.develop.internal;
 
 import io.agentworkbench.Judgement;
 import io.agentworkbench.templates.blocks.Evidence;
+import io.agentworkbench.templates.blocks.Product;
 import io.agentworkbench.templates.develop.Browser;
 import io.agentworkbench.templates.develop.internal.state.Duty;
 import io.agentworkbench.templates.internal.text.Texts;
@@ -10,6 +11,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** What the builder was given. */
@@ -19,6 +21,7 @@ public record Settings(
     Additions additions,
     boolean allowSameFamilyReview,
     Duration timeBudget,
+    Optional<Product> product,
     Browser browser,
     int visualCorrections,
     double visualTolerance,

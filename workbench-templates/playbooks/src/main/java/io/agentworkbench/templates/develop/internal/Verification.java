@@ -52,6 +52,7 @@ record Verification(Team team, Documents documents)
             (scope, it) ->
                 new Examination(team, documents)
                     .define(scope, FamilyWaiver.beforeReview(scope, it)));
+    task = new Trying(team.settings()).define(flow, task);
     return new ChecksInForce(team.settings()).of(flow, "judged", task);
   }
 
@@ -100,6 +101,7 @@ record Verification(Team team, Documents documents)
                 .map(check -> Markup.code(check.command()) + " fails."),
             task.results().brokenRules().stream(),
             task.results().walkthroughErrors().stream().map(error -> "Walkthrough: " + error),
+            task.results().failedItems().stream(),
             Criteria.unmet(task).stream().map(criterion -> criterion.id() + " is not met."))
         .flatMap(faults -> faults)
         .distinct()

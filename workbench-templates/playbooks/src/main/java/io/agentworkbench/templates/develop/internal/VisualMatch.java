@@ -7,6 +7,7 @@ import io.agentworkbench.TaskStep;
 import io.agentworkbench.templates.develop.Screen;
 import io.agentworkbench.templates.develop.internal.documents.Page;
 import io.agentworkbench.templates.develop.internal.policy.Needs;
+import io.agentworkbench.templates.develop.internal.policy.Rule;
 import io.agentworkbench.templates.develop.internal.state.Capture;
 import io.agentworkbench.templates.develop.internal.state.Contract;
 import io.agentworkbench.templates.develop.internal.state.Lists;
@@ -20,6 +21,11 @@ import java.util.stream.Stream;
  * A browser captures the pages, and the implementer corrects them, the largest difference first.
  */
 record VisualMatch(Team team, Documents documents) {
+  /** Each needs a person's approval, so this only has to be generous. */
+  private static final int MOST_OFFERS = 50;
+
+  private record Granted(Task task, boolean granted) {}
+
   /** A server that the user has started shows the user's tree, and not a private checkout. */
   static void refuseUsersServer(Flow flow, Ref<Contract> contract) {
     Ref<List<String>> served =
@@ -49,21 +55,61 @@ record VisualMatch(Team team, Documents documents) {
                         .formatted(pages.getFirst())));
   }
 
+  /**
+   * When the corrections run out and the last one still helped, the user may grant as many again.
+   */
   Ref<Task> correct(Flow flow, Ref<Task> task) {
+    Ref<Granted> first = corrections(flow, iteration(flow, task)).map(it -> new Granted(it, true));
+    return flow.<Granted>loop("more", first, (round, last) -> offer(round, last.map(Granted::task)))
+        .until(it -> !it.granted() || !mismatches(it.task()) || !improving(it.task()))
+        .maxRounds(MOST_OFFERS)
+        .orLast()
+        .map(Granted::task);
+  }
+
+  private Ref<Granted> offer(Flow flow, Ref<Task> task) {
+    Ref<Boolean> granted =
+        flow.approval("more-corrections")
+            .question(task.map(this::question))
+            .mayRefuse()
+            .map(reply -> reply.approved());
+    return flow.<Task>when("granted", granted, more -> corrections(more, task))
+        .zip(task, (after, before) -> new Granted(after.orElse(before), after.isPresent()));
+  }
+
+  private String question(Task task) {
+    List<Capture> latest = task.results().captures().reversed();
+    return "The corrections are used up, and the pages are still improving: %s of their pixels differ, down from %s. Allow %s more?"
+        .formatted(
+            Rule.percent(latest.get(0).difference()),
+            Rule.percent(latest.get(1).difference()),
+            team.settings().visualCorrections());
+  }
+
+  private boolean improving(Task task) {
+    List<Capture> latest = task.results().captures().reversed();
+    return team.settings().visualCorrections() > 0
+        && latest.size() > 1
+        && latest.get(0).difference() < latest.get(1).difference();
+  }
+
+  private static boolean mismatches(Task task) {
+    return task.results()
+        .captures()
+        .getLast()
+        .mismatches(task.contract().yardsticks().visualTolerance());
+  }
+
+  private Ref<Task> corrections(Flow flow, Ref<Task> captured) {
     return flow.<Task>loop(
             "correction",
-            iteration(flow, task),
+            captured,
             (round, last) ->
                 iteration(
                     round,
                     new Implementation(team, documents)
                         .write(round, last, Implementation.Job.CORRECT)))
-        .until(
-            it ->
-                !it.results()
-                    .captures()
-                    .getLast()
-                    .mismatches(it.contract().yardsticks().visualTolerance()))
+        .until(it -> !mismatches(it))
         .maxRounds(team.settings().visualCorrections())
         .orLast();
   }
@@ -84,7 +130,9 @@ record VisualMatch(Team team, Documents documents) {
         ? task.results().captures().getLast().screens().stream()
             .flatMap(screen -> Stream.of(screen.reference(), screen.screenshot()))
             .toList()
-        : task.contract().scope().start().orElseThrow().references();
+        : task.contract().scope().start().orElseThrow().references().stream()
+            .filter(path -> !Screenshots.isPage(path))
+            .toList();
   }
 
   private Ref<Task> iteration(Flow flow, Ref<Task> task) {
@@ -108,6 +156,7 @@ record VisualMatch(Team team, Documents documents) {
                     file,
                     it.setup().path(Page.SCREENSHOTS),
                     it.screens(),
+                    it.scope().start().orElseThrow().tree(),
                     !it.request().screens().isEmpty(),
                     it.setup().implementerSeesImages()));
     return flow.task("capture", Screenshots.action(team.settings().browser()), order)

@@ -4,13 +4,14 @@ import io.agentworkbench.spi.CallContext;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.IntBinaryOperator;
 
 /**
- * Captures pages and decodes images. {@code workbench-browser} provides it, so that no other module
- * needs {@code java.desktop}.
+ * Drives browsers and displays, and decodes images. {@code workbench-browser} provides it, so that
+ * no other module needs Selenium or {@code java.desktop}.
  */
 public interface BrowserSupport {
   /** A page and the part of it to capture, in CSS pixels, after the script {@code setup} ran. */
@@ -31,6 +32,22 @@ public interface BrowserSupport {
 
   /** A PNG from this browser, or from one that is installed. */
   byte[] capture(Optional<Path> program, View view, CallContext context)
+      throws IOException, InterruptedException;
+
+  /** Throws what is missing for {@link #browse}, and how to get it. It starts nothing. */
+  void requireBrowser(Optional<Path> program) throws IOException;
+
+  /** The same for {@link #display}. */
+  void requireDisplay() throws IOException;
+
+  /** A browser with a fresh profile that reaches only {@code home} and the other origins. */
+  Surface browse(Optional<Path> program, URI home, List<URI> others, CallContext context)
+      throws IOException;
+
+  /**
+   * An empty X display that admits only those who have the cookie, which it writes to that file.
+   */
+  Surface.Display display(Path cookie, CallContext context)
       throws IOException, InterruptedException;
 
   /** Empty if the bytes are in no known format. */

@@ -1,7 +1,9 @@
 package io.agentworkbench.templates.develop.internal.policy;
 
 import io.agentworkbench.Judgement;
+import io.agentworkbench.templates.blocks.Checklist;
 import io.agentworkbench.templates.develop.answers.Assessment;
+import io.agentworkbench.templates.develop.answers.Brief;
 import io.agentworkbench.templates.develop.answers.Criterion;
 import io.agentworkbench.templates.develop.answers.DirectChange;
 import io.agentworkbench.templates.develop.internal.state.Contract;
@@ -19,6 +21,28 @@ public final class Criteria {
 
   public static List<String> ids(Contract contract) {
     return IntStream.rangeClosed(1, contract.criteria().size()).mapToObj(n -> "AC" + n).toList();
+  }
+
+  /** Those that hold only once they have been tried in the running product. */
+  public static List<Checklist.Item> toTry(Contract contract) {
+    return IntStream.rangeClosed(1, contract.criteria().size())
+        .filter(n -> Needs.change(contract) && contract.brief().criteriaToTry().contains(n))
+        .mapToObj(n -> Checklist.Item.of("AC" + n, contract.criteria().get(n - 1)))
+        .filter(item -> !contract.supersededCriteria().contains(item.id()))
+        .toList();
+  }
+
+  /** For a critic: a number that names no criterion would leave one untried. */
+  public static Judgement numbered(Brief brief) {
+    return brief.criteriaToTry().stream()
+            .allMatch(
+                n ->
+                    n >= 1
+                        && n <= brief.acceptanceCriteria().size()
+                        && !brief.acceptanceCriteria().get(n - 1).isBlank())
+        ? Judgement.pass("")
+        : Judgement.fail(
+            "'criteriaToTry' must hold numbers of your acceptance criteria, counted from 1.");
   }
 
   /** The ids that no entry is about. Entries that cite no id at all are taken in order. */

@@ -3,6 +3,8 @@ package io.agentworkbench.templates.develop.internal.policy;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.Judgement;
+import io.agentworkbench.templates.blocks.AcceptanceReport;
+import io.agentworkbench.templates.blocks.Checklist;
 import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.develop.answers.CodeReview;
 import io.agentworkbench.templates.develop.answers.Criterion;
@@ -21,6 +23,7 @@ import java.util.stream.Stream;
 public enum Rule {
   CRITERIA("Functional", "acceptance criteria are met"),
   CHECKS("Functional", "checks are green on the final tree"),
+  TRIED("Functional", "the product works when it is tried"),
   REVIEWS("Code", "reviews are complete"),
   WALKTHROUGH("Code", "the walkthrough is true to the change"),
   FINDINGS("Code", "no P0 or P1 is open"),
@@ -65,6 +68,7 @@ public enum Rule {
     return switch (this) {
       case CRITERIA -> criteria(task);
       case CHECKS -> checks(task);
+      case TRIED -> tried(task);
       case REVIEWS -> reviews(task);
       case WALKTHROUGH -> Handoffs.truthful(task);
       case FINDINGS -> findings(task);
@@ -117,6 +121,21 @@ public enum Rule {
         .filter(by -> measured.passed())
         .map(by -> Judgement.pass("there are none; " + by + " chose to go on without"))
         .orElse(measured);
+  }
+
+  private static Judgement tried(Task task) {
+    List<String> ids = Criteria.toTry(task.contract()).stream().map(Checklist.Item::id).toList();
+    if (ids.isEmpty()) {
+      return NOT_NEEDED;
+    }
+    return task.results()
+        .tried()
+        .filter(report -> !task.results().outdated())
+        .map(AcceptanceReport::judgement)
+        .orElse(
+            Judgement.unchecked(
+                "nobody has tried %s in the running product. That takes green checks, no open finding, and 'server' or 'program' under 'acceptance' in .agents/workbench.yaml"
+                    .formatted(String.join(", ", ids))));
   }
 
   private static Judgement reviews(Task task) {

@@ -29,6 +29,11 @@ public record Capture(String name, List<Comparison> screens, String problem) {
     return problem.isEmpty();
   }
 
+  /** The share of pixels that differ, on average over the screens. */
+  public double difference() {
+    return screens.stream().mapToDouble(Comparison::difference).average().orElse(0);
+  }
+
   public boolean mismatches(double tolerance) {
     return screens.stream().anyMatch(screen -> screen.difference() > tolerance);
   }

@@ -1,6 +1,7 @@
 package io.agentworkbench.templates.develop.internal.state;
 
 import io.agentworkbench.Judgement;
+import io.agentworkbench.templates.blocks.AcceptanceReport;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Evidence;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
@@ -42,6 +43,14 @@ public interface Results extends WithResults {
   }
 
   List<Capture> captures();
+
+  /** What came of trying the version that the evidence is about. */
+  Optional<AcceptanceReport> tried();
+
+  /** The criteria that failed then, with what happened. */
+  default List<String> failedItems() {
+    return tried().map(it -> it.describe(AcceptanceReport.Status.FAILED)).orElse(List.of());
+  }
 
   /** The primary reviews, in order. */
   List<Opinion<CodeReview>> reviews();

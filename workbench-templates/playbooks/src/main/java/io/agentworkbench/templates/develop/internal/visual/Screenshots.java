@@ -8,6 +8,8 @@ import io.agentworkbench.templates.develop.Screen;
 import io.agentworkbench.templates.develop.internal.state.Capture;
 import io.agentworkbench.templates.internal.browser.BrowserSupport;
 import io.agentworkbench.templates.internal.browser.BrowserSupport.Image;
+import io.agentworkbench.workspace.CleanCopy;
+import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -22,17 +24,21 @@ import java.util.Set;
 /** Captures each screen of a task, saves the image, and compares it with the reference. */
 public final class Screenshots {
   private static final Set<String> LOCAL_HOSTS = Set.of("localhost", "127.0.0.1", "[::1]");
+  private static final int PAGE_WIDTH = 1280;
+  private static final int PAGE_HEIGHT = 800;
 
   /**
    * One pass over the screens.
    *
    * @param name of the first screen's file; the others get their number after it
+   * @param start the digest of the tree before the task's first write
    * @param fromUser whether the user named the pages. Those that an agent named must be local.
    */
   public record Order(
       String name,
       String folder,
       List<Screen> screens,
+      String start,
       boolean fromUser,
       boolean implementerSeesImages) {}
 
@@ -44,6 +50,11 @@ public final class Screenshots {
         Order.class,
         Capture.class,
         (order, context) -> capture(browser, order, context));
+  }
+
+  /** Whether a reference is an HTML page, and not an image. */
+  public static boolean isPage(String reference) {
+    return reference.matches("(?is).*\\.html?");
   }
 
   private static Capture capture(Browser browser, Order order, ActionContext context)
@@ -64,13 +75,22 @@ public final class Screenshots {
                 + order.name()
                 + (comparisons.isEmpty() ? "" : "-" + (comparisons.size() + 1))
                 + ".png";
-        comparisons.add(
-            compare(
-                browser,
-                screen,
-                address(screen.target(), order.fromUser(), context),
-                file,
-                context));
+        URI address = address(screen.target(), order.fromUser(), context);
+        if (file(context.workspace().root(), screen.reference())
+            .toUri()
+            .getPath()
+            .equals(address.getPath())) {
+          throw new IOException(
+              "the target " + screen.target() + " is the reference itself, and not a page");
+        }
+        String reference = screen.reference();
+        if (isPage(reference)) {
+          reference = order.folder() + "reference-" + (comparisons.size() + 1) + ".png";
+          Files.write(
+              ConfinedPaths.fresh(context.workspace().root(), reference),
+              original(browser, screen, order.start(), context));
+        }
+        comparisons.add(compare(browser, screen, reference, address, file, context));
       }
     } catch (IOException | URISyntaxException e) {
       return new Capture(
@@ -80,16 +100,41 @@ public final class Screenshots {
     return new Capture(order.name(), comparisons, "");
   }
 
+  /** From the tree as it was, or an edit of a shared style sheet could make the two pages match. */
+  private static byte[] original(
+      Browser browser, Screen screen, String start, ActionContext context)
+      throws IOException, InterruptedException {
+    try (CleanCopy copy = context.cleanCopy()) {
+      List<String> changed =
+          context.workspace().changesSince(start).stream().map(FileChange::path).toList();
+      if (!changed.isEmpty()) {
+        copy.revert(start, changed);
+      }
+      int width = screen.width() > 0 ? screen.width() : PAGE_WIDTH;
+      URI page =
+          ConfinedPaths.existing(copy.root(), screen.reference())
+              .orElseThrow(
+                  () ->
+                      new IOException(
+                          "git ignores the reference "
+                              + screen.reference()
+                              + ", or it is newer than the task"))
+              .toUri();
+      return browser.capture(
+          new Browser.Shot(page, width, PAGE_HEIGHT, 1, screen.scrollY(), ""), context);
+    }
+  }
+
   private static Capture.Comparison compare(
-      Browser browser, Screen screen, URI address, String file, ActionContext context)
+      Browser browser,
+      Screen screen,
+      String wanted,
+      URI address,
+      String file,
+      ActionContext context)
       throws IOException, InterruptedException {
     Path root = context.workspace().root();
-    Path wanted = file(root, screen.reference());
-    if (wanted.toUri().getPath().equals(address.getPath())) {
-      throw new IOException(
-          "the target " + screen.target() + " is the reference itself, and not a page");
-    }
-    Image reference = image(Files.readAllBytes(wanted), screen.reference());
+    Image reference = image(Files.readAllBytes(file(root, wanted)), wanted);
     int width = screen.width() > 0 ? screen.width() : reference.width();
     double scale = (double) reference.width() / width;
     int height = (int) Math.round(reference.height() / scale);
@@ -101,7 +146,7 @@ public final class Screenshots {
     Pixels.Difference difference = Pixels.compare(reference, image(png, file));
     return new Capture.Comparison(
         screen.name(),
-        screen.reference(),
+        wanted,
         file,
         width + "x" + height,
         difference.share(),

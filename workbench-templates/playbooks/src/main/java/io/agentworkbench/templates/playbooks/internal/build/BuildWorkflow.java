@@ -9,6 +9,7 @@ import io.agentworkbench.templates.blocks.Change;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Checks;
 import io.agentworkbench.templates.blocks.Diff;
+import io.agentworkbench.templates.blocks.Product;
 import io.agentworkbench.templates.blocks.RedBaseline;
 import io.agentworkbench.templates.blocks.Repair;
 import io.agentworkbench.templates.blocks.Review;
@@ -28,7 +29,10 @@ import java.util.stream.Collectors;
 
 /** The build workflow: Init, Plan, Execute, Review, Collect. */
 public record BuildWorkflow(
-    PlaybookSettings settings, int mostAtOnce, Stage<String, InitResult> init)
+    PlaybookSettings settings,
+    Optional<Product> product,
+    int mostAtOnce,
+    Stage<String, InitResult> init)
     implements Stage<BuildRequest, BuildResult> {
   @Override
   public Ref<BuildResult> define(Flow flow, Ref<BuildRequest> request) {
@@ -122,7 +126,12 @@ public record BuildWorkflow(
         flow.when(
             "wanted",
             request.map(BuildRequest::qa),
-            wanted -> wanted.attempt("try", each -> qa(each, briefing, backlog, diff)));
+            wanted ->
+                wanted.attempt(
+                    "try",
+                    each ->
+                        new FeatureTrial(product, briefing, backlog)
+                            .define(each, qa(each, briefing, backlog, diff))));
 
     flow.phase("Collect");
     Ref<BuildResult> result =
