@@ -79,6 +79,11 @@
       </dependency>
       <dependency>
         <groupId>io.agentworkbench</groupId>
+        <artifactId>workbench-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.agentworkbench</groupId>
         <artifactId>workbench-temporal</artifactId>
         <version>${project.version}</version>
       </dependency>

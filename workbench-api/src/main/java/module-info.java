@@ -20,6 +20,7 @@ module io.agentworkbench.api {
   exports io.agentworkbench.internal.files to
       io.agentworkbench.agents,
       io.agentworkbench.engine,
+      io.agentworkbench.postgres,
       io.agentworkbench.templates.loaders,
       io.agentworkbench.templates.playbooks,
       io.agentworkbench.templates.project;
@@ -32,6 +33,7 @@ module io.agentworkbench.api {
       io.agentworkbench.javascript,
       io.agentworkbench.langchain4j,
       io.agentworkbench.mcp,
+      io.agentworkbench.postgres,
       io.agentworkbench.templates.loaders,
       io.agentworkbench.templates.playbooks,
       io.agentworkbench.templates.project,
@@ -42,6 +44,7 @@ module io.agentworkbench.api {
       io.agentworkbench.langchain4j,
       io.agentworkbench.mcp,
       io.agentworkbench.opentelemetry,
+      io.agentworkbench.postgres,
       io.agentworkbench.templates.loaders,
       io.agentworkbench.templates.playbooks,
       io.agentworkbench.templates.project,

@@ -1,5 +1,6 @@
 package io.agentworkbench.spi;
 
+import java.util.Optional;
 import io.agentworkbench.run.RunEvent;
 import java.util.List;
 
@@ -22,6 +23,11 @@ public interface Journal extends AutoCloseable {
 
   /** Has {@code listener} called soon after each new post to this run, from any process. */
   void onPost(Runnable listener);
+
+  /** The lease of a hold in a {@link SharedRunStore}. Any other hold lasts as long as its process. */
+  default Optional<Lease> lease() {
+    return Optional.empty();
+  }
 
   /** Makes everything durable and gives up the hold, even if that fails. */
   @Override

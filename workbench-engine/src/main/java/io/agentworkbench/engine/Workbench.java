@@ -105,6 +105,11 @@ public final class Workbench implements WorkbenchClient {
     return sessions.recover();
   }
 
+  /** The same for one run; gives whether it goes on. */
+  public boolean recover(String runId) {
+    return sessions.recover(runId);
+  }
+
   @Override
   public void answer(String runId, String questionId, Reply reply) {
     Moves.requireAtRest(store, runId);

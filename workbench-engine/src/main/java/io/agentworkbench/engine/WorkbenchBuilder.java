@@ -1,5 +1,6 @@
 package io.agentworkbench.engine;
 
+import io.agentworkbench.spi.SharedRunStore;
 import io.agentworkbench.Action;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
@@ -158,7 +159,7 @@ public final class WorkbenchBuilder {
 
   /**
    * Where artifacts go; by default to "artifacts" in each run's {@linkplain RunStore#folder
-   * folder}.
+   * folder}, or into a {@link SharedRunStore} itself.
    */
   public WorkbenchBuilder artifacts(ArtifactStore artifacts) {
     this.artifacts = Optional.of(artifacts);
@@ -342,7 +343,8 @@ public final class WorkbenchBuilder {
             commands,
             new Sandboxing(sandbox, launcher),
             actions,
-            artifacts.orElseGet(() -> new FolderArtifacts(runs::folder)),
+            artifacts.orElseGet(
+    () -> runs instanceof SharedRunStore shared ? shared.artifacts() : new FolderArtifacts(runs::folder)),
             clock,
             priceList,
             roster);

@@ -1,5 +1,7 @@
 package io.agentworkbench.internal.json;
 
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -35,6 +37,23 @@ public final class EventJson {
           .setDefaultPropertyInclusion(
               JsonInclude.Value.construct(
                   JsonInclude.Include.NON_ABSENT, JsonInclude.Include.ALWAYS));
+
+  /** For stores: whatever was written must be readable again, however long its names or numbers. */
+  public static final ObjectMapper STORED = MAPPER.copy();
+
+  static {
+    STORED
+        .getFactory()
+        .setStreamWriteConstraints(
+            StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
+        .setStreamReadConstraints(
+            StreamReadConstraints.builder()
+                .maxStringLength(Integer.MAX_VALUE)
+                .maxNameLength(Integer.MAX_VALUE)
+                .maxNumberLength(Integer.MAX_VALUE)
+                .maxNestingDepth(Integer.MAX_VALUE)
+                .build());
+  }
 
   private static final Map<String, Class<? extends Event>> TYPES =
       Arrays.stream(Event.class.getDeclaredClasses())

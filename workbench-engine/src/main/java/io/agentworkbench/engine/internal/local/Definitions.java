@@ -1,5 +1,8 @@
 package io.agentworkbench.engine.internal.local;
 
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import java.util.Set;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.ledger.Ledger;
@@ -35,6 +38,14 @@ final class Definitions {
     return of(run).isPresent()
         || registered.keySet().stream()
             .anyMatch(key -> key.getFirst().equals(run.start().workflow()));
+  }
+
+  /** The versions that it has, by name. */
+  Map<String, Set<String>> versions() {
+    return Stream.concat(registered.values().stream(), lent.values().stream())
+        .collect(
+            Collectors.groupingBy(
+                Workflow::name, Collectors.mapping(Workflow::version, Collectors.toSet())));
   }
 
   Optional<Workflow<?, ?>> of(Ledger run) {

@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.local;
 
+import io.agentworkbench.spi.SharedRunStore;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.perform.DryRun;
@@ -31,6 +32,11 @@ public record Engine(
 
   public RunClock clock() {
     return services.clock();
+  }
+
+  /** Whether other instances take over its runs, and it theirs. */
+  boolean shares() {
+    return store instanceof SharedRunStore;
   }
 
   Services services(boolean dryRun) {

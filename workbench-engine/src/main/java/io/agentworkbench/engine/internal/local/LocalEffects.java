@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.local;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import static java.util.Objects.requireNonNull;
 
 import io.agentworkbench.Shape;
@@ -56,6 +57,7 @@ final class LocalEffects implements Effects, Scene {
   // Keys also mark processes, so they must differ between stores that both have a "run-1".
   private final String session = Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), 36);
   private final AtomicLong keys = new AtomicLong();
+  private final AtomicInteger inFlight = new AtomicInteger();
 
   /** The agent calls at work that only an interruption can bring a note. */
   private final Map<Delivery, Effect.Agent> unreachable = new ConcurrentHashMap<>();
@@ -93,6 +95,7 @@ final class LocalEffects implements Effects, Scene {
     if (!ledger().start().dryRun()) {
       caps.observe(event);
     }
+    log.lease.ifPresent(lease -> Ties.check(lease, event, services, places));
     log.record(event);
   }
 
@@ -141,6 +144,7 @@ final class LocalEffects implements Effects, Scene {
   public Delivered deliver(Call call, String key, boolean redelivery, List<String> prompt) {
     Delivery delivery = new Delivery(call, key, redelivery, this, services);
     Runnable outer = VirtualScheduler.onCancel(delivery::abort);
+    inFlight.incrementAndGet();
     try {
       watchForNotes(call, delivery);
       return new Delivered(
@@ -149,9 +153,14 @@ final class LocalEffects implements Effects, Scene {
               : performer.perform(delivery, prompt),
           delivery.stderr());
     } finally {
+      inFlight.decrementAndGet();
       unreachable.remove(delivery);
       VirtualScheduler.onCancel(outer);
     }
+  }
+
+  boolean hasCallsInFlight() {
+    return inFlight.get() > 0;
   }
 
   private void watchForNotes(Call call, Delivery delivery) {

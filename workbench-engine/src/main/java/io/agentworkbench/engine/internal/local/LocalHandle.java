@@ -10,12 +10,15 @@ record LocalHandle<O>(Sessions sessions, String runId, Shape<O> output, Session 
   @Override
   public RunResult<O> await() {
     session.await();
+    if (session.displaced()) {
+      sessions.await(runId);
+    }
     return result();
   }
 
   @Override
   public RunResult<O> result() {
-    return session.picture(output);
+    return session.displaced() ? sessions.stored(runId, output) : session.picture(output);
   }
 
   @Override

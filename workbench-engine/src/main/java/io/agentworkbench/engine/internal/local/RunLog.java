@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.local;
 
+import io.agentworkbench.spi.Lease;
 import io.agentworkbench.engine.internal.interpreter.Stop;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.ledger.Texts;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class RunLog {
   final Ledger ledger;
   final boolean wantsText;
+  final Optional<Lease> lease;
 
   private final @Nullable Journal journal;
   private final RunClock clock;
@@ -37,6 +39,7 @@ final class RunLog {
   RunLog(Ledger ledger, @Nullable Journal journal, Engine engine) {
     this.ledger = ledger;
     this.journal = journal;
+    lease = journal == null ? Optional.empty() : journal.lease();
     clock = engine.clock();
     wantsText = engine.listeners().stream().anyMatch(TextListener.class::isInstance);
     feeds =
@@ -116,8 +119,16 @@ final class RunLog {
         .map(cause -> Texts.failure("", Failure.Kind.FATAL, "the run store cannot write: ", cause));
   }
 
+  /** Whether the run has been lost to another instance, which is no failure of the run. */
+  boolean lost() {
+    return failure != null && lease.filter(Lease::lost).isPresent();
+  }
+
   /** How the run has really stopped: a status that the journal could not take does not count. */
   Event.RunStopped unlessFailed(Event.RunStopped stop) {
+    if (lost()) {
+      return new Event.RunStopped(RunStatus.SUSPENDED, Optional.empty(), List.of(), stop.worked());
+    }
     return failure()
         .map(
             cause ->
@@ -178,7 +189,7 @@ final class RunLog {
     }
   }
 
-  private void fail(Throwable cause) {
+  void fail(Throwable cause) {
     failure = cause;
     onFailure.run();
   }

@@ -1,5 +1,7 @@
 package io.agentworkbench.engine.internal.local;
 
+import io.agentworkbench.spi.Lease;
+import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.interpreter.Driver;
@@ -34,6 +36,11 @@ final class Session {
   private final boolean mayWait;
   private final CompletableFuture<Event.RunStopped> stopped = new CompletableFuture<>();
 
+  /** Whether its calls were stopped as its lease was overdue. */
+  private volatile boolean cutShort;
+
+  private volatile boolean givenUp;
+
   /** Records the opening events. A failure to do so is reported like any later one. */
   Session(
       Engine engine,
@@ -44,6 +51,11 @@ final class Session {
     this.engine = engine;
     this.journal = journal;
     log = new RunLog(ledger, journal, engine);
+    if (!opening.isEmpty()) {
+      Event.RunStarted start =
+          opening.getFirst() instanceof Event.RunStarted first ? first : ledger.start();
+      log.lease.ifPresent(lease -> Ties.check(lease, start));
+    }
     opening.forEach(log::record);
     mayWait = workflow != null && !ledger.start().dryRun() && SignalRules.waits(workflow);
     if (workflow != null && mayWait) {
@@ -53,6 +65,22 @@ final class Session {
     effects = new LocalEffects(log, engine, replies);
     driver = effects.driver(engine.scheduler(), workflow);
     log.onFailure(() -> driver.interrupt(Driver.Reason.SUSPEND));
+    log.lease.ifPresent(
+        lease ->
+            lease.watch(
+                this::stopCalls, () -> log.fail(new WorkbenchException("the lease is lost"))));
+  }
+
+  /**
+   * Another instance may be about to make the same calls. A run that has none in flight just waits
+   * for its store, and what has finished is still written if the lease turns out to have held.
+   */
+  private void stopCalls() {
+    if (!cutShort && effects.hasCallsInFlight()) {
+      cutShort = true;
+      LOG.warn("Run {} stops its calls, as its lease is overdue.", log.ledger.runId());
+      interrupt(Driver.Reason.SUSPEND);
+    }
   }
 
   /**
@@ -66,7 +94,9 @@ final class Session {
         () -> {
           Event.RunStopped end;
           try {
-            if (mayWait || log.ledger.waits().used()) {
+            if (engine.shares()) {
+              Wakes.noteDue(engine, log.ledger.runId());
+            } else if (mayWait || log.ledger.waits().used()) {
               whenDurable(() -> Wakes.noteDue(engine, log.ledger.runId()));
             }
             journal.onPost(this::readPosts);
@@ -81,7 +111,7 @@ final class Session {
           try {
             replies.close();
             // Work that closing has cut short stays due, for the next engine.
-            if (end.status() != RunStatus.SUSPENDED || !closing.getAsBoolean()) {
+            if (end.status() != RunStatus.SUSPENDED || !(closing.getAsBoolean() || cutShort)) {
               noteRest();
             }
             log.close();
@@ -96,7 +126,7 @@ final class Session {
 
   private void noteRest() {
     try {
-      if (mayWait || log.ledger.waits().used()) {
+      if (engine.shares() || mayWait || log.ledger.waits().used()) {
         whenDurable(() -> Wakes.noteRest(engine, log.ledger));
       }
     } catch (RuntimeException e) {
@@ -115,6 +145,18 @@ final class Session {
     driver.interrupt(why);
   }
 
+  /** Suspends the run, even if that means to leave it without a word to a store that is down. */
+  void giveUp() {
+    givenUp = true;
+    interrupt(Driver.Reason.SUSPEND);
+    log.lease.ifPresent(Lease::stopWaiting);
+  }
+
+  /** Whether its lease has ended it, so that the run goes on in another session, here or not. */
+  boolean displaced() {
+    return !givenUp && (cutShort || log.lost());
+  }
+
   /**
    * Waits for the end. A caller that is interrupted gives up on the run, which is suspended and not
    * lost.
@@ -123,7 +165,7 @@ final class Session {
     try {
       stopped.get();
     } catch (InterruptedException e) {
-      interrupt(Driver.Reason.SUSPEND);
+      giveUp();
       join();
       Thread.currentThread().interrupt();
     } catch (ExecutionException e) {
@@ -150,7 +192,7 @@ final class Session {
   }
 
   Optional<Failure> storeFailure() {
-    return log.failure();
+    return log.failure().filter(any -> !log.lost());
   }
 
   /** The run as it stands. After a store's failure that is more than the journal holds. */

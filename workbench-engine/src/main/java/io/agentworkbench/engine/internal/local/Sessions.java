@@ -1,5 +1,7 @@
 package io.agentworkbench.engine.internal.local;
 
+import java.util.function.Consumer;
+import io.agentworkbench.spi.SharedRunStore;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Striped;
 import io.agentworkbench.Reply;
@@ -74,7 +76,13 @@ public final class Sessions {
     this.archive = archive;
     contexts = new StarterContexts(engine.scheduler());
     definitions = new Definitions(engine.registered());
-    wakes = new Wakes(engine, id -> locked(id, () -> !live.containsKey(id) && goOn(id)));
+    wakes =
+        new Wakes(
+            engine,
+            this::recover,
+            engine.store() instanceof SharedRunStore shared
+                ? Optional.of(new Takeovers(engine, shared, definitions, this::takeOver))
+                : Optional.empty());
     wakes.start();
   }
 
@@ -122,25 +130,38 @@ public final class Sessions {
     try {
       return engine.store().create(id);
     } catch (WorkbenchException taken) {
-      if (engine.store().runs().contains(id)
+      if (taken instanceof ConflictException
           && !engine.store().held(id)
           && engine.store().read(id, 0).isEmpty()) {
-        return engine.store().open(id);
+        return openAt(id, 0);
       }
       throw taken;
     }
   }
 
+  /** Takes hold of a run, unless another process has driven it beyond what this one has read. */
+  private Journal openAt(String id, long sequence) {
+    Journal journal = engine.store().open(id);
+    if (journal.history().size() != sequence) {
+      journal.close();
+      throw new ConflictException("Run '" + id + "' has just been driven by another process.");
+    }
+    return journal;
+  }
+
   public <O> RunHandle<O> resume(Workflow<?, O> workflow, String id, ResumeOptions options) {
     return locked(
         id,
-        () -> new LocalHandle<>(this, id, workflow.output(), reopen(workflow, id, options, true)));
+        () -> {
+          requireOpen();
+          Session session = reopen(workflow, id, engine.store().open(id), options, true);
+          return new LocalHandle<>(this, id, workflow.output(), session);
+        });
   }
 
   /** Only a resume that was {@code asked} for overrules a request to cancel. */
-  private Session reopen(Workflow<?, ?> workflow, String id, ResumeOptions options, boolean asked) {
-    requireOpen();
-    Journal journal = engine.store().open(id);
+  private Session reopen(
+      Workflow<?, ?> workflow, String id, Journal journal, ResumeOptions options, boolean asked) {
     Optional<TreeLock> tree = Optional.empty();
     try {
       Ledger ledger = Ledger.of(id, journal.history());
@@ -206,7 +227,7 @@ public final class Sessions {
     deferred.remove(id);
     live.put(id, session);
     if (closed) {
-      session.interrupt(Driver.Reason.SUSPEND);
+      session.giveUp();
     }
     session.start(
         () -> closed,
@@ -223,7 +244,7 @@ public final class Sessions {
   /** Acts on what was posted between a session's last look and its letting go. */
   private boolean letGo(
       String id, Session session, Ledger ledger, @Nullable Workflow<?, ?> workflow) {
-    if (workflow != null && ledger.waits().used() && !ledger.ended()) {
+    if (workflow != null && (session.displaced() || (ledger.waits().used() && !ledger.ended()))) {
       definitions.keep(id, workflow);
       wakes.watch();
     } else {
@@ -236,6 +257,11 @@ public final class Sessions {
         LOG.error("Run {} has stopped: {}", id, session.storeFailure().get());
         unrecorded.put(id, session);
         wakes.postpone(id);
+      } else if (session.displaced()) {
+        goOn(id);
+      } else if (closed && engine.shares()) {
+        // What was posted has made it due for the others, and the store may be down.
+        LOG.debug("Run {} is left to the other instances.", id);
       } else if (!ledger.ended() && engine.store().posts(id).containsKey(Posts.CANCEL)) {
         cancel(id);
       } else if (ledger.stop().filter(stop -> stop.status() == RunStatus.WAITING).isPresent()
@@ -252,7 +278,7 @@ public final class Sessions {
     Ledger run = archive.ledger(id);
     Posts.reply(engine, ReplyRules.open(run, questionId), reply);
     if (run.waits().used()) {
-      Wakes.noteDue(engine, id);
+      Wakes.notePosted(engine, id);
     }
     posted(id);
   }
@@ -286,41 +312,63 @@ public final class Sessions {
    * next sleep.
    */
   private boolean goOn(String id) {
+    try {
+      return goOn(id, next -> next.ifPresent(time -> wakes.set(id, time)));
+    } catch (WorkbenchException e) {
+      if (engine.shares() && e instanceof ConflictException) {
+        LOG.info("Run {} is left to another instance. {}", id, e.getMessage());
+      } else {
+        LOG.warn("Run {} cannot go on now; resume it later. {}", id, e.getMessage());
+      }
+      return false;
+    }
+  }
+
+  private void takeOver(SharedRunStore.Due run) {
+    String id = run.runId();
+    locked(id, () -> !live.containsKey(id) && goOn(id, next -> Wakes.noteRest(run, next)));
+  }
+
+  /**
+   * @param idle told when to look again at a run that has nothing to do
+   */
+  private boolean goOn(String id, Consumer<Optional<Instant>> idle) {
     if (closed || !definitions.mayHave(id)) {
       return false;
     }
-    try {
-      Ledger ledger = archive.ledger(id);
-      Optional<Workflow<?, ?>> workflow = definitions.of(ledger);
-      RunStatus status = ledger.stop().map(Event.RunStopped::status).orElse(RunStatus.SUSPENDED);
-      if (ledger.ended()) {
-        definitions.drop(id);
-        wakes.ended(id);
-        return false;
-      }
-      if (!definitions.knows(ledger) || engine.store().held(id)) {
-        return false;
-      }
-      Instant now = engine.clock().now();
-      Optional<Instant> next = ledger.nextTime();
-      Map<String, String> posts = engine.store().posts(id);
-      if (status == RunStatus.SUSPENDED
-          || ledger.canGoOn(now)
-          || posts.containsKey(Posts.CANCEL)
-          || !SignalPosts.among(posts).isEmpty()
-          || next.filter(time -> !time.isAfter(now)).isPresent()) {
-        if (workflow.isEmpty()) {
-          throw Redeployment.unregistered(engine, id);
-        }
-        // Noted first, so that a tree which is given up just after the refusal is not missed.
-        deferred.put(id, () -> locked(id, () -> deferred.remove(id) != null && goOn(id)));
-        reopen(workflow.get(), id, ResumeOptions.defaults(), false);
-        return true;
-      }
-      next.ifPresent(time -> wakes.set(id, time));
-    } catch (WorkbenchException e) {
-      LOG.warn("Run {} cannot go on now; resume it later. {}", id, e.getMessage());
+    Ledger ledger = archive.ledger(id);
+    Optional<Workflow<?, ?>> workflow = definitions.of(ledger);
+    RunStatus status = ledger.stop().map(Event.RunStopped::status).orElse(RunStatus.SUSPENDED);
+    if (ledger.ended()) {
+      definitions.drop(id);
+      wakes.ended(id);
+      idle.accept(Optional.empty());
+      return false;
     }
+    // In a shared store, another instance may well have the version that this one lacks.
+    if (!(engine.shares() ? workflow.isPresent() : definitions.knows(ledger))
+        || engine.store().held(id)) {
+      return false;
+    }
+    Instant now = engine.clock().now();
+    Optional<Instant> next = ledger.nextTime();
+    Map<String, String> posts = engine.store().posts(id);
+    if (status == RunStatus.SUSPENDED
+        || ledger.canGoOn(now)
+        || posts.containsKey(Posts.CANCEL)
+        || !SignalPosts.among(posts).isEmpty()
+        || next.filter(time -> !time.isAfter(now)).isPresent()) {
+      if (workflow.isEmpty()) {
+        throw Redeployment.unregistered(engine, id);
+      }
+      // Noted first, so that a tree which is given up just after the refusal is not missed.
+      if (ledger.guarded()) {
+        deferred.put(id, () -> locked(id, () -> deferred.remove(id) != null && goOn(id)));
+      }
+      reopen(workflow.get(), id, openAt(id, ledger.sequence()), ResumeOptions.defaults(), false);
+      return true;
+    }
+    idle.accept(next);
     return false;
   }
 
@@ -340,8 +388,17 @@ public final class Sessions {
 
   public List<String> recover() {
     return archive.queries().unfinished().stream()
-        .filter(id -> locked(id, () -> !live.containsKey(id) && goOn(id)))
+        .filter(this::recover)
         .toList();
+  }
+
+  public boolean recover(String id) {
+    return locked(id, () -> !live.containsKey(id) && goOn(id));
+  }
+
+  <O> RunResult<O> stored(String id, Shape<O> output) {
+    boolean held = engine.store().held(id);
+    return archive.ledger(id).picture(output, held ? RunStatus.RUNNING : RunStatus.SUSPENDED);
   }
 
   public Workflow<?, ?> registered(String id) {
@@ -363,15 +420,18 @@ public final class Sessions {
             return false;
           }
           engine.store().post(id, Posts.CANCEL, "");
-          if (!engine.store().held(id)) {
-            Journal journal = engine.store().open(id);
-            launch(
-                id,
-                journal,
-                Ledger.of(id, journal.history()),
-                definitions.of(stored).orElse(null),
-                List.of(),
-                Optional.empty());
+          try {
+            if (!engine.store().held(id)) {
+              Journal journal = engine.store().open(id);
+              Ledger now = Ledger.of(id, journal.history());
+              if (now.ended()) {
+                journal.close();
+                return false;
+              }
+              launch(id, journal, now, definitions.of(stored).orElse(null), List.of(), Optional.empty());
+            }
+          } catch (ConflictException elsewhere) {
+            LOG.info("The request to cancel is stored. {}", elsewhere.getMessage());
           }
           return true;
         });
@@ -415,7 +475,7 @@ public final class Sessions {
   public void close() {
     closed = true;
     wakes.close();
-    live.values().forEach(session -> session.interrupt(Driver.Reason.SUSPEND));
+    live.values().forEach(Session::giveUp);
     // A session that finds a cancellation as it lets go is followed by one that records it.
     while (!live.isEmpty()) {
       live.values()

@@ -41,7 +41,7 @@ final class SignalPosts {
     }
     // Also for a repeat, whose sender may have died just here the first time.
     if (first || (earlier != null && !run.ended())) {
-      Wakes.noteDue(engine, id);
+      Wakes.notePosted(engine, id);
     }
     return first;
   }

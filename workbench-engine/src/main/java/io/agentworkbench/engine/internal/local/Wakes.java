@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.local;
 
+import io.agentworkbench.spi.SharedRunStore;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Comparators;
@@ -23,7 +24,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>The store has a wake time for each run that waits for times or signals, so no journal is read
  * to find them. While a process drives such a run its time has passed, so that it is taken up if
- * that process dies.
+ * that process dies. A shared store does that for every run, and {@link Takeovers} looks at it.
  */
 final class Wakes {
   private static final Logger LOG = LoggerFactory.getLogger(Wakes.class);
@@ -32,6 +33,7 @@ final class Wakes {
 
   private final Engine engine;
   private final Consumer<String> goOn;
+  private final Optional<Takeovers> takeovers;
   private final Map<String, RunClock.Alarm> alarms = new ConcurrentHashMap<>();
 
   /**
@@ -44,7 +46,8 @@ final class Wakes {
   private volatile RunClock.Alarm nextLook = () -> {};
   private volatile boolean closed;
 
-  Wakes(Engine engine, Consumer<String> goOn) {
+  Wakes(Engine engine, Consumer<String> goOn, Optional<Takeovers> takeovers) {
+    this.takeovers = takeovers;
     this.engine = engine;
     this.goOn = goOn;
   }
@@ -52,6 +55,10 @@ final class Wakes {
   /** Sets an alarm for each run in the store that has a time. */
   void start() {
     if (engine.registered().isEmpty() || !engine.wakesStoredRuns()) {
+      return;
+    }
+    if (takeovers.isPresent()) {
+      watch();
       return;
     }
     Map<String, Instant> stored = times(ALL);
@@ -80,7 +87,7 @@ final class Wakes {
 
   /** Removes the note of a run that has ended, which a sender may have made just as it did. */
   void ended(String id) {
-    if (tried.getIfPresent(id) != null && !engine.store().held(id)) {
+    if (takeovers.isEmpty() && tried.getIfPresent(id) != null && !engine.store().held(id)) {
       note(engine, id, Optional.empty());
     }
   }
@@ -88,6 +95,7 @@ final class Wakes {
   /** Leaves a run alone for a while, as its store has just failed. */
   void postpone(String id) {
     tried.put(id, ALL);
+    takeovers.ifPresent(shared -> shared.postpone(id));
   }
 
   /** From now on, looks at the store for what other processes have done. */
@@ -101,7 +109,7 @@ final class Wakes {
   private void lookLater() {
     nextLook =
         SystemClock.INSTANCE.schedule(
-            INTERVAL, () -> Thread.ofVirtual().name("workbench-wakes").start(this::look));
+            takeovers.isPresent() ? Takeovers.INTERVAL : INTERVAL, () -> Thread.ofVirtual().name("workbench-wakes").start(this::look));
     if (closed) {
       nextLook.cancel();
     }
@@ -109,9 +117,15 @@ final class Wakes {
 
   private void look() {
     try {
-      if (!closed) {
-        times(engine.clock().now()).forEach(this::takeUp);
+      boolean more = true;
+      while (more && !closed) {
+        if (takeovers.isEmpty()) {
+          times(engine.clock().now()).forEach(this::takeUp);
+        }
+        more = takeovers.isPresent() && takeovers.get().look();
       }
+    } catch (RuntimeException e) {
+      LOG.warn("The run store cannot say which runs are due. {}", e.toString());
     } finally {
       lookLater();
     }
@@ -144,6 +158,18 @@ final class Wakes {
     List.copyOf(alarms.keySet()).forEach(this::forget);
   }
 
+  /** In a shared store the post has done that itself. */
+  static void notePosted(Engine engine, String id) {
+    if (!engine.shares()) {
+      noteDue(engine, id);
+    }
+  }
+
+  /** For a run that was found due, and has nothing to do. */
+  static void noteRest(SharedRunStore.Due run, Optional<Instant> time) {
+    run.rest(storable(time));
+  }
+
   static void noteDue(Engine engine, String id) {
     note(engine, id, Optional.of(engine.clock().now().truncatedTo(ChronoUnit.MILLIS)));
   }
@@ -158,7 +184,8 @@ final class Wakes {
     note(engine, id, run.nextTime());
     // That may have replaced the note of someone who has just posted.
     Map<String, String> posts = engine.store().posts(id);
-    if (!SignalPosts.among(posts).isEmpty()
+    if (posts.containsKey(Posts.CANCEL)
+        || !SignalPosts.among(posts).isEmpty()
         || run.questions().open().stream().anyMatch(open -> Posts.replyTo(open, posts).isPresent())
         || run.canGoOn(engine.clock().now())) {
       noteDue(engine, id);
@@ -166,11 +193,11 @@ final class Wakes {
   }
 
   private static void note(Engine engine, String id, Optional<Instant> time) {
-    engine
-        .store()
-        .setWakeTime(
-            id,
-            time.map(exact -> Comparators.min(Comparators.max(exact, Instant.EPOCH), ALL))
-                .map(exact -> exact.plusNanos(999_999).truncatedTo(ChronoUnit.MILLIS)));
+    engine.store().setWakeTime(id, storable(time));
+  }
+
+  private static Optional<Instant> storable(Optional<Instant> time) {
+    return time.map(exact -> Comparators.min(Comparators.max(exact, Instant.EPOCH), ALL))
+        .map(exact -> exact.plusNanos(999_999).truncatedTo(ChronoUnit.MILLIS));
   }
 }

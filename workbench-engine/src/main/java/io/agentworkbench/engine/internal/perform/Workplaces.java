@@ -248,6 +248,13 @@ public final class Workplaces {
     }
   }
 
+  /** Whether a run without a workspace has put anything into the folder that it works in. */
+  public boolean scratchHasFiles() {
+    Path folder = scratch;
+    String[] names = folder == null ? null : folder.toFile().list();
+    return names != null && names.length > 0;
+  }
+
   private Path scratch() {
     Path folder = scratch;
     if (folder == null) {

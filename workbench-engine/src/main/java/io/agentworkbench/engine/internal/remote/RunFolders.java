@@ -1,11 +1,11 @@
 package io.agentworkbench.engine.internal.remote;
 
+import io.agentworkbench.internal.text.StoreRules;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.internal.perform.FolderArtifacts;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.engine.internal.store.Disk;
-import io.agentworkbench.engine.internal.store.Names;
 import io.agentworkbench.spi.ArtifactStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import java.nio.file.Path;
 public record RunFolders(Path state) implements Backend.Folders {
   @Override
   public Path locate(String runId) {
-    return state.resolve("runs").resolve(Names.runId(runId));
+    return state.resolve("runs").resolve(StoreRules.runId(runId));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.store;
 
+import io.agentworkbench.internal.text.StoreRules;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Bytes;
 import io.agentworkbench.WorkbenchException;
@@ -51,11 +52,11 @@ final class FileJournal implements Journal {
   @Override
   public void append(RunEvent event) {
     if (closed.get()) {
-      throw Names.closed(run.id());
+      throw StoreRules.closed(run.id());
     }
     try {
       commit.requireSound();
-      Names.requireNext(event, last);
+      StoreRules.requireNext(event, last);
       indexed.appending(event);
       commit.append(event);
       last++;

@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.store;
 
+import io.agentworkbench.internal.text.StoreRules;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.WorkbenchException;
@@ -48,7 +49,7 @@ public final class FileRunStore implements RunStore {
   public Journal create(String runId) {
     RunFolder run = locate(runId);
     if (run.exists()) {
-      throw Names.taken(runId);
+      throw StoreRules.taken(runId);
     }
     return attempt(
         "create",
@@ -83,7 +84,7 @@ public final class FileRunStore implements RunStore {
   public List<String> runs() {
     try {
       return Disk.list(runs).stream()
-          .filter(name -> Names.isRunId(name) && locate(name).exists())
+          .filter(name -> StoreRules.isRunId(name) && locate(name).exists())
           .toList();
     } catch (IOException e) {
       throw Disk.failure("list the runs", runs, e);
@@ -104,7 +105,7 @@ public final class FileRunStore implements RunStore {
   @Override
   public boolean post(String runId, String key, String text) {
     RunFolder run = locate(runId).required();
-    Path file = run.posts().resolve(Names.postKey(key));
+    Path file = run.posts().resolve(StoreRules.postKey(key));
     boolean first =
         attempt(
             "post to",
@@ -130,7 +131,7 @@ public final class FileRunStore implements RunStore {
         () -> {
           Map<String, String> posts = new TreeMap<>();
           for (String key : Disk.list(run.posts())) {
-            if (Names.isPostKey(key)) {
+            if (StoreRules.isPostKey(key)) {
               readPost(run, key).ifPresent(text -> posts.put(key, text));
             }
           }
@@ -142,7 +143,7 @@ public final class FileRunStore implements RunStore {
   public void removePost(String runId, String key) {
     RunFolder run = locate(runId).required();
     try {
-      if (Files.deleteIfExists(run.posts().resolve(Names.postKey(key)))) {
+      if (Files.deleteIfExists(run.posts().resolve(StoreRules.postKey(key)))) {
         Disk.syncFolder(run.posts());
       }
     } catch (IOException e) {
@@ -234,7 +235,7 @@ public final class FileRunStore implements RunStore {
 
   private void initialise(RunFolder run) throws IOException {
     if (run.exists()) {
-      throw Names.taken(run.id());
+      throw StoreRules.taken(run.id());
     }
     // An interrupted deletion may have left replies, which must not reach the new run.
     Disk.remove(run.posts());
@@ -260,7 +261,7 @@ public final class FileRunStore implements RunStore {
   }
 
   private RunFolder locate(String runId) {
-    return new RunFolder(runId, runs.resolve(Names.runId(runId)));
+    return new RunFolder(runId, runs.resolve(StoreRules.runId(runId)));
   }
 
   private interface Io<T> {

@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.store;
 
+import io.agentworkbench.internal.text.StoreRules;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.spi.Charge;
 import io.agentworkbench.spi.RunStore;
@@ -216,7 +217,7 @@ final class IndexKeeper {
         pages.salvage().stream().collect(Collectors.groupingBy(IndexEntry::runId));
     List<IndexEntry> entries = new ArrayList<>();
     for (String id : Disk.list(runs)) {
-      if (!Names.isRunId(id)) {
+      if (!StoreRules.isRunId(id)) {
         continue;
       }
       String stamp = IndexEntry.stamp(new RunFolder(id, runs.resolve(id)));

@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.store;
 
+import io.agentworkbench.internal.text.StoreRules;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.run.RunSummary;
 import io.agentworkbench.spi.RunStore;
@@ -88,7 +89,7 @@ final class IndexNotes {
     Map<String, List<Path>> byRun = new HashMap<>();
     for (String name : Disk.list(folder)) {
       String id = name.substring(0, Math.max(0, name.indexOf('~')));
-      if (Names.isRunId(id)) {
+      if (StoreRules.isRunId(id)) {
         byRun.computeIfAbsent(id, key -> new ArrayList<>()).add(folder.resolve(name));
       }
     }

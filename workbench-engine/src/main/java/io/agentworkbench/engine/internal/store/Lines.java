@@ -19,22 +19,7 @@ final class Lines {
   static final int VERSION = 1;
 
   private static final int SEAL_LENGTH = seal(new byte[0], 0).length;
-  private static final ObjectMapper MAPPER = EventJson.MAPPER.copy();
-
-  static {
-    // Whatever was written must be readable again, however long its names or numbers.
-    MAPPER
-        .getFactory()
-        .setStreamWriteConstraints(
-            StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build())
-        .setStreamReadConstraints(
-            StreamReadConstraints.builder()
-                .maxStringLength(Integer.MAX_VALUE)
-                .maxNameLength(Integer.MAX_VALUE)
-                .maxNumberLength(Integer.MAX_VALUE)
-                .maxNestingDepth(Integer.MAX_VALUE)
-                .build());
-  }
+  private static final ObjectMapper MAPPER = EventJson.STORED;
 
   private Lines() {}
 

@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.store;
 
+import io.agentworkbench.internal.text.StoreRules;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.UnknownRunException;
 import io.agentworkbench.spi.Journal;
@@ -26,10 +27,10 @@ public final class MemoryRunStore implements RunStore {
 
   @Override
   public Journal create(String runId) {
-    Run run = new Run(Names.runId(runId), index);
+    Run run = new Run(StoreRules.runId(runId), index);
     Journal journal = run.hold();
     if (runs.putIfAbsent(runId, run) != null) {
-      throw Names.taken(runId);
+      throw StoreRules.taken(runId);
     }
     return journal;
   }
@@ -41,7 +42,7 @@ public final class MemoryRunStore implements RunStore {
 
   @Override
   public boolean held(String runId) {
-    Run run = runs.get(Names.runId(runId));
+    Run run = runs.get(StoreRules.runId(runId));
     return run != null && run.holder.get() != null;
   }
 
@@ -58,7 +59,7 @@ public final class MemoryRunStore implements RunStore {
   @Override
   public boolean post(String runId, String key, String text) {
     Run run = find(runId);
-    if (run.posts.putIfAbsent(Names.postKey(key), text) != null) {
+    if (run.posts.putIfAbsent(StoreRules.postKey(key), text) != null) {
       return false;
     }
     Held holder = run.holder.get();
@@ -75,7 +76,7 @@ public final class MemoryRunStore implements RunStore {
 
   @Override
   public void removePost(String runId, String key) {
-    find(runId).posts.remove(Names.postKey(key));
+    find(runId).posts.remove(StoreRules.postKey(key));
   }
 
   @Override
@@ -124,7 +125,7 @@ public final class MemoryRunStore implements RunStore {
     Run run = runs.get(runId);
     if (run == null) {
       throw new UnknownRunException(
-          "There is no run '%s' in this in-memory store.".formatted(Names.runId(runId)));
+          "There is no run '%s' in this in-memory store.".formatted(StoreRules.runId(runId)));
     }
     return run;
   }
@@ -152,14 +153,14 @@ public final class MemoryRunStore implements RunStore {
     Journal hold() {
       Held journal = new Held(this);
       if (!holder.compareAndSet(null, journal)) {
-        throw Names.heldHere(id);
+        throw StoreRules.heldHere(id);
       }
       journal.history = read(0);
       return journal;
     }
 
     synchronized void add(RunEvent event) {
-      Names.requireNext(event, events.size());
+      StoreRules.requireNext(event, events.size());
       events.add(event);
       digest.add(event).ifPresent(charge -> index.add(List.of(charge)));
       if (event.sequence() == 1) {
@@ -189,7 +190,7 @@ public final class MemoryRunStore implements RunStore {
     @Override
     public void append(RunEvent event) {
       if (!equals(run.holder.get())) {
-        throw Names.closed(run.id);
+        throw StoreRules.closed(run.id);
       }
       run.add(event);
     }

@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.store;
 
+import io.agentworkbench.internal.text.StoreRules;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -136,7 +137,7 @@ final class PostWatcher {
     private Set<String> identities() throws IOException {
       Set<String> identities = new HashSet<>();
       for (String key : Disk.list(folder)) {
-        if (Names.isPostKey(key)) {
+        if (StoreRules.isPostKey(key)) {
           var file = Files.readAttributes(folder.resolve(key), BasicFileAttributes.class);
           identities.add(key + " " + file.fileKey() + " " + file.lastModifiedTime());
         }

@@ -2,6 +2,7 @@ package io.agentworkbench.engine.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.agentworkbench.internal.text.StoreRules;
 import com.google.common.util.concurrent.Striped;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.agentworkbench.run.UnknownRunException;
@@ -66,7 +67,7 @@ final class RunLock implements AutoCloseable {
     guard.lock();
     try {
       if (HELD.containsKey(path)) {
-        throw Names.heldHere(run.id());
+        throw StoreRules.heldHere(run.id());
       }
       Disk.touch(path);
       Object identity = identity(path);
@@ -80,7 +81,7 @@ final class RunLock implements AutoCloseable {
         return hold;
       } catch (OverlappingFileLockException e) {
         KEPT_OPEN.put(path, file);
-        throw Names.heldHere(run.id());
+        throw StoreRules.heldHere(run.id());
       } catch (IOException | RuntimeException e) {
         file.close();
         throw e;
@@ -150,7 +151,7 @@ final class RunLock implements AutoCloseable {
       }
       Uninterruptibles.sleepUninterruptibly(PAUSE);
     }
-    throw Names.held(run.id(), claim == null ? signature(file) : "another process");
+    throw StoreRules.held(run.id(), claim == null ? signature(file) : "another process");
   }
 
   private static boolean flagRaised(RandomAccessFile file) throws IOException {

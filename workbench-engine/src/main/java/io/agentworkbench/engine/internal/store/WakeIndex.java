@@ -1,5 +1,6 @@
 package io.agentworkbench.engine.internal.store;
 
+import io.agentworkbench.internal.text.StoreRules;
 import com.google.common.collect.Comparators;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,7 +42,7 @@ record WakeIndex(Path folder) {
     Map<String, Instant> times = new HashMap<>();
     for (String name : Disk.list(folder)) {
       Matcher parts = NAME.matcher(name);
-      if (parts.matches() && Names.isRunId(parts.group(2))) {
+      if (parts.matches() && StoreRules.isRunId(parts.group(2))) {
         Instant time = Instant.ofEpochMilli(Long.parseLong(parts.group(1)));
         if (!time.isAfter(latest)) {
           times.merge(parts.group(2), time, Comparators::min);

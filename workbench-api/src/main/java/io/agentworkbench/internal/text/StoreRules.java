@@ -1,18 +1,18 @@
-package io.agentworkbench.engine.internal.store;
+package io.agentworkbench.internal.text;
 
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.RunEvent;
 import java.util.regex.Pattern;
 
-/** What both stores accept as a name, and how they refuse one. */
-public final class Names {
+/** What the stores accept as a name, and how they refuse one. */
+public final class StoreRules {
   private static final Pattern RUN_ID = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,127}");
   private static final Pattern POST_KEY = Pattern.compile("[A-Za-z0-9-]{1,200}");
 
-  private Names() {}
+  private StoreRules() {}
 
-  static boolean isRunId(String text) {
+  public static boolean isRunId(String text) {
     return RUN_ID.matcher(text).matches();
   }
 
@@ -26,11 +26,11 @@ public final class Names {
     return text;
   }
 
-  static boolean isPostKey(String text) {
+  public static boolean isPostKey(String text) {
     return POST_KEY.matcher(text).matches();
   }
 
-  static String postKey(String text) {
+  public static String postKey(String text) {
     if (!isPostKey(text)) {
       throw new WorkbenchException(
           "'%s' cannot be the key of a post. Use up to 200 ASCII letters, digits and hyphens."
@@ -39,27 +39,27 @@ public final class Names {
     return text;
   }
 
-  static WorkbenchException taken(String runId) {
+  public static WorkbenchException taken(String runId) {
     return new ConflictException(
         "Run '%s' already exists. Resume it, delete it, or choose another id.".formatted(runId));
   }
 
-  static WorkbenchException held(String runId, String holder) {
+  public static WorkbenchException held(String runId, String holder) {
     return new ConflictException(
         "Run '%s' is being driven by %s. Wait until it stops, or cancel it."
             .formatted(runId, holder));
   }
 
-  static WorkbenchException heldHere(String runId) {
+  public static WorkbenchException heldHere(String runId) {
     return held(runId, "this process (" + ProcessHandle.current().pid() + ")");
   }
 
-  static WorkbenchException closed(String runId) {
+  public static WorkbenchException closed(String runId) {
     return new WorkbenchException("The journal of run '%s' is closed.".formatted(runId));
   }
 
   /** Refuses an event that would leave a gap, which no later reader could tell from damage. */
-  static void requireNext(RunEvent event, long last) {
+  public static void requireNext(RunEvent event, long last) {
     if (event.sequence() != last + 1) {
       throw new IllegalArgumentException(
           "Event %d of run '%s' cannot follow event %d."
