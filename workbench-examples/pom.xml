@@ -71,6 +71,25 @@
           <artifactId>langchain4j-agentic</artifactId>
           <version>1.19.0-beta29</version>
         </dependency>
+        <dependency>
+          <groupId>dev.dbos</groupId>
+          <artifactId>transact</artifactId>
+          <version>1.1.0-m6</version>
+        </dependency>
+        <dependency>
+          <groupId>io.agentworkbench</groupId>
+          <artifactId>workbench-postgres</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.postgresql</groupId>
+          <artifactId>postgresql</artifactId>
+          <version>42.7.15</version>
+        </dependency>
+        <dependency>
+          <groupId>com.zaxxer</groupId>
+          <artifactId>HikariCP</artifactId>
+          <version>7.1.0</version>
+        </dependency>
       </dependencies>
       <build>
         <directory>${project.basedir}/target/benchmark</directory>
@@ -83,6 +102,8 @@
                 <configuration>
                   <compileSourceRoots>
                     <root>${project.basedir}/src/benchmark/java</root>
+                    <!-- The tests' server, as source, since the benchmark's build skips tests. -->
+                    <root>${project.basedir}/../workbench-adapters/postgres/src/test/java/io/agentworkbench/postgres/live</root>
                   </compileSourceRoots>
                 </configuration>
               </execution>

@@ -24,6 +24,7 @@ public final class Main {
     all.put("chains", Chains::run);
     all.put("fan-out", FanOut::run);
     all.put("durable", DurableChain::run);
+    all.put("postgres", PostgresSteps::run);
     all.put("pipeline", SkewedPipeline::run);
     all.put("waiting", WaitingAgents::run);
     all.put("resume", Resume::run);

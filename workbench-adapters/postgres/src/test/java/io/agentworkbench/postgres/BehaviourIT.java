@@ -27,10 +27,12 @@ import org.junit.jupiter.api.Nested;
 
 /** The engine's own behaviour tests, unchanged, on PostgreSQL. */
 class BehaviourIT {
+  /** Each test deletes its runs, which is much cheaper than a new schema. */
+  private static final PostgresRunStore STORE =
+      Databases.store(Databases.newSchema(), RunStores.defaultFolder()).build();
+
   private static Backend stored(WorkbenchBuilder configured, Workflow<?, ?> workflow) {
-    return Backend.embedded(
-        configured.store(Databases.store(Databases.newSchema(), RunStores.defaultFolder()).build()),
-        workflow);
+    return Backend.embedded(configured.store(STORE), workflow);
   }
 
   @Nested

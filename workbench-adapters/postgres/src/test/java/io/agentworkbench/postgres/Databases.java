@@ -1,5 +1,6 @@
 package io.agentworkbench.postgres;
 
+import java.util.function.BooleanSupplier;
 import com.zaxxer.hikari.HikariDataSource;
 import io.agentworkbench.postgres.live.PostgresServer;
 import java.nio.file.Path;
@@ -25,6 +26,13 @@ final class Databases {
     pool.setValidationTimeout(500);
     pool.setInitializationFailTimeout(-1);
     return pool;
+  }
+
+  /** For what another instance does by itself. The test's timeout ends it. */
+  static void await(BooleanSupplier condition) throws InterruptedException {
+    while (!condition.getAsBoolean()) {
+      Thread.sleep(100);
+    }
   }
 
   static String newSchema() {

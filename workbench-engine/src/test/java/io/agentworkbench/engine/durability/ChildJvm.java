@@ -39,7 +39,7 @@ public final class ChildJvm implements AutoCloseable {
     return new ChildJvm(new ProcessBuilder(command).redirectErrorStream(true).start());
   }
 
-  long pid() {
+  public long pid() {
     return process.pid();
   }
 
@@ -60,7 +60,7 @@ public final class ChildJvm implements AutoCloseable {
             () -> new AssertionError("No '" + prefix + "' in:\n" + String.join("\n", lines)));
   }
 
-  void send(String line) throws IOException {
+  public void send(String line) throws IOException {
     Writer input = process.outputWriter(UTF_8);
     input.write(line + "\n");
     input.flush();

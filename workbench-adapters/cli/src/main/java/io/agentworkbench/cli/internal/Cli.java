@@ -1,5 +1,6 @@
 package io.agentworkbench.cli.internal;
 
+import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -72,6 +73,8 @@ public final class Cli {
 
   @Option(names = "--version", versionHelp = true, description = "Show the version.")
   boolean version;
+
+  @Mixin StoreOptions store = new StoreOptions();
 
   @Mixin ClusterOptions cluster = new ClusterOptions();
 
@@ -173,8 +176,13 @@ public final class Cli {
     if (!(chosen.getCommandSpec().userObject() instanceof Subcommand command)) {
       return fail(shell, arguments, Exit.USAGE, "Name a command.\n" + usage(chosen));
     }
+    if (store.url != null && cluster.address != null) {
+      throw new WorkbenchException("--store and --temporal name different runs. Keep one.");
+    }
     Arguments given =
-        new Arguments(cluster.arguments()).over(Arguments.of(chosen.getParseResult(), shell));
+        new Arguments(cluster.arguments())
+            .over(new Arguments(store.arguments(UnaryOperator.identity())))
+            .over(Arguments.of(chosen.getParseResult(), shell));
     Setup setup =
         new Setup(
             shell, json, Optional.ofNullable(state), Optional.ofNullable(dir), given, Map.of());
@@ -246,7 +254,8 @@ public final class Cli {
   }
 
   /** The line may not have been parsed, so the option is looked for among its words. */
-  private static int fail(Shell shell, List<String> arguments, int exit, String message) {
+  private static int fail(Shell shell, List<String> arguments, int exit, String reason) {
+    String message = Stores.masked(reason, arguments);
     shell.note("workbench: " + message);
     if (arguments.stream().takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals)) {
       try {

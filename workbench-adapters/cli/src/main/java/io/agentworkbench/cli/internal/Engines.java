@@ -48,7 +48,7 @@ public final class Engines {
     ProjectConfig config = setup.config();
     WorkbenchBuilder engine =
         Workbench.builder()
-            .store(RunStores.journal(setup.state()))
+            .store(setup.store())
             .workspace(setup.dir())
             .sandbox(config.sandbox())
             .outputPaths(config.outputPaths().toArray(String[]::new))

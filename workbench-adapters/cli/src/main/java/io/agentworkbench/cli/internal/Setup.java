@@ -1,5 +1,6 @@
 package io.agentworkbench.cli.internal;
 
+import io.agentworkbench.spi.RunStore;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -99,6 +100,18 @@ public final class Setup {
     return state.orElseGet(RunStores::defaultFolder);
   }
 
+  /** The database that {@code --store} names, or else the journals in the state folder. */
+  public RunStore store() {
+    String url = options(StoreOptions::new).url;
+    return url == null ? RunStores.journal(state()) : Stores.open(this, url);
+  }
+
+  /** Where that is, for a message. */
+  public String storeName() {
+    String url = options(StoreOptions::new).url;
+    return url == null ? state().toString() : Stores.shown(url);
+  }
+
   /** The workspace's {@code .agents/workbench.yaml}, read on first use. */
   public ProjectConfig config() {
     return config.get();
@@ -190,7 +203,7 @@ public final class Setup {
   public WorkbenchClient client() {
     return cluster()
         .<WorkbenchClient>map(TemporalWorkbench::connect)
-        .orElseGet(() -> Workbench.builder().store(RunStores.journal(state())).build());
+        .orElseGet(() -> Workbench.builder().store(store()).build());
   }
 
   /** The Temporal cluster that {@code --temporal} names. */
@@ -230,6 +243,7 @@ public final class Setup {
             Stream.of(Cli.program()),
             Stream.of(words),
             store,
+            options(StoreOptions::new).arguments(Stores::shown).stream(),
             options(ClusterOptions::new).arguments().stream())
         .flatMap(part -> part.map(Text::quoted))
         .collect(joining(" "));

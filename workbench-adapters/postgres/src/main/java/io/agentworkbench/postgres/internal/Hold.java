@@ -136,9 +136,25 @@ final class Hold implements Journal, Lease {
     listeners.add(listener);
   }
 
-  /** The release is a write of its own, which need not tell a lost answer from a lost lease. */
+  
   @Override
   public void close() {
+    try {
+      if (hasFolder && !over && !tied() && host.hasFiles(grant.runId(), grant.born())) {
+        stayHere("its files");
+      }
+    } finally {
+      release();
+    }
+    EnumSet<RunStatus> open = EnumSet.of(RunStatus.RUNNING, RunStatus.WAITING, RunStatus.SUSPENDED);
+    if (hasFolder && !tied() && latest.filter(run -> !open.contains(run.status())).isPresent()) {
+      hasFolder = false;
+      host.removeIfEmpty(grant.runId(), grant.born());
+    }
+  }
+
+  /** A write of its own, which need not tell a lost answer from a lost lease. */
+  private void release() {
     lock.lock();
     try {
       if (closed) {
@@ -156,10 +172,6 @@ final class Hold implements Journal, Lease {
     } finally {
       lock.unlock();
       holds.remove(this);
-    }
-    EnumSet<RunStatus> open = EnumSet.of(RunStatus.RUNNING, RunStatus.WAITING, RunStatus.SUSPENDED);
-    if (hasFolder && !tied() && latest.filter(run -> !open.contains(run.status())).isPresent()) {
-      host.removeIfEmpty(grant.runId(), grant.born());
     }
   }
 

@@ -108,17 +108,22 @@ public final class Host {
     }
   }
 
+  /** Also true if nobody can tell. */
+  boolean hasFiles(String runId, String born) {
+    try (Stream<Path> entries = Files.walk(folder(runId, born))) {
+      return !entries.allMatch(entry -> Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS));
+    } catch (IOException | UncheckedIOException e) {
+      return true;
+    }
+  }
+
   /** The run may be deleted from another host, which could not tidy up here. */
   void removeIfEmpty(String runId, String born) {
     try {
-      boolean empty;
-      try (Stream<Path> entries = Files.walk(folders.folder(folderName(runId, born)))) {
-        empty = entries.allMatch(entry -> Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS));
-      }
-      if (empty) {
+      if (!hasFiles(runId, born)) {
         remove(runId, born);
       }
-    } catch (IOException | UncheckedIOException | WorkbenchException e) {
+    } catch (WorkbenchException e) {
       LOG.debug("The folder of run {} stays", runId, e);
     }
   }

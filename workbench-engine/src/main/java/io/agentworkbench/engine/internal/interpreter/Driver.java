@@ -93,6 +93,12 @@ public final class Driver {
     }
   }
 
+  /** Whether the run could go on unasked if its calls in flight were stopped now. */
+  public boolean canRepeatCallsInFlight() {
+    Pass current = pass;
+    return current == null || !current.unknown.underWay(ledger);
+  }
+
   /** Lets parked branches see that what they wait for has come. */
   public void wake() {
     Pass current = pass;

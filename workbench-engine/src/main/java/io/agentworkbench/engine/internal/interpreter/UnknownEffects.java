@@ -26,8 +26,17 @@ final class UnknownEffects {
   private final Map<String, Lost> lost = new ConcurrentHashMap<>();
   private final Set<String> toolsWithEffects = ConcurrentHashMap.newKeySet();
 
-  /** Notes a command or task with effects, if its branch lost a race while it was under way. */
+  private final Set<String> unrepeatable = ConcurrentHashMap.newKeySet();
+
+  /** Whether stopping now would leave work of which only a person can say if it may run again. */
+  boolean underWay(Ledger ledger) {
+    return ledger.calls().inFlight().stream().anyMatch(call -> unrepeatable.contains(call.call()))
+        || ledger.tools().unfinished().findAny().isPresent();
+  }
+
+  /** Notes a command or task with effects, and if its branch lost a race while it was under way. */
   void cameBy(Site site, Call call, String what) {
+    unrepeatable.add(call.id());
     if (!site.strand.lost || site.followsUp()) {
       return;
     }

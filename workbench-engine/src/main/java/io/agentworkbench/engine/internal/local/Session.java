@@ -72,11 +72,12 @@ final class Session {
   }
 
   /**
-   * Another instance may be about to make the same calls. A run that has none in flight just waits
-   * for its store, and what has finished is still written if the lease turns out to have held.
+   * Another instance may be about to make the same calls. It would ask a person before one that
+   * cannot be repeated, so that is left to finish, in case it is only the store that is down. What
+   * has finished is still written if the lease turns out to have held.
    */
   private void stopCalls() {
-    if (!cutShort && effects.hasCallsInFlight()) {
+    if (!cutShort && effects.hasCallsInFlight() && driver.canRepeatCallsInFlight()) {
       cutShort = true;
       LOG.warn("Run {} stops its calls, as its lease is overdue.", log.ledger.runId());
       interrupt(Driver.Reason.SUSPEND);
