@@ -1,8 +1,8 @@
 package io.agentworkbench.spi;
 
-import java.util.Optional;
 import io.agentworkbench.run.RunEvent;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The exclusive hold on one run's events. Its callers may be interrupted at any time, which must
@@ -24,7 +24,9 @@ public interface Journal extends AutoCloseable {
   /** Has {@code listener} called soon after each new post to this run, from any process. */
   void onPost(Runnable listener);
 
-  /** The lease of a hold in a {@link SharedRunStore}. Any other hold lasts as long as its process. */
+  /**
+   * The lease of a hold in a {@link SharedRunStore}. Any other hold lasts as long as its process.
+   */
   default Optional<Lease> lease() {
     return Optional.empty();
   }

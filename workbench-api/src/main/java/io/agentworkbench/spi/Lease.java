@@ -4,8 +4,8 @@ package io.agentworkbench.spi;
  * A hold on a run that ends unless it is renewed, so that another instance can take the run over.
  * The store renews it. Once it is lost, the journal takes no more events.
  *
- * <p>While the storage cannot be reached, {@link Journal#sync} waits. It returns only when the lease
- * is certain to last a while longer, since the engine then starts a call.
+ * <p>While the storage cannot be reached, {@link Journal#sync} waits. It returns only when the
+ * lease is certain to last a while longer, since the engine then starts a call.
  */
 public interface Lease {
   /**

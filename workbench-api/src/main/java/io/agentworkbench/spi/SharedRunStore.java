@@ -10,9 +10,9 @@ import java.util.Set;
  * A store for several instances that share no disk. Its journals have a {@link Lease}, and engines
  * take over its runs by themselves.
  *
- * <p>A post makes its run due. A {@linkplain #setWakeTime wake time} that the holder's process notes
- * takes effect as the hold is given up. It does not replace being due for a post that this process
- * had not read by the time of the note.
+ * <p>A post makes its run due. A {@linkplain #setWakeTime wake time} that the holder's process
+ * notes takes effect as the hold is given up. It does not replace being due for a post that this
+ * process had not read by the time of the note.
  */
 public interface SharedRunStore extends RunStore {
   /** A run that needs an engine. */
@@ -28,8 +28,8 @@ public interface SharedRunStore extends RunStore {
   }
 
   /**
-   * The runs that this host may take and nobody holds, whose lease has run out or whose wake time is
-   * {@code now} or earlier. An engine asks four times a second.
+   * The runs that this host may take and nobody holds, whose lease has run out or whose wake time
+   * is {@code now} or earlier. An engine asks four times a second.
    *
    * @param versions the versions that the engine can drive, by the names of their workflows
    */

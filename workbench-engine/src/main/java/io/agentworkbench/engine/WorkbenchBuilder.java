@@ -1,6 +1,5 @@
 package io.agentworkbench.engine;
 
-import io.agentworkbench.spi.SharedRunStore;
 import io.agentworkbench.Action;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
@@ -32,6 +31,7 @@ import io.agentworkbench.spi.QuestionHandler;
 import io.agentworkbench.spi.RunClock;
 import io.agentworkbench.spi.RunListener;
 import io.agentworkbench.spi.RunStore;
+import io.agentworkbench.spi.SharedRunStore;
 import io.agentworkbench.spi.TextListener;
 import io.agentworkbench.spi.ToolPolicy;
 import java.nio.file.Path;
@@ -344,7 +344,10 @@ public final class WorkbenchBuilder {
             new Sandboxing(sandbox, launcher),
             actions,
             artifacts.orElseGet(
-    () -> runs instanceof SharedRunStore shared ? shared.artifacts() : new FolderArtifacts(runs::folder)),
+                () ->
+                    runs instanceof SharedRunStore shared
+                        ? shared.artifacts()
+                        : new FolderArtifacts(runs::folder)),
             clock,
             priceList,
             roster);

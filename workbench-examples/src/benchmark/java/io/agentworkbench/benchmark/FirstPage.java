@@ -1,9 +1,12 @@
 package io.agentworkbench.benchmark;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.postgres.PostgresRunStore;
+import io.agentworkbench.postgres.live.PostgresServer;
 import io.agentworkbench.run.Page;
 import io.agentworkbench.run.RunQuery;
 import io.agentworkbench.run.RunStatus;
@@ -51,6 +54,23 @@ final class FirstPage {
           Path state = score.newFolder();
           return () -> RunStores.journal(state);
         });
+  }
+
+  /** The store caches nothing, so one serves for all queries. Syncs would only slow the filling. */
+  static void inPostgres(Score score) throws Exception {
+    List<HikariDataSource> pools = new ArrayList<>();
+    try (PostgresServer server = PostgresServer.start(false)) {
+      measure(
+          score,
+          "PostgreSQL",
+          () -> {
+            pools.add(PostgresSteps.pool(server));
+            RunStore store =
+                PostgresRunStore.builder(pools.getLast()).folder(score.newFolder()).build();
+            return () -> store;
+          });
+      pools.forEach(HikariDataSource::close);
+    }
   }
 
   static void measure(Score score, String kind, Stores stores) throws Exception {

@@ -29,6 +29,7 @@ public final class Main {
     all.put("waiting", WaitingAgents::run);
     all.put("resume", Resume::run);
     all.put("first-page", FirstPage::run);
+    all.put("postgres-first-page", FirstPage::inPostgres);
     all.put("workspace", WorkspaceCheck::run);
     all.put("checkout", CheckoutStart::run);
     all.put("sandbox", SandboxCost::run);

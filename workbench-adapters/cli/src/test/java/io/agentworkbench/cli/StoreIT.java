@@ -37,7 +37,9 @@ class StoreIT {
 
   private CliFixture.Result start(String... more) {
     return cli.run(
-            Stream.concat(Stream.of("run", "ship", "it", "--runtime", "fake", "--id", "r1"), Stream.of(more))
+            Stream.concat(
+                    Stream.of("run", "ship", "it", "--runtime", "fake", "--id", "r1"),
+                    Stream.of(more))
                 .toArray(String[]::new))
         .exits(4);
   }
@@ -63,6 +65,23 @@ class StoreIT {
   }
 
   @Test
+  void aWaitingRunMovesToTheDatabaseAndBack() {
+    start();
+
+    assertThat(cli.run("move", "--to", url).exits(0).toString())
+        .contains("Moved 1 run")
+        .doesNotContain(PASSWORD);
+    assertThat(cli.run("runs").out()).contains("There are no runs");
+    cli.run("move", "--store", url, "--to", url).exits(3);
+    cli.run("approve", "r1", "--store", url).exits(0);
+    cli.run("move", "--store", url, "--to", cli.state().toString()).exits(0);
+
+    assertThat(cli.run("runs", "--store", url).out()).contains("There are no runs");
+    cli.run("resume", "r1").exits(0);
+    assertThat(cli.agents().requests()).hasSize(1);
+  }
+
+  @Test
   void aMistakeIsToldWithoutThePassword() {
     String here = "127.0.0.1:" + PostgresServer.shared().port();
     for (List<String> line :
@@ -74,7 +93,8 @@ class StoreIT {
             List.of("runs", "--store", "postgres://me:" + PASSWORD + "@" + here + "/db"),
             List.of("runs", "--store", "jdbc:postgresql://me:" + PASSWORD + "@" + here + "/db"),
             List.of("runs", "--store", "jdbc:postgresql://" + here + "/db&password=" + PASSWORD),
-            List.of("runs", "--store", "jdbc:postgresql://" + here + "/a/b?password=" + PASSWORD))) {
+            List.of(
+                "runs", "--store", "jdbc:postgresql://" + here + "/a/b?password=" + PASSWORD))) {
       assertThat(cli.run(line.toArray(String[]::new)).exits(2).toString()).doesNotContain(PASSWORD);
     }
   }

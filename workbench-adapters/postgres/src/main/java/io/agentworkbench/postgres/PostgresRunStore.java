@@ -86,13 +86,16 @@ public final class PostgresRunStore implements SharedRunStore {
     }
 
     /**
-     * How long after its instance's last sign of life a run is taken over: from a second to an hour,
-     * and 20 seconds by default. It is also how long a request waits for a database that is down.
+     * How long after its instance's last sign of life a run is taken over: from a second to an
+     * hour, and 20 seconds by default. It is also how long a request waits for a database that is
+     * down.
      */
     public Builder lease(Duration lease) {
       if (lease.compareTo(Duration.ofSeconds(1)) < 0 || lease.compareTo(Duration.ofHours(1)) > 0) {
         throw new WorkbenchException(
-            "A lease lasts from a second to an hour, not " + lease + ". The default is 20 seconds.");
+            "A lease lasts from a second to an hour, not "
+                + lease
+                + ". The default is 20 seconds.");
       }
       this.lease = lease;
       return this;

@@ -56,7 +56,9 @@ class ClusterIT {
         child.expect("done");
       }
       try (Workbench client =
-          Workbench.builder().store(PostgresRunStore.builder(pool).folder(folder).build()).build()) {
+          Workbench.builder()
+              .store(PostgresRunStore.builder(pool).folder(folder).build())
+              .build()) {
         tell(killed, "held 0 150", "waits 150 200", "sleeps 200 250");
         killed.kill();
         ChildJvm fresh = instance(url);
@@ -123,7 +125,9 @@ class ClusterIT {
       List<Event.RunStopped> ends =
           events.stream()
               .flatMap(event -> event instanceof Event.RunStopped stop ? Stream.of(stop) : null)
-              .filter(stop -> stop.status() != RunStatus.WAITING && stop.status() != RunStatus.SUSPENDED)
+              .filter(
+                  stop ->
+                      stop.status() != RunStatus.WAITING && stop.status() != RunStatus.SUSPENDED)
               .toList();
       assertThat(ends).as(id).containsExactly((Event.RunStopped) events.getLast());
       assertThat(ends.getFirst().failures()).as(id).isEmpty();
@@ -174,7 +178,8 @@ class ClusterIT {
   }
 
   private static void signal(ChildJvm child, String name) throws Exception {
-    assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + child.pid()).start().waitFor())
+    assertThat(
+            new ProcessBuilder("sh", "-c", "kill -" + name + " " + child.pid()).start().waitFor())
         .isZero();
   }
 
@@ -182,7 +187,8 @@ class ClusterIT {
     RunQuery unfinished =
         RunQuery.all().withStatus(RunStatus.RUNNING, RunStatus.WAITING, RunStatus.SUSPENDED);
     await(() -> client.findRuns(unfinished.withLimit(1)).items().isEmpty());
-    assertThat(client.findRuns(RunQuery.all().withStatus(RunStatus.COMPLETED).withLimit(RUNS)).items())
+    assertThat(
+            client.findRuns(RunQuery.all().withStatus(RunStatus.COMPLETED).withLimit(RUNS)).items())
         .hasSize(count);
   }
 }

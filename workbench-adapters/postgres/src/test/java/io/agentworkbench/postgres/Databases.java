@@ -1,10 +1,10 @@
 package io.agentworkbench.postgres;
 
-import java.util.function.BooleanSupplier;
 import com.zaxxer.hikari.HikariDataSource;
 import io.agentworkbench.postgres.live.PostgresServer;
 import java.nio.file.Path;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 
 /** Pools and schemas for tests. */
 final class Databases {

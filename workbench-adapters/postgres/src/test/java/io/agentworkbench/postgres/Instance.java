@@ -27,7 +27,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A service of {@link ClusterIT} in a JVM of its own. It answers each line of input with "done". */
+/**
+ * A service of {@link ClusterIT} in a JVM of its own. It answers each line of input with "done".
+ */
 final class Instance {
   static final Duration LEASE = Duration.ofSeconds(5);
 
@@ -66,7 +68,8 @@ final class Instance {
     String result = UUID.randomUUID().toString();
     String line = String.join(" ", call.runId(), call.step(), call.idempotencyKey(), input, result);
     effects.write((line + "\n").getBytes(UTF_8));
-    CompletableFuture<Boolean> held = call.step().equals("charge") ? toHold.remove(call.runId()) : null;
+    CompletableFuture<Boolean> held =
+        call.step().equals("charge") ? toHold.remove(call.runId()) : null;
     if (held != null) {
       entered.incrementAndGet();
       held.complete(true);
@@ -80,7 +83,8 @@ final class Instance {
   }
 
   private void serve(PostgresRunStore store) throws Exception {
-    Workflow<String, String> order = Workflow.define("order", String.class, String.class, this::order);
+    Workflow<String, String> order =
+        Workflow.define("order", String.class, String.class, this::order);
     Workbench workbench = Workbench.builder().store(store).register(order).build();
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     System.out.println("done");
@@ -94,14 +98,17 @@ final class Instance {
             throw new IllegalStateException("A run was reported as failed");
           }
         }
-        default -> start(workbench, order, words[0], Integer.parseInt(words[1]), Integer.parseInt(words[2]));
+        default ->
+            start(
+                workbench, order, words[0], Integer.parseInt(words[1]), Integer.parseInt(words[2]));
       }
       System.out.println("done");
     }
   }
 
   /** Returns when each is held in its charge, or else has stopped here. */
-  private void start(Workbench workbench, Workflow<String, String> order, String kind, int from, int to) {
+  private void start(
+      Workbench workbench, Workflow<String, String> order, String kind, int from, int to) {
     if (kind.equals("held")) {
       gate = new CountDownLatch(1);
     }

@@ -83,7 +83,11 @@ class LeaseIT {
   }
 
   private PostgresRunStore store(String host, DataSource source, Duration lease) {
-    return PostgresRunStore.builder(source).schema(schema).folder(folder.resolve(host)).lease(lease).build();
+    return PostgresRunStore.builder(source)
+        .schema(schema)
+        .folder(folder.resolve(host))
+        .lease(lease)
+        .build();
   }
 
   private WorkbenchBuilder on(String host) {
@@ -140,7 +144,8 @@ class LeaseIT {
         });
   }
 
-  private static void awaitStatus(Workbench workbench, RunStatus status) throws InterruptedException {
+  private static void awaitStatus(Workbench workbench, RunStatus status)
+      throws InterruptedException {
     await(() -> workbench.result("run").status() == status && !workbench.isDriven("run"));
   }
 
@@ -249,7 +254,10 @@ class LeaseIT {
     }
     Workbench second = own(on("second").register(approval).build());
 
-    await(() -> second.events("run", 0).stream().anyMatch(event -> event.event() instanceof Event.QuestionClosed));
+    await(
+        () ->
+            second.events("run", 0).stream()
+                .anyMatch(event -> event.event() instanceof Event.QuestionClosed));
   }
 
   @Test
@@ -274,7 +282,8 @@ class LeaseIT {
             String.class,
             (flow, kind) -> {
               flow.runIf("a", kind.map("session"::equals), then -> then.agent("ask").prompt("Go."));
-              flow.runIf("b", kind.map("files"::equals), then -> then.command("make", "touch", "f"));
+              flow.runIf(
+                  "b", kind.map("files"::equals), then -> then.command("make", "touch", "f"));
               flow.approval("manager");
               return kind;
             });
@@ -285,6 +294,8 @@ class LeaseIT {
       home.start(tied, "workspace", RUN.withId("workspace").withWorkspace(project)).await();
       home.start(tied, "session", RUN.withId("session")).await();
       home.start(tied, "files", RUN.withId("files")).await();
+      home.start(tied, "files", RUN.withId("over")).await();
+      home.cancel("over");
     }
     PostgresRunStore store = store("other", direct(), LONG);
     Workbench other = own(Workbench.builder().store(store).runtime(agents).register(tied).build());
@@ -296,6 +307,7 @@ class LeaseIT {
           .hasMessageContainingAll("stays with", folder.resolve("home").toString());
       assertThatThrownBy(() -> other.delete(id)).isInstanceOf(ConflictException.class);
     }
+    assertThat(other.prune(Duration.ZERO)).isEmpty();
     assertThat(store.due(Map.of("tied", Set.of(tied.version())), Instant.now())).isEmpty();
 
     store.adopt("files");
@@ -331,7 +343,11 @@ class LeaseIT {
                                 })
                             : statement));
     Workbench workbench =
-        own(Workbench.builder().store(store("first", forgetful, LONG)).register(approval(LONG)).build());
+        own(
+            Workbench.builder()
+                .store(store("first", forgetful, LONG))
+                .register(approval(LONG))
+                .build());
 
     workbench.start(approval(LONG), "it", RUN).await();
     workbench.answer("run", workbench.questions().getFirst().id(), Reply.approve("ann"));

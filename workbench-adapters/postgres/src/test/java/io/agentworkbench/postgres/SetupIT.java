@@ -32,7 +32,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** The schema, and the ways to a database. */
 class SetupIT {
   private static final Workflow<String, String> SUPPORT =
-      Workflow.define("support", String.class, String.class, (flow, ticket) -> flow.signal("paid", String.class));
+      Workflow.define(
+          "support",
+          String.class,
+          String.class,
+          (flow, ticket) -> flow.signal("paid", String.class));
 
   private final String url = Databases.url();
   private final String schema = Databases.newSchema();
@@ -71,7 +75,8 @@ class SetupIT {
         """
             .formatted(schema, PASSWORD));
 
-    try (HikariDataSource limited = Databases.pool(url.replace("user=workbench", "user=" + schema), 1)) {
+    try (HikariDataSource limited =
+        Databases.pool(url.replace("user=workbench", "user=" + schema), 1)) {
       PostgresRunStore store = PostgresRunStore.builder(limited).schema(schema).build();
       store.create("run").close();
       assertThat(store.runs()).containsExactly("run");
@@ -85,7 +90,8 @@ class SetupIT {
     execute(url, "INSERT INTO %s.events VALUES ('run', 1, '{\"type\":\"New\"}')".formatted(schema));
     execute(url, "INSERT INTO %s.migrations VALUES (99, '', '')".formatted(schema));
 
-    assertThatThrownBy(() -> store.open("run")).hasMessageContainingAll("Event 1 of run 'run'", "Upgrade");
+    assertThatThrownBy(() -> store.open("run"))
+        .hasMessageContainingAll("Event 1 of run 'run'", "Upgrade");
     assertThat(store.held("run")).isFalse();
     assertThatThrownBy(() -> store().build()).hasMessageContaining("has version 99");
     assertThatThrownBy(() -> store().schema("a\"; DROP")).hasMessageContaining("cannot be");
@@ -98,7 +104,8 @@ class SetupIT {
             DataSource.class,
             (proxy, method, arguments) -> DriverManager.getConnection(url.replace("sql:", "sq:")));
 
-    assertThat(Throwables.getStackTraceAsString(catchThrowable(() -> PostgresRunStore.of(mistyped))))
+    assertThat(
+            Throwables.getStackTraceAsString(catchThrowable(() -> PostgresRunStore.of(mistyped))))
         .contains("No suitable driver")
         .doesNotContain(PASSWORD);
   }
@@ -128,7 +135,8 @@ class SetupIT {
             """
                 .formatted(server, port, users));
     Process bouncer =
-        new ProcessBuilder(PostgresServer.unprivileged(List.of("/usr/sbin/pgbouncer", settings.toString())))
+        new ProcessBuilder(
+                PostgresServer.unprivileged(List.of("/usr/sbin/pgbouncer", settings.toString())))
             .start();
     String bounced = PostgresServer.shared().newDatabase().replace(":" + server, ":" + port);
     try (BufferedReader log = bouncer.errorReader();
@@ -139,7 +147,9 @@ class SetupIT {
           Workbench.builder().store(PostgresRunStore.of(dataSource)).register(support).build();
       try (workbench;
           Workbench client =
-              Workbench.builder().store(PostgresRunStore.builder(dataSource).folder(folder).build()).build()) {
+              Workbench.builder()
+                  .store(PostgresRunStore.builder(dataSource).folder(folder).build())
+                  .build()) {
         for (int i = 0; i < 10; i++) {
           workbench.start(support, "ticket", RunOptions.defaults().withId("run" + i));
           client.signal("run" + i, "paid", "yes");

@@ -1,6 +1,5 @@
 package io.agentworkbench.cli.internal;
 
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
@@ -22,6 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

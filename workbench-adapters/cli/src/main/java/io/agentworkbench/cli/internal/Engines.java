@@ -2,7 +2,6 @@ package io.agentworkbench.cli.internal;
 
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Role;
-import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchBuilder;
 import io.agentworkbench.spi.AgentRuntime;

@@ -1,6 +1,5 @@
 package io.agentworkbench.cli.internal;
 
-import io.agentworkbench.spi.RunStore;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -17,6 +16,7 @@ import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.spi.RunStore;
 import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.temporal.TemporalSettings;
 import io.agentworkbench.temporal.TemporalWorkbench;

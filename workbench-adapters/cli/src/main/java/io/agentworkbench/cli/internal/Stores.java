@@ -40,7 +40,8 @@ public final class Stores {
         Stream.of(parts.length == 1 ? new String[0] : parts[1].split("&"))
             .filter(setting -> setting.contains("=") && !setting.matches("(?is).*password=.*"))
             .collect(Collectors.joining("&"));
-    return parts[0].replaceFirst("(?is)[;&]\\w*password=.*", "") + (kept.isEmpty() ? "" : "?" + kept);
+    return parts[0].replaceFirst("(?is)[;&]\\w*password=.*", "")
+        + (kept.isEmpty() ? "" : "?" + kept);
   }
 
   /** A message that may quote the command line, with each URL in it {@link #shown}. */

@@ -66,7 +66,11 @@ public final class Database {
             5,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            Thread.ofPlatform().name(name).daemon().inheritInheritableThreadLocals(false).factory());
+            Thread.ofPlatform()
+                .name(name)
+                .daemon()
+                .inheritInheritableThreadLocals(false)
+                .factory());
     pool.allowCoreThreadTimeOut(true);
     return pool;
   }

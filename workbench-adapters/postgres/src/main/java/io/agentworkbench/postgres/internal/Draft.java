@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * One write of a holder, which also renews its lease. It is sent unchanged until it is answered, and
- * a second arrival changes nothing.
+ * One write of a holder, which also renews its lease. It is sent unchanged until it is answered,
+ * and a second arrival changes nothing.
  */
 final class Draft {
   private static final Columns HEAD =
@@ -22,9 +22,9 @@ final class Draft {
   private static final Columns LABEL = Columns.of("run_id text, label text, position text");
 
   /**
-   * The update is the fence: a takeover waits for its row, and after a takeover it finds no row. The
-   * sequence numbers stop a write from leaving a gap after a failover that has lost commits, and one
-   * that was delayed from undoing its successor.
+   * The update is the fence: a takeover waits for its row, and after a takeover it finds no row.
+   * The sequence numbers stop a write from leaving a gap after a failover that has lost commits,
+   * and one that was delayed from undoing its successor.
    */
   private static final String FENCE =
       """

@@ -1,8 +1,8 @@
 package io.agentworkbench.postgres.internal;
 
-import io.agentworkbench.internal.text.StoreRules;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.json.EventJson;
+import io.agentworkbench.internal.text.StoreRules;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.run.RunSummary;
@@ -136,7 +136,6 @@ final class Hold implements Journal, Lease {
     listeners.add(listener);
   }
 
-  
   @Override
   public void close() {
     try {

@@ -8,7 +8,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Many rows as one array for each column, so that a statement's text is the same for any number. */
+/**
+ * Many rows as one array for each column, so that a statement's text is the same for any number.
+ */
 final class Rows {
   private final Columns columns;
   private final List<@Nullable Object[]> rows = new ArrayList<>();

@@ -1,8 +1,8 @@
 package io.agentworkbench.postgres.internal;
 
-import io.agentworkbench.internal.text.StoreRules;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.text.StoreRules;
 import io.agentworkbench.postgres.internal.Rows.Columns;
 import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.RunEvent;
@@ -129,8 +129,7 @@ public final class Runs {
       String verb,
       boolean fresh,
       Function<String, Database.Work<List<Hold.Grant>>> request) {
-    List<Hold.Grant> granted =
-        call(runId, verb, request.apply(UUID.randomUUID().toString()));
+    List<Hold.Grant> granted = call(runId, verb, request.apply(UUID.randomUUID().toString()));
     if (granted.isEmpty()) {
       return Optional.empty();
     }

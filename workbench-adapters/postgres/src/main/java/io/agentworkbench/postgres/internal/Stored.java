@@ -1,13 +1,13 @@
 package io.agentworkbench.postgres.internal;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import io.agentworkbench.internal.json.EventJson;
 import java.io.IOException;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Values as text that any column takes, and that gives them back unchanged. */
 final class Stored {

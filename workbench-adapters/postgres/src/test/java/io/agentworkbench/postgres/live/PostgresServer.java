@@ -39,7 +39,17 @@ public final class PostgresServer implements AutoCloseable {
     folder = scratch("workbench-postgres");
     Runtime.getRuntime().addShutdownHook(hook);
     Path password = Files.writeString(folder.resolve("password"), PASSWORD);
-    run("initdb", "-U", USER, "--pwfile=" + password, "-A", "md5", "-E", "UTF8", "--no-locale", "-N");
+    run(
+        "initdb",
+        "-U",
+        USER,
+        "--pwfile=" + password,
+        "-A",
+        "md5",
+        "-E",
+        "UTF8",
+        "--no-locale",
+        "-N");
     Files.writeString(
         folder.resolve("data/postgresql.conf"),
         "listen_addresses = '127.0.0.1'\nunix_socket_directories = ''\nfsync = " + durable + "\n",
@@ -65,7 +75,9 @@ public final class PostgresServer implements AutoCloseable {
     return shared;
   }
 
-  /** A new one. Unless it is {@code durable}, its commits outlive its own crash but no power cut. */
+  /**
+   * A new one. Unless it is {@code durable}, its commits outlive its own crash but no power cut.
+   */
   public static PostgresServer start(boolean durable) {
     try {
       return new PostgresServer(durable);

@@ -18,6 +18,7 @@ final class Repeats {
    * person.
    */
   static void confirm(Site site, Call call, String what) {
+    site.pass.unknown.cannotRepeat(call);
     CallBook calls = site.pass.ledger.calls();
 
     if (site.pass.keeping() != null

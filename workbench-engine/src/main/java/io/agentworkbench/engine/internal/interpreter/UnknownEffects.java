@@ -34,9 +34,12 @@ final class UnknownEffects {
         || ledger.tools().unfinished().findAny().isPresent();
   }
 
-  /** Notes a command or task with effects, and if its branch lost a race while it was under way. */
-  void cameBy(Site site, Call call, String what) {
+  void cannotRepeat(Call call) {
     unrepeatable.add(call.id());
+  }
+
+  /** Notes a command or task with effects, if its branch lost a race while it was under way. */
+  void cameBy(Site site, Call call, String what) {
     if (!site.strand.lost || site.followsUp()) {
       return;
     }

@@ -289,8 +289,8 @@ public final class Archive {
   }
 
   private boolean holdsOnlyCopy(String id) {
-    Path folder = engine.store().folder(id);
     try {
+      Path folder = engine.store().folder(id);
       Ledger run = ledger(id);
       return !GitWorkspace.changedWorktrees(folder).isEmpty()
           || holdsFile(folder.resolve(ActionContext.SET_ASIDE))

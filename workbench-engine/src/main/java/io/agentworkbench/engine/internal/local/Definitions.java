@@ -1,8 +1,5 @@
 package io.agentworkbench.engine.internal.local;
 
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.util.Set;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.ledger.Ledger;
@@ -10,7 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The workflows under which an engine takes up runs by itself. */
 final class Definitions {

@@ -1,6 +1,5 @@
 package io.agentworkbench.engine.internal.local;
 
-import io.agentworkbench.spi.SharedRunStore;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.perform.DryRun;
@@ -11,6 +10,7 @@ import io.agentworkbench.spi.QuestionHandler;
 import io.agentworkbench.spi.RunClock;
 import io.agentworkbench.spi.RunListener;
 import io.agentworkbench.spi.RunStore;
+import io.agentworkbench.spi.SharedRunStore;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

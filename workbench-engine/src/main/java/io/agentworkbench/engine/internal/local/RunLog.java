@@ -1,6 +1,5 @@
 package io.agentworkbench.engine.internal.local;
 
-import io.agentworkbench.spi.Lease;
 import io.agentworkbench.engine.internal.interpreter.Stop;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.ledger.Texts;
@@ -11,6 +10,7 @@ import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.Journal;
+import io.agentworkbench.spi.Lease;
 import io.agentworkbench.spi.RunClock;
 import io.agentworkbench.spi.TextListener;
 import java.util.List;

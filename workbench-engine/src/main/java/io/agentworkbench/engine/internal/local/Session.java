@@ -1,8 +1,7 @@
 package io.agentworkbench.engine.internal.local;
 
-import io.agentworkbench.spi.Lease;
-import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Shape;
+import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.internal.interpreter.Driver;
 import io.agentworkbench.engine.internal.interpreter.SignalRules;
@@ -13,6 +12,7 @@ import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.Journal;
+import io.agentworkbench.spi.Lease;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

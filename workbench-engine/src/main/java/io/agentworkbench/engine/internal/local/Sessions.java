@@ -1,7 +1,5 @@
 package io.agentworkbench.engine.internal.local;
 
-import java.util.function.Consumer;
-import io.agentworkbench.spi.SharedRunStore;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Striped;
 import io.agentworkbench.Reply;
@@ -28,6 +26,7 @@ import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.run.Signal;
 import io.agentworkbench.spi.Journal;
 import io.agentworkbench.spi.RunClock;
+import io.agentworkbench.spi.SharedRunStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -42,6 +41,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -387,9 +387,7 @@ public final class Sessions {
   }
 
   public List<String> recover() {
-    return archive.queries().unfinished().stream()
-        .filter(this::recover)
-        .toList();
+    return archive.queries().unfinished().stream().filter(this::recover).toList();
   }
 
   public boolean recover(String id) {
@@ -428,7 +426,13 @@ public final class Sessions {
                 journal.close();
                 return false;
               }
-              launch(id, journal, now, definitions.of(stored).orElse(null), List.of(), Optional.empty());
+              launch(
+                  id,
+                  journal,
+                  now,
+                  definitions.of(stored).orElse(null),
+                  List.of(),
+                  Optional.empty());
             }
           } catch (ConflictException elsewhere) {
             LOG.info("The request to cancel is stored. {}", elsewhere.getMessage());

@@ -1,10 +1,10 @@
 package io.agentworkbench.engine.internal.local;
 
-import io.agentworkbench.engine.internal.perform.Services;
-import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.StepKind;
+import io.agentworkbench.engine.internal.perform.Services;
 import io.agentworkbench.engine.internal.perform.Workplaces;
 import io.agentworkbench.run.Event;
+import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.spi.Capability;
 import io.agentworkbench.spi.Lease;
 

@@ -1,12 +1,12 @@
 package io.agentworkbench.engine.internal.local;
 
-import io.agentworkbench.spi.SharedRunStore;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Comparators;
 import io.agentworkbench.engine.internal.interpreter.SignalRules;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.spi.RunClock;
+import io.agentworkbench.spi.SharedRunStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -109,7 +109,8 @@ final class Wakes {
   private void lookLater() {
     nextLook =
         SystemClock.INSTANCE.schedule(
-            takeovers.isPresent() ? Takeovers.INTERVAL : INTERVAL, () -> Thread.ofVirtual().name("workbench-wakes").start(this::look));
+            takeovers.isPresent() ? Takeovers.INTERVAL : INTERVAL,
+            () -> Thread.ofVirtual().name("workbench-wakes").start(this::look));
     if (closed) {
       nextLook.cancel();
     }

@@ -1,11 +1,11 @@
 package io.agentworkbench.engine.internal.remote;
 
-import io.agentworkbench.internal.text.StoreRules;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.internal.perform.FolderArtifacts;
 import io.agentworkbench.engine.internal.process.ProcessGroup;
 import io.agentworkbench.engine.internal.store.Disk;
+import io.agentworkbench.internal.text.StoreRules;
 import io.agentworkbench.spi.ArtifactStore;
 import java.io.IOException;
 import java.nio.file.Path;

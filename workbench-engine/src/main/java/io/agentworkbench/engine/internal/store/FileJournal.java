@@ -1,9 +1,9 @@
 package io.agentworkbench.engine.internal.store;
 
-import io.agentworkbench.internal.text.StoreRules;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Bytes;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.text.StoreRules;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.spi.Journal;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package io.agentworkbench.engine.internal.store;
 
-import io.agentworkbench.internal.text.StoreRules;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.text.StoreRules;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.spi.Journal;
 import io.agentworkbench.spi.RunIndex;

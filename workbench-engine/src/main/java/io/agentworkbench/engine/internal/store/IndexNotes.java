@@ -1,7 +1,7 @@
 package io.agentworkbench.engine.internal.store;
 
-import io.agentworkbench.internal.text.StoreRules;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.text.StoreRules;
 import io.agentworkbench.run.RunSummary;
 import io.agentworkbench.spi.RunStore;
 import java.io.IOException;

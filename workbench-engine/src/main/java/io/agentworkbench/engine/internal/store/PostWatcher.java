@@ -1,7 +1,7 @@
 package io.agentworkbench.engine.internal.store;
 
-import io.agentworkbench.internal.text.StoreRules;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.agentworkbench.internal.text.StoreRules;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,9 +2,9 @@ package io.agentworkbench.engine.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.agentworkbench.internal.text.StoreRules;
 import com.google.common.util.concurrent.Striped;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.agentworkbench.internal.text.StoreRules;
 import io.agentworkbench.run.UnknownRunException;
 import java.io.IOException;
 import java.io.RandomAccessFile;

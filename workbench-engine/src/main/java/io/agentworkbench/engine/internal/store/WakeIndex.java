@@ -1,7 +1,7 @@
 package io.agentworkbench.engine.internal.store;
 
-import io.agentworkbench.internal.text.StoreRules;
 import com.google.common.collect.Comparators;
+import io.agentworkbench.internal.text.StoreRules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

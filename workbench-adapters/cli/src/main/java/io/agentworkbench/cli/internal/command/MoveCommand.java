@@ -6,9 +6,9 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.cli.internal.Exit;
 import io.agentworkbench.cli.internal.Setup;
+import io.agentworkbench.cli.internal.Stores;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.engine.Moved;
-import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.internal.files.ConfinedPaths;
@@ -35,7 +35,11 @@ public final class MoveCommand implements Subcommand {
       description = "The runs' ids. By default all move; with --dir, those of one workspace.")
   List<String> runIds = new ArrayList<>();
 
-  @Option(names = "--to", required = true, paramLabel = "STORE", description = "A state folder.")
+  @Option(
+      names = "--to",
+      required = true,
+      paramLabel = "STORE",
+      description = "A state folder, or a JDBC URL as for --store.")
   String to = "";
 
   @Override
@@ -69,13 +73,15 @@ public final class MoveCommand implements Subcommand {
   }
 
   private RunStore target(Setup setup) {
-    if (to.isBlank() || to.matches("(?s)[A-Za-z]{2,}:.*")) {
-      throw new WorkbenchException("--to takes a state folder.");
+    if (to.isBlank()) {
+      throw new WorkbenchException("--to takes a state folder or a JDBC URL.");
     }
-    Path folder = setup.shell().resolve(to);
-    if (ConfinedPaths.real(folder).equals(ConfinedPaths.real(setup.state().toAbsolutePath()))) {
-      throw new WorkbenchException("The runs are in " + folder + " already. Name another store.");
+    if (!Stores.isUrl(to) && !Stores.isUrl(setup.storeName())) {
+      Path folder = setup.shell().resolve(to);
+      if (ConfinedPaths.real(folder).equals(ConfinedPaths.real(setup.state().toAbsolutePath()))) {
+        throw new WorkbenchException("The runs are in " + folder + " already. Name another store.");
+      }
     }
-    return RunStores.journal(folder);
+    return Stores.open(setup, to);
   }
 }

@@ -211,7 +211,7 @@ public final class RunsCommand implements Subcommand.ReadOnly {
         .formatted(
             narrowed ? "such " : "",
             setup.givenDir().map(dir -> " of " + dir).orElse(""),
-            setup.cluster().isPresent() ? "on that cluster" : "in " + setup.state());
+            setup.cluster().isPresent() ? "on that cluster" : "in " + setup.storeName());
   }
 
   private static List<String> row(RunSummary run) {
