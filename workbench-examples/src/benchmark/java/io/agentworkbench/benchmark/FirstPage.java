@@ -8,10 +8,12 @@ import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.postgres.PostgresRunStore;
 import io.agentworkbench.postgres.live.PostgresServer;
 import io.agentworkbench.run.Page;
+import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunQuery;
-import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.spi.Journal;
 import io.agentworkbench.spi.RunStore;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,9 +24,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** The first page of runs, and of open questions, among few finished runs and among many. */
 final class FirstPage {
+  private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
   private static final int PAGE = 20;
   private static final int WAITING = 25;
   private static final int QUERIES_A_ROUND = 20;
@@ -104,27 +108,47 @@ final class FirstPage {
     };
   }
 
-  /** Finished runs of 20 tenants, with waiting ones spread evenly among them. */
+  /**
+   * Finished runs of 20 tenants, with waiting ones spread evenly among them. Each is a copy of a
+   * real run's journal, as a sync for each step would only make the benchmark wait.
+   */
   private static Supplier<RunStore> filled(Supplier<RunStore> connection, int finished)
       throws Exception {
+    List<List<RunEvent>> tenants =
+        IntStream.range(0, 20).mapToObj(i -> journal(Ours.plainChain(3), "t" + i)).toList();
+    List<RunEvent> waiting = journal(SIGN, "none");
     RunStore store = connection.get();
-    Workflow<Integer, Integer> chain = Ours.plainChain(3);
-    try (Workbench workbench = Workbench.builder().store(store).build();
-        ExecutorService threads = Executors.newFixedThreadPool(8)) {
-      List<Callable<RunStatus>> runs = new ArrayList<>();
-      for (int i = 0; i < finished; i++) {
-        RunOptions options = RunOptions.defaults().withLabel("tenant", "t" + i % 20);
-        runs.add(() -> workbench.run(chain, 0, options).status());
-        if (i % (finished / WAITING) == 0) {
-          runs.add(() -> workbench.run(SIGN, 0, options).status());
-        }
+    List<Callable<Boolean>> copies = new ArrayList<>();
+    for (int i = 0; i < finished; i++) {
+      int number = i;
+      copies.add(() -> copy(tenants.get(number % 20), store, "done-", number));
+      if (i % (finished / WAITING) == 0) {
+        copies.add(() -> copy(waiting, store, "waits-", number));
       }
-      int completed = 0;
-      for (Future<RunStatus> status : threads.invokeAll(runs)) {
-        completed += status.get() == RunStatus.COMPLETED ? 1 : 0;
+    }
+    try (ExecutorService threads = Executors.newFixedThreadPool(16)) {
+      for (Future<Boolean> copy : threads.invokeAll(copies)) {
+        copy.get();
       }
-      Score.require(finished, completed);
     }
     return connection;
+  }
+
+  private static List<RunEvent> journal(Workflow<Integer, Integer> workflow, String tenant) {
+    try (Workbench workbench = Workbench.builder().store(RunStores.inMemory()).build()) {
+      RunOptions options = RunOptions.defaults().withLabel("tenant", tenant);
+      return workbench.events(workbench.run(workflow, 0, options).runId(), 0);
+    }
+  }
+
+  private static boolean copy(List<RunEvent> events, RunStore store, String kind, int number) {
+    String id = kind + number;
+    try (Journal journal = store.create(id)) {
+      for (RunEvent entry : events) {
+        journal.append(
+            new RunEvent(id, entry.sequence(), START.plusSeconds(number), entry.event()));
+      }
+    }
+    return true;
   }
 }

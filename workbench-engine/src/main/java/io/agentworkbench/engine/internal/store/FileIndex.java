@@ -190,7 +190,7 @@ final class FileIndex implements RunIndex {
       int wanted = query.limit();
       for (IndexPages.Leaf leaf : keeper.pages.table().reversed()) {
         if (leaf.first().compareTo(below) < 0 && sieve.test(leaf.tags())) {
-          for (IndexEntry entry : keeper.pages.read(leaf).reversed()) {
+          for (IndexEntry entry : keeper.pages.read(leaf, sieve).reversed()) {
             if (!noted.contains(entry.runId()) && offer(entry, false) && --wanted == 0) {
               return;
             }
@@ -205,9 +205,7 @@ final class FileIndex implements RunIndex {
     /** Whether the run is one for the answer. */
     boolean offer(IndexEntry entry, boolean fresh) throws IOException {
       String position = entry.position();
-      if (position.compareTo(below) >= 0
-          || position.compareTo(above) <= 0
-          || !sieve.test(entry.tagSet())) {
+      if (position.compareTo(below) >= 0 || position.compareTo(above) <= 0) {
         return false;
       }
       String id = entry.runId();

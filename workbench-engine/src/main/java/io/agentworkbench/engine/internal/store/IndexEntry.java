@@ -2,7 +2,6 @@ package io.agentworkbench.engine.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Splitter;
 import io.agentworkbench.run.RunQuery;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.run.RunSummary;
@@ -105,9 +104,20 @@ record IndexEntry(String position, String stamp, int charges, String tags, Strin
   }
 
   BitSet tagSet() {
-    BitSet set = new BitSet();
-    Splitter.on(',').split(tags).forEach(tag -> set.set(Integer.parseInt(tag)));
-    return set;
+    return parse(tags, 0, tags.length(), new BitSet());
+  }
+
+  private static BitSet parse(String text, int start, int end, BitSet into) {
+    int tag = 0;
+    for (int i = start; i <= end; i++) {
+      if (i == end || text.charAt(i) == ',') {
+        into.set(tag);
+        tag = 0;
+      } else {
+        tag = tag * 10 + (text.charAt(i) - '0');
+      }
+    }
+    return into;
   }
 
   RunSummary summary() throws IOException {
@@ -123,19 +133,28 @@ record IndexEntry(String position, String stamp, int charges, String tags, Strin
     for (IndexEntry entry : entries) {
       text.append(
               String.join(
-                  "\t", entry.position, entry.stamp, "" + entry.charges, entry.tags, entry.json))
+                  "\t", entry.tags, entry.position, entry.stamp, "" + entry.charges, entry.json))
           .append('\n');
     }
     return Sealed.seal(text.toString().getBytes(UTF_8));
   }
 
   static List<IndexEntry> decode(byte[] sealed) throws IOException {
+    return decode(sealed, tags -> true);
+  }
+
+  /** A rare kind of run is one among many on its page, so nothing is made of the others. */
+  static List<IndexEntry> decode(byte[] sealed, Predicate<BitSet> sieve) throws IOException {
     List<IndexEntry> entries = new ArrayList<>();
-    String text = new String(Sealed.open(sealed), UTF_8);
+    String text = new String(sealed, 0, Sealed.length(sealed), UTF_8);
+    BitSet tags = new BitSet(TAGS);
     for (int start = 0, end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
-      String[] parts = text.substring(start, end).split("\t", 5);
-      entries.add(
-          new IndexEntry(parts[0], parts[1], Integer.parseInt(parts[2]), parts[3], parts[4]));
+      tags.clear();
+      if (sieve.test(parse(text, start, text.indexOf('\t', start), tags))) {
+        String[] parts = text.substring(start, end).split("\t", 5);
+        entries.add(
+            new IndexEntry(parts[1], parts[2], Integer.parseInt(parts[3]), parts[0], parts[4]));
+      }
     }
     return entries;
   }

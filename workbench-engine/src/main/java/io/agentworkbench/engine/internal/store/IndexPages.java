@@ -21,6 +21,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
 
 /**
  * Entries in order, as a tree of two levels: a table that is replaced as a whole, and pages that
@@ -39,7 +40,8 @@ record IndexPages(Path folder) {
 
   /** In ascending order. */
   List<Leaf> table() throws IOException {
-    ByteBuffer in = ByteBuffer.wrap(Sealed.open(Files.readAllBytes(folder.resolve(TABLE))));
+    byte[] sealed = Files.readAllBytes(folder.resolve(TABLE));
+    ByteBuffer in = ByteBuffer.wrap(sealed, 0, Sealed.length(sealed));
     List<Leaf> table = new ArrayList<>();
     for (int count = in.getInt(); count > 0; count--) {
       table.add(new Leaf(in.getLong(), new String(field(in), US_ASCII), BitSet.valueOf(field(in))));
@@ -53,8 +55,12 @@ record IndexPages(Path folder) {
     return bytes;
   }
 
-  List<IndexEntry> read(Leaf leaf) throws IOException {
-    return IndexEntry.decode(Files.readAllBytes(file(leaf.name)));
+  private List<IndexEntry> read(Leaf leaf) throws IOException {
+    return read(leaf, tags -> true);
+  }
+
+  List<IndexEntry> read(Leaf leaf, Predicate<BitSet> sieve) throws IOException {
+    return IndexEntry.decode(Files.readAllBytes(file(leaf.name)), sieve);
   }
 
   /** What can still be read, whatever has happened to the files. */

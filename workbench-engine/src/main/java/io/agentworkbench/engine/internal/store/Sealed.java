@@ -23,13 +23,14 @@ final class Sealed {
     return Bytes.concat(content, sum(content, content.length));
   }
 
-  static byte[] open(byte[] sealed) throws BrokenException {
+  /** That of the content, with which the bytes begin. */
+  static int length(byte[] sealed) throws BrokenException {
     int length = sealed.length - Integer.BYTES;
     if (length < 0
         || !Arrays.equals(sealed, length, sealed.length, sum(sealed, length), 0, Integer.BYTES)) {
       throw new BrokenException();
     }
-    return Arrays.copyOf(sealed, length);
+    return length;
   }
 
   private static byte[] sum(byte[] bytes, int length) {
