@@ -356,6 +356,7 @@ class AcceptanceIT {
 
   @Test
   void qaFailsABuildWhoseProductFailsItsChecklist() throws IOException {
+    site.write("AGENTS.md", "Keep it small.\n");
     site.write("tasks.md", BuildFixture.task(1, "none"));
     site.write("src/index.html", Shop.page("+"));
     site.on(
