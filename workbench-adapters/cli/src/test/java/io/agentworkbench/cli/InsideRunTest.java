@@ -32,6 +32,7 @@ class InsideRunTest {
           "run",
           "runs",
           "show",
+          "spend",
           "validate");
 
   private CliFixture cli;
