@@ -84,6 +84,11 @@
       </dependency>
       <dependency>
         <groupId>io.agentworkbench</groupId>
+        <artifactId>workbench-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.agentworkbench</groupId>
         <artifactId>workbench-temporal</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -45,6 +45,10 @@
     </dependency>
     <dependency>
       <groupId>io.agentworkbench</groupId>
+      <artifactId>workbench-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.agentworkbench</groupId>
       <artifactId>workbench-temporal</artifactId>
     </dependency>
     <dependency>
