@@ -3,7 +3,9 @@ module io.agentworkbench.server {
   requires transitive io.agentworkbench.engine;
   requires com.google.common;
   requires io.agentworkbench.templates.report;
+  requires jdk.httpserver;
   requires org.slf4j;
+  requires static jakarta.servlet;
 
   exports io.agentworkbench.server;
 }

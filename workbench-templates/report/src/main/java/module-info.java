@@ -6,4 +6,6 @@ module io.agentworkbench.templates.report {
   requires org.commonmark.ext.gfm.tables;
 
   exports io.agentworkbench.templates.report;
+  exports io.agentworkbench.templates.report.internal to
+      io.agentworkbench.server;
 }

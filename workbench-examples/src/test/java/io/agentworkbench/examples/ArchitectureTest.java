@@ -139,6 +139,8 @@ class ArchitectureTest {
             || (module.endsWith("/cli")
                 && used.matches(".*engine\\.internal\\.(workspace|branches)"))
             || (owner.equals(PROJECT) && module.matches("workbench-templates/.*|.*/browser"))
+            // The served pages are the report, grown.
+            || (module.endsWith("/server") && owner.endsWith("/report"))
             || module.equals("workbench-engine");
     return (insider || !used.contains(".internal"))
         && switch (group) {

@@ -126,6 +126,11 @@ public final class Desk {
     host.resume(runId, options);
   }
 
+  /** Why a run that should go on by itself does not, if that is known. */
+  public Optional<String> obstacle(String runId) {
+    return host.obstacle(runId);
+  }
+
   /** The workflow's own words on a run that has stopped. */
   public Optional<String> summary(RunResult<?> run) {
     return host.summary(run);

@@ -36,6 +36,11 @@ public interface RunHost {
     runs().cancel(runId);
   }
 
+  /** Why a run that should go on by itself does not, if the host knows. */
+  default Optional<String> obstacle(String runId) {
+    return Optional.empty();
+  }
+
   /** The workflow's own words on a run that has stopped. */
   default Optional<String> summary(RunResult<?> run) {
     return Optional.empty();

@@ -147,6 +147,7 @@ public final class RunReport {
             List.copyOf(commands),
             changes,
             artifacts,
-            refresh));
+            refresh,
+            Optional.empty()));
   }
 }

@@ -56,24 +56,39 @@ final class Artifacts {
               "summary",
               Html.path(artifact.path()),
               tag("small", PlainText.count(artifact.size(), "byte")));
-      Html content = content(artifact, summary);
       Html origin =
           tag("p.quiet", "From the step ", history.mention(artifact.step()))
               .add(artifact.inWorkspace() ? ", in the workspace" : "")
               .add(" · SHA-256 ", tag("code", artifact.digest()));
+      String id = id(entries.size());
+      Html fold = tag("details.fold", summary, origin).with("id", id);
       entries.add(
-          tag("details.fold", summary, origin, content)
-              .with("id", id(entries.size()))
-              .flag("open", all.size() == 1));
+          subject
+              .live()
+              .map(live -> live.lazy(fold, id, () -> content(artifact, summary)))
+              .orElseGet(() -> fold.add(content(artifact, summary)).flag("open", all.size() == 1)));
     }
     return Lists.section("artifacts", "Artifacts", entries);
+  }
+
+  static boolean isPicture(Artifact artifact) {
+    return PICTURES.containsKey(extension(artifact.path()));
+  }
+
+  static boolean isMarkdown(String path) {
+    return extension(path).matches("md|markdown");
+  }
+
+  private static String extension(String path) {
+    return path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
   }
 
   private static String id(int index) {
     return "artifact-" + (index + 1);
   }
 
-  private Html content(Artifact artifact, Html summary) {
+  /** What a reader should know before opening it is added to {@code summary}. */
+  Html content(Artifact artifact, Html summary) {
     if (subject.artifacts().isEmpty()) {
       return tag("p.quiet", "Its content is not in this page.");
     }
@@ -101,8 +116,7 @@ final class Artifacts {
   }
 
   private Html show(String path, byte[] bytes) {
-    String extension = path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
-    String picture = PICTURES.get(extension);
+    String picture = PICTURES.get(extension(path));
     if (picture != null) {
       String data = Base64.getEncoder().encodeToString(bytes);
       return tag("img").with("alt", path).with("src", "data:image/" + picture + ";base64," + data);
@@ -111,7 +125,7 @@ final class Artifacts {
     if (text.indexOf(0) >= 0) {
       return tag("p.quiet", "It is not text.");
     }
-    if (extension.matches("md|markdown") && bytes.length <= LARGEST_MARKDOWN) {
+    if (isMarkdown(path) && bytes.length <= LARGEST_MARKDOWN) {
       return tag("div.document", Markdown.render(text, path, ids));
     }
     return values.text(text);

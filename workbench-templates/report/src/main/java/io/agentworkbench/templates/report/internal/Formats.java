@@ -1,5 +1,6 @@
 package io.agentworkbench.templates.report.internal;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Spend;
 import java.math.BigDecimal;
@@ -8,19 +9,19 @@ import java.text.NumberFormat;
 import java.util.Locale;
 
 /** Numbers and names as the page says them. */
-final class Formats {
+public final class Formats {
   private Formats() {}
 
-  static String capital(String words) {
+  public static String capital(String words) {
     return words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1);
   }
 
-  static String number(long number) {
+  public static String number(long number) {
     return NumberFormat.getIntegerInstance(Locale.US).format(number);
   }
 
   /** A length of time in its two largest units. */
-  static String time(long millis) {
+  public static String time(long millis) {
     long seconds = millis / 1000;
     if (seconds < 10) {
       return seconds == 0 ? millis + " ms" : pair(seconds, ".", millis % 1000 / 100, "") + " s";
@@ -42,11 +43,11 @@ final class Formats {
   }
 
   /** A sum of tokens, which is only a lower bound if some calls did not report theirs. */
-  static String tokens(long sum, Spend spend) {
+  public static String tokens(long sum, Spend spend) {
     return bound(number(sum), sum == 0, spend.callsWithoutTokens());
   }
 
-  static String cost(Spend spend) {
+  public static String cost(Spend spend) {
     BigDecimal usd = spend.costUsd();
     boolean underACent = usd.signum() > 0 && usd.movePointRight(2).compareTo(BigDecimal.ONE) < 0;
     String figure =
@@ -60,8 +61,14 @@ final class Formats {
     return unreported == 0 ? figure : zero ? "unknown" : "≥ " + figure;
   }
 
+  /** What a run with this input is to achieve, if the input says so. */
+  public static String goal(JsonNode input) {
+    JsonNode goal = input.isTextual() ? input : input.path("goal");
+    return goal.isTextual() ? goal.textValue().strip() : "";
+  }
+
   /** The start of a text, on one line. */
-  static String gist(String text, int length) {
+  public static String gist(String text, int length) {
     String line =
         text.substring(0, PlainText.boundary(text, length * 4)).strip().replaceAll("\\s+", " ");
     return line.length() <= length

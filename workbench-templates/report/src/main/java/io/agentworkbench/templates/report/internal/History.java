@@ -36,7 +36,9 @@ final class History {
   /** In the order of the workflow. */
   final List<Step> steps;
 
-  private final List<Step> top = new ArrayList<>();
+  /** Those that no other step holds. */
+  final List<Step> top = new ArrayList<>();
+
   private final Map<String, Step> byPath = new HashMap<>();
   private final Map<String, Attempt> latest = new HashMap<>();
   private final Set<String> working = new HashSet<>();

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.commonmark.renderer.html.HtmlWriter;
 
 /** An element. A string that is put into one is always text, whoever wrote it. */
-final class Html {
+public final class Html {
   private static final Set<String> VOID = Set.of("img", "input", "link", "meta");
 
   /** Markup that is written as it stands. */
@@ -29,7 +29,7 @@ final class Html {
   }
 
   /** An element named with its classes, as in {@code span.pill.good}. */
-  static Html tag(String selector, Object... children) {
+  public static Html tag(String selector, Object... children) {
     int dot = selector.indexOf('.');
     Html element = new Html(dot < 0 ? selector : selector.substring(0, dot));
     if (dot >= 0) {
@@ -38,47 +38,47 @@ final class Html {
     return element.add(children);
   }
 
-  static Html link(String id, Object... children) {
+  public static Html link(String id, Object... children) {
     return tag("a", children).with("href", "#" + id);
   }
 
-  static Html section(String id, String title, Object... children) {
+  public static Html section(String id, String title, Object... children) {
     return tag("section", tag("h2", title)).with("id", id).add(children);
   }
 
   /** Something that opens on request. */
-  static Html fold(Object summary, Object... children) {
+  public static Html fold(Object summary, Object... children) {
     return tag("details.fold", tag("summary", summary)).add(children);
   }
 
   /** A file's path, with its name standing out. */
-  static Html path(String path) {
+  public static Html path(String path) {
     int name = path.lastIndexOf('/') + 1;
     return tag("b", tag("span.folder", path.substring(0, name)), path.substring(name));
   }
 
   /** A word with its colour and sign. */
-  static Html pill(Tone tone, String word) {
+  public static Html pill(Tone tone, String word) {
     return tag("span.pill." + tone.css(), word);
   }
 
   /** A time, which the page's script turns into the reader's own. */
-  static Html time(Instant time) {
+  public static Html time(Instant time) {
     String instant = time.truncatedTo(ChronoUnit.SECONDS).toString();
     return tag("time", instant.replace('T', ' ').replace("Z", " UTC")).with("datetime", instant);
   }
 
-  Html with(String attribute, String value) {
+  public Html with(String attribute, String value) {
     attributes.put(attribute, value);
     return this;
   }
 
-  Html flag(String attribute, boolean set) {
+  public Html flag(String attribute, boolean set) {
     return set ? with(attribute, "") : this;
   }
 
   /** Adds elements, text, and what a collection, stream or optional holds of those. */
-  Html add(Object... more) {
+  public Html add(Object... more) {
     for (Object child : more) {
       switch (child) {
         case Collection<?> all -> all.forEach(this::add);
@@ -91,12 +91,12 @@ final class Html {
   }
 
   /** Adds a term and its description to a description list. */
-  Html term(String term, Object... description) {
+  public Html term(String term, Object... description) {
     return add(tag("div", tag("dt", term), tag("dd", description)));
   }
 
   /** The markup, with what a reader could not see, or a terminal would obey, spelt out. */
-  String markup() {
+  public String markup() {
     StringBuilder out = new StringBuilder();
     write(new HtmlWriter(out));
     return out.toString();

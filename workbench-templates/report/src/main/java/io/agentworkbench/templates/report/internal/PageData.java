@@ -19,7 +19,8 @@ public record PageData(
     List<Command> commands,
     Optional<Supplier<List<FileChange>>> changes,
     Optional<Function<String, byte[]>> artifacts,
-    Optional<Duration> refresh) {
+    Optional<Duration> refresh,
+    Optional<Live> live) {
   /** A command line, and what it is for. */
   public record Command(String purpose, String line) {}
 }

@@ -13,11 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What people were asked, what they were shown, and what they said. */
-record Questions(RunResult<?> run, History history, Values values) {
+record Questions(RunResult<?> run, History history, Values values, Optional<Live> live) {
   static String id(Question question) {
     return "question-" + question.id();
   }
@@ -48,13 +49,26 @@ record Questions(RunResult<?> run, History history, Values values) {
                   "This reply no longer counts: what it was about has changed, or its step ran again."));
         }
       }
-      entries.add(entry.add(Html.fold("What was shown", shown(question), digests(question))));
+      Html fold = Html.fold("What was shown");
+      Supplier<?> content = () -> List.of(shown(question), digests(question));
+      entries.add(
+          entry.add(
+              live.map(it -> it.lazy(fold, "shown-" + question.id(), content))
+                  .orElseGet(() -> fold.add(content.get()))));
     }
     return Lists.section("approvals", "Approvals and questions", entries);
   }
 
   /** A question that waits, with all that is needed to reply. */
   Html waiting(Question question) {
+    if (live.isPresent()) {
+      return tag(
+              "div.notice.wait.asking",
+              tag("p.prose", Formats.gist(question.text(), 400)),
+              tag("a.button.primary", question.approval() ? "Review" : "Answer")
+                  .with("href", live.get().review().apply(question)))
+          .with("id", "asking-" + question.id());
+    }
     boolean brief = question.shown().toString().length() < 400;
     return tag(
         "div.notice.wait",

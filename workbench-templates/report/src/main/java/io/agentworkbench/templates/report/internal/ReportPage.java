@@ -1,10 +1,7 @@
 package io.agentworkbench.templates.report.internal;
 
 import static io.agentworkbench.templates.report.internal.Html.tag;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import com.google.common.hash.Hashing;
 import io.agentworkbench.Shape;
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Event;
@@ -12,100 +9,82 @@ import io.agentworkbench.run.Note;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import io.agentworkbench.workspace.FileChange;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Puts the page together. It reads whole without its script, which only adds conveniences. */
 public final class ReportPage {
   private static final long ROOM_FOR_TEXT = 24_000_000;
-  private static final String STYLE = resource("page.css");
-  private static final String SCRIPT = resource("page.js");
-
-  /** A second line of defence: the browser would load nothing, and run no other script. */
-  private static final String POLICY =
-      "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none';"
-          + " form-action 'none'; script-src 'sha256-"
-          + Base64.getEncoder().encodeToString(Hashing.sha256().hashString(SCRIPT, UTF_8).asBytes())
-          + "'";
 
   private final PageData subject;
   private final RunResult<?> run;
   private final History history;
-  private final Values values = new Values(ROOM_FOR_TEXT);
+  private final Values values;
 
   private ReportPage(PageData subject) {
     this.subject = subject;
     run = subject.run();
     history = new History(subject);
+    values = new Values(ROOM_FOR_TEXT, subject.live().isEmpty());
   }
 
   public static String write(PageData subject) {
-    ReportPage page = new ReportPage(subject);
-    return "<!doctype html>\n"
-        + tag("html", page.head(), page.body()).with("lang", "en").markup()
-        + "\n";
+    return new ReportPage(subject).page();
   }
 
-  private Html head() {
-    return tag(
-        "head",
-        tag("meta").with("charset", "utf-8"),
-        tag("meta").with("http-equiv", "Content-Security-Policy").with("content", POLICY),
-        tag("meta").with("http-equiv", "x-dns-prefetch-control").with("content", "off"),
-        tag("meta").with("name", "viewport").with("content", "width=device-width,initial-scale=1"),
-        tag("title", StatusSection.headline(run) + " · " + run.workflow() + " · " + run.runId()),
-        tag("link").with("rel", "icon").with("href", "data:,"),
-        tag("style", new Html.Raw(STYLE)));
-  }
-
-  private Html body() {
-    Questions questions = new Questions(run, history, values);
+  private String page() {
+    Questions questions = new Questions(run, history, values, subject.live());
     Gates gates = new Gates(run, values);
     Artifacts artifacts = new Artifacts(subject, history, values);
+    Optional<Supplier<List<FileChange>>> changes =
+        subject.changes().filter(any -> run.workspace().isPresent() && !run.dryRun());
+    // Git is not asked at every step of a run at work, unless the reader is looking.
+    Optional<Live> later = subject.live().filter(any -> run.status() == RunStatus.RUNNING);
     Optional<Diff> diff =
-        subject
-            .changes()
-            .filter(any -> run.workspace().isPresent() && !run.dryRun())
-            .map(Diff::new);
+        changes.filter(any -> later.isEmpty()).map(source -> new Diff(source, subject.live()));
 
     // The steps come last, as they are what gets cut short if the page runs out of room.
     Html status = new StatusSection(subject, history, values, questions, gates).section(diff);
     Map<String, Optional<Html>> sections = new LinkedHashMap<>();
+    sections.put("Graph", new StepGraph(history).section());
     sections.put("Timeline", Optional.empty());
     sections.put("Gates", gates.section());
     sections.put("Approvals", questions.section());
     sections.put(
         "Notes", Lists.section("notes", "Notes", run.notes().stream().map(this::note).toList()));
-    sections.put("Changes", diff.map(Diff::section));
+    sections.put(
+        "Changes",
+        diff.map(Diff::section)
+            .or(() -> later.flatMap(live -> changes.map(source -> Diff.soFar(source, live)))));
     sections.put("Artifacts", artifacts.section());
     sections.put("Cost", new Costs(history).section());
     sections.put("Details", Optional.of(details()));
     StepDetails steps = new StepDetails(values, gates, artifacts.ids);
-    sections.put("Timeline", Optional.of(new Timeline(history, steps).section()));
+    sections.put("Timeline", Optional.of(new Timeline(history, steps, subject.live()).section()));
 
     Html nav = tag("nav").with("aria-label", "Sections");
     sections.forEach(
         (name, section) ->
             nav.add(section.map(any -> Html.link(name.toLowerCase(Locale.ROOT), name))));
-    return tag(
-        "body",
-        tag(
-            "header",
-            Html.link("status", tag("b", run.workflow()), " ", tag("span.quiet", run.runId())),
-            nav,
-            refresh(),
-            tag("button.scripted", "Dark").with("id", "theme").with("aria-pressed", "false")),
-        tag("main", status, sections.values()),
-        tag("footer.quiet", "Workbench · the run as of ", Html.time(subject.now())),
-        tag("script", new Html.Raw(SCRIPT)));
+    String title = StatusSection.headline(run) + " · " + run.workflow() + " · " + run.runId();
+    Html name = Html.link("status", tag("b", run.workflow()), " ", tag("span.quiet", run.runId()));
+    Html main = tag("main", status, sections.values());
+    if (subject.live().isPresent()) {
+      Live live = subject.live().get();
+      main.with("data-stamp", live.stamp()).flag("data-busy", run.status() == RunStatus.RUNNING);
+      return Frame.served(title, live.person(), List.of(name, nav), main);
+    }
+    return Frame.SAVED.page(
+        title,
+        tag("header", name, nav, refresh()),
+        main,
+        tag("footer.quiet", "Workbench · the run as of ", Html.time(subject.now())));
   }
 
   private Optional<Html> refresh() {
@@ -184,14 +163,5 @@ public final class ReportPage {
           default -> "started";
         };
     return tag("div", Html.time(entry.time()), " " + what);
-  }
-
-  /** With the line ends that a browser hashes, however git checked the file out. */
-  private static String resource(String name) {
-    try (InputStream in = requireNonNull(ReportPage.class.getResourceAsStream(name), name)) {
-      return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -21,6 +21,7 @@ import java.util.Optional;
 record StatusSection(
     PageData subject, History history, Values values, Questions questions, Gates gates) {
   private static final int FIRST = 5;
+  private static final int LATEST = 3;
 
   static Tone tone(RunResult<?> run) {
     if (run.status() == RunStatus.COMPLETED && (run.dryRun() || !run.succeeded())) {
@@ -70,7 +71,7 @@ record StatusSection(
         tag(
                 "section.card.status." + tone(run).css(),
                 tag("h1", headline(run)),
-                goal().map(goal -> tag("p.goal", Formats.gist(goal, 300))))
+                goal(run.input()).map(goal -> tag("p.goal", Formats.gist(goal, 300))))
             .with("id", "status");
     if (run.dryRun()) {
       card.add(tag("p", "Its answers are placeholders, so it verifies nothing."));
@@ -95,7 +96,7 @@ record StatusSection(
                   lines.getFirst(),
                   tag("p.prose", String.join("\n", lines.subList(1, lines.size())))));
     }
-    if (run.status() == RunStatus.RUNNING) {
+    if (run.status() == RunStatus.RUNNING && subject.live().isEmpty()) {
       card.add(tag("p.quiet", "As of ", Html.time(subject.now())));
     }
     if (history.sessions.getLast().event() instanceof Event.RunStopped stop) {
@@ -104,7 +105,7 @@ record StatusSection(
     if (!run.succeeded() || !run.worktrees().isEmpty() || !subject.commands().isEmpty()) {
       card.add(next());
     }
-    return card.add(figures(diff));
+    return card.add(subject.live().map(Live::controls), figures(diff));
   }
 
   private Html output(JsonNode output) {
@@ -112,15 +113,17 @@ record StatusSection(
         .flag("open", subject.summary().isBlank() && subject.run().succeeded());
   }
 
-  private Optional<String> goal() {
-    JsonNode input = subject.run().input();
-    return Optional.ofNullable((input.isTextual() ? input : input.path("goal")).textValue())
-        .filter(goal -> !goal.isBlank());
+  static Optional<String> goal(JsonNode input) {
+    return Optional.of(Formats.goal(input)).filter(goal -> !goal.isEmpty());
   }
 
   private Html next() {
     RunResult<?> run = subject.run();
-    Html next = tag("div.next", tag("h2", "What is needed next"), tag("p", advice()));
+    Html next = tag("div.next").with("id", "next");
+    if (subject.live().isEmpty()
+        || (run.status() != RunStatus.RUNNING && run.status() != RunStatus.WAITING)) {
+      next.add(tag("h2", "What is needed next"), tag("p", advice()));
+    }
     next.add(Lists.paged(run.questions().stream().map(questions::waiting).toList(), FIRST));
     next.add(
         Lists.paged(
@@ -209,13 +212,14 @@ record StatusSection(
     for (Step step : history.steps) {
       for (Attempt attempt : step.attempts) {
         if (attempt.span.open() && step.isLeaf()) {
-          String doing = attempt.activity.isEmpty() ? "" : attempt.activity.getLast();
+          int said = attempt.activity.size();
           running.add(
               tag(
                   "div.notice.busy",
                   tag("b", step.link()),
-                  " for " + Formats.time(attempt.span.length()) + " ",
-                  tag("span.quiet", Formats.gist(doing, 160))));
+                  " for " + Formats.time(attempt.span.length()),
+                  attempt.activity.subList(Math.max(0, said - LATEST), said).stream()
+                      .map(line -> tag("p.activity", Formats.gist(line, 160)))));
         }
       }
     }

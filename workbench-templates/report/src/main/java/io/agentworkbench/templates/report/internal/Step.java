@@ -2,6 +2,7 @@ package io.agentworkbench.templates.report.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Streams;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Event;
@@ -123,6 +124,29 @@ final class Step {
         || attempts.stream()
             .map(attempt -> attempt.outcome().tone())
             .anyMatch(tone -> tone == Tone.WARN || tone == Tone.BAD);
+  }
+
+  /** Whether it has this mark, by which the timeline is filtered. */
+  boolean is(String mark) {
+    return switch (mark) {
+      case "agent" -> kind == StepKind.AGENT;
+      case "critical" -> isCritical();
+      default -> isTroubled();
+    };
+  }
+
+  /** Its names, and what it was told, did and gave. */
+  Stream<String> texts() {
+    return Streams.concat(
+        Stream.of(name, StepPaths.display(path)),
+        failures.stream().map(Failure::message),
+        attempts.stream()
+            .flatMap(
+                it ->
+                    Streams.concat(
+                        it.start.prompt().stream(),
+                        it.activity.stream(),
+                        Stream.of(it.start.request(), it.value()).map(Object::toString))));
   }
 
   /** When it was at work: in its calls, which leaves out the wait for a free agent. */

@@ -9,10 +9,15 @@ import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunStatus;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The steps by phase, each a row with its bars that opens on what it did. */
@@ -25,32 +30,53 @@ final class Timeline {
   private final Axis axis;
   private final List<Step> shown;
 
-  Timeline(History history, StepDetails details) {
+  private final Optional<Live> live;
+
+  /** Those that a served page's search and filters leave. A saved page filters in the browser. */
+  private final List<Step> listed;
+
+  Timeline(History history, StepDetails details, Optional<Live> live) {
+    this.live = live;
     this.history = history;
     this.details = details;
     axis = new Axis(history);
     shown = history.steps.stream().filter(Step::isShown).toList();
+    listed = live.filter(Live::filters).map(it -> matching(shown, it)).orElse(shown);
+  }
+
+  private static List<Step> matching(List<Step> steps, Live live) {
+    String words = live.search().toLowerCase(Locale.ROOT);
+    // Thousands of prompts may share one long part.
+    Map<String, Boolean> known = new HashMap<>();
+    Predicate<String> mentions =
+        text -> known.computeIfAbsent(text, it -> it.toLowerCase(Locale.ROOT).contains(words));
+    return steps.stream()
+        .filter(step -> live.only().stream().allMatch(step::is) && step.texts().anyMatch(mentions))
+        .toList();
   }
 
   Html section() {
     Html section = Html.section("timeline", "Timeline");
-    if (shown.isEmpty()) {
+    if (shown.isEmpty() && live.isEmpty()) {
       return section.add(tag("p.quiet", "No step has begun."));
     }
     Map<String, List<Step>> phases = new LinkedHashMap<>();
-    shown.forEach(step -> phases.computeIfAbsent(phase(step), any -> new ArrayList<>()).add(step));
+    listed.forEach(step -> phases.computeIfAbsent(phase(step), any -> new ArrayList<>()).add(step));
     Html rows =
         tag("div.card.rows", tag("div.row.ruler", tag("span.who", "Step"), axis.ruler()))
             .with("style", axis.grid());
     phases.forEach(
         (name, steps) ->
             rows.add(
-                group(
+                fill(
+                    group(
                         "phase",
                         phases.size() == 1 && name.equals("No phase") ? "Steps" : name,
-                        steps)
-                    .flag("open", shown.size() <= 3 * GROUP || steps.size() > GROUP)
-                    .add(members(steps))));
+                        steps),
+                    "phase-" + steps.getFirst().id,
+                    listed.size() <= 3 * GROUP || steps.size() > GROUP,
+                    steps,
+                    () -> members(steps))));
     return section.add(criticalPath(), controls(), rows, legend());
   }
 
@@ -66,9 +92,27 @@ final class Timeline {
     for (int from = 0; from < steps.size(); from += GROUP) {
       List<Step> part = steps.subList(from, Math.min(from + GROUP, steps.size()));
       String range = Formats.number(from + 1L) + " to " + Formats.number((long) from + part.size());
-      groups.add(group("group", range, part).add(part.stream().map(this::row)));
+      groups.add(
+          fill(
+              group("group", range, part),
+              "from-" + part.getFirst().id,
+              live.isPresent() && live.get().filters() && listed.size() <= 3 * GROUP,
+              part,
+              () -> part.stream().map(this::row)));
     }
     return groups;
+  }
+
+  private Html fill(Html fold, String key, boolean open, List<Step> steps, Supplier<?> rows) {
+    if (live.isEmpty()) {
+      return fold.flag("open", open).add(rows.get());
+    }
+    Set<String> opened = live.get().open();
+    return Live.lazy(
+        fold.with("id", key),
+        key,
+        open || opened.contains(key) || steps.stream().anyMatch(step -> opened.contains(step.id)),
+        rows);
   }
 
   private Html group(String kind, String title, List<Step> steps) {
@@ -120,12 +164,12 @@ final class Timeline {
                     "small.role",
                     step.attempts.stream().findFirst().flatMap(Attempt::role).orElse(kind)));
 
-    return tag("details.step", tag("summary.row", who, track(step), took(step)))
-        .with("id", step.id)
-        .flag("data-agent", step.kind == StepKind.AGENT)
-        .flag("data-critical", step.isCritical())
-        .flag("data-trouble", step.isTroubled())
-        .add(details.of(step));
+    Html row =
+        tag("details.step", tag("summary.row", who, track(step), took(step))).with("id", step.id);
+    Stream.of("agent", "critical", "trouble")
+        .forEach(mark -> row.flag("data-" + mark, step.is(mark)));
+    return live.map(it -> it.lazy(row, step.id, () -> details.of(step)))
+        .orElseGet(() -> row.add(details.of(step)));
   }
 
   private static Optional<String> message(Step step) {
@@ -211,18 +255,20 @@ final class Timeline {
     return Optional.of(line.add("."));
   }
 
-  private static Html controls() {
+  private Html controls() {
+    String count = Formats.number(listed.size()) + " of " + PlainText.count(shown.size(), "step");
     return tag(
-        "div.controls.scripted",
-        tag("input")
-            .with("type", "search")
-            .with("id", "search")
-            .with("placeholder", "Search steps, prompts and answers  ( / )")
-            .with("aria-label", "Search steps, prompts and answers"),
-        only("agent", "Agents"),
-        only("critical", "Critical path"),
-        only("trouble", "Trouble"),
-        tag("output.quiet").with("id", "matches"));
+            "div.controls.scripted",
+            tag("input")
+                .with("type", "search")
+                .with("id", "search")
+                .with("placeholder", "Search steps, prompts and answers  ( / )")
+                .with("aria-label", "Search steps, prompts and answers"),
+            only("agent", "Agents"),
+            only("critical", "Critical path"),
+            only("trouble", "Trouble"),
+            tag("output.quiet", live.filter(Live::filters).map(any -> count)).with("id", "matches"))
+        .with("id", "filters");
   }
 
   private static Html only(String mark, String label) {

@@ -4,7 +4,7 @@ import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.RunStatus;
 
 /** What a state means to the reader. Each has a colour and a sign in the style sheet. */
-enum Tone {
+public enum Tone {
   GOOD,
   BUSY,
   IDLE,
@@ -12,7 +12,7 @@ enum Tone {
   WARN,
   BAD;
 
-  static Tone of(RunStatus status) {
+  public static Tone of(RunStatus status) {
     return switch (status) {
       case COMPLETED -> GOOD;
       case RUNNING -> BUSY;
@@ -23,7 +23,7 @@ enum Tone {
     };
   }
 
-  String css() {
+  public String css() {
     return PlainText.words(this);
   }
 }

@@ -16,10 +16,12 @@ final class Values {
   private static final int MOST_NODES = 400;
 
   private final Map<String, String> shared = new HashMap<>();
+  private final boolean shares;
   private long room;
 
   /** After {@code room} characters, every further text is cut short. */
-  Values(long room) {
+  Values(long room, boolean shares) {
+    this.shares = shares;
     this.room = room;
   }
 
@@ -31,7 +33,7 @@ final class Values {
           .with("data-same", id);
     }
     Html block = tag("pre");
-    if (text.length() >= WORTH_SHARING && room > 0) {
+    if (shares && text.length() >= WORTH_SHARING && room > 0) {
       id = "text-" + shared.size();
       shared.put(text, id);
       block.with("id", id);

@@ -4,6 +4,8 @@ const root = document.documentElement;
 const byId = (id) => document.getElementById(id);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const pressed = (button) => button.ariaPressed === "true";
+const main = document.querySelector("main");
+const served = "person" in main.dataset;
 root.classList.add("script");
 
 // What the reader has chosen, kept in the history entry so that it outlasts a reload.
@@ -14,10 +16,13 @@ function keep(choices) {
 }
 
 const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
-for (const time of all("time")) {
-  time.title = time.textContent;
-  time.textContent = localTime.format(new Date(time.dateTime));
+function localise(within) {
+  for (const time of all("time", within)) {
+    time.title = time.textContent;
+    time.textContent = localTime.format(new Date(time.dateTime));
+  }
 }
+localise(document);
 
 // Theme: the system's, until the reader picks one.
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
@@ -68,6 +73,8 @@ function textOf(node) {
   return texts.get(node);
 }
 function filter() {
+  // A served page does not hold every step, so its server searches.
+  if (served) return document.dispatchEvent(new Event("filter"));
   const query = search.value.trim().toLowerCase();
   const marks = filters.filter(pressed).map((button) => button.dataset.only);
   const originals = new Map();
@@ -150,7 +157,7 @@ document.addEventListener("keydown", (event) => {
   let target;
   if (event.target === search) {
     if (event.key === "ArrowDown") target = visibleRows(document.querySelector(".rows"))[0];
-  } else if (event.key === "/") {
+  } else if (event.key === "/" && !event.target.matches("input, textarea")) {
     target = search;
   } else if (event.target.matches("summary.row")) {
     target = walk(event.target, event.key);
