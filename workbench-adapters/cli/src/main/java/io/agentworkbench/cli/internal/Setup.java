@@ -170,6 +170,18 @@ public final class Setup {
         shell, json, state, dir, arguments.over(new Arguments(List.of(options))), labels);
   }
 
+  /** The same call with its runs in another state folder, unless the user has named one. */
+  public Setup withDefaultState(Path folder) {
+    return new Setup(shell, json, state.or(() -> Optional.of(folder)), dir, arguments, labels);
+  }
+
+  /** The same call without the options that a run keeps, so that they override none of a run's. */
+  public Setup withoutRunOptions() {
+    List<String> others = new ArrayList<>(arguments.all());
+    others.removeAll(remembered());
+    return new Setup(shell, json, state, dir, new Arguments(others), labels);
+  }
+
   /** The same call in the run's workspace, with the options that the run had under its own. */
   public Setup resuming(RunResult<?> run) {
     List<String> earlier = new ArrayList<>();

@@ -7,6 +7,8 @@ import io.agentworkbench.cli.internal.Runner;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.Workflows;
+import io.agentworkbench.cli.internal.serve.ServeCommand;
+import io.agentworkbench.engine.RunOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,6 +32,11 @@ public final class DemoCommand implements Subcommand.WithUnlistedRunOptions {
   @Option(names = "--run-id", paramLabel = "ID", description = "A name for the run.")
   @Nullable String runId;
 
+  @Option(
+      names = "--serve",
+      description = "Watch and answer it in a browser. Its runs get a store of their own.")
+  boolean serve;
+
   @Override
   public int run(Setup setup) throws IOException, InterruptedException {
     var given = requireNonNull(spec).commandLine().getParseResult();
@@ -37,9 +44,17 @@ public final class DemoCommand implements Subcommand.WithUnlistedRunOptions {
     Path parent = setup.givenDir().orElse(Path.of(System.getProperty("java.io.tmpdir")));
     Path repository =
         Files.createTempDirectory(Files.createDirectories(parent), "workbench-demo-").toRealPath();
+    if (serve) {
+      Setup apart = setup.withDefaultState(repository.resolve("state"));
+      RunOptions usual = RunOptions.defaults();
+      return ServeCommand.serve(
+          apart,
+          new DemoHost(apart, repository, scripted, runId == null ? usual : usual.withId(runId)));
+    }
     SampleRepository.create(repository, scripted);
     Setup inSample = setup.withDir(repository);
     return Runner.run(
-        inSample, new Workflows.Found(DemoLaunch.REFERENCE, new DemoLaunch(inSample, scripted)));
+        inSample,
+        new Workflows.Found(DemoLaunch.REFERENCE, new DemoLaunch(inSample, scripted, false)));
   }
 }

@@ -11,6 +11,7 @@ import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.templates.develop.DevelopRequest;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,21 +21,27 @@ final class DemoLaunch extends DevelopLaunch {
   static final String REFERENCE = "demo";
 
   private static final String SCRIPTED_LABEL = "demo.scripted";
+  private static final String SERVED_LABEL = "demo.served";
   private static final String STAND_IN = "the demo's script";
 
   private final boolean scripted;
 
-  DemoLaunch(Setup setup, boolean scripted) {
+  /** Whether a person watches and answers it in a browser. */
+  private final boolean served;
+
+  DemoLaunch(Setup setup, boolean scripted, boolean served) {
     super(setup);
+    this.served = served;
 
     this.scripted = scripted;
   }
 
   /** Only a run that began as the demo is one, so its stand-ins never meet a real project. */
   static Optional<Launchable> resumed(Setup setup) {
+    boolean served = setup.label(SERVED_LABEL).map(Boolean::parseBoolean).orElse(false);
     return setup
         .label(SCRIPTED_LABEL)
-        .map(scripted -> new DemoLaunch(setup, Boolean.parseBoolean(scripted)));
+        .map(scripted -> new DemoLaunch(setup, Boolean.parseBoolean(scripted), served));
   }
 
   @Override
@@ -44,7 +51,7 @@ final class DemoLaunch extends DevelopLaunch {
 
   @Override
   public Map<String, String> labels() {
-    return Map.of(SCRIPTED_LABEL, String.valueOf(scripted));
+    return Map.of(SCRIPTED_LABEL, String.valueOf(scripted), SERVED_LABEL, String.valueOf(served));
   }
 
   @Override
@@ -63,15 +70,19 @@ final class DemoLaunch extends DevelopLaunch {
   @Override
   public void customize(WorkbenchBuilder engine) {
     if (scripted) {
-      engine.runtime(new ScriptedAgents()).defaultRuntime(ScriptedAgents.NAME);
+      Duration pace = served ? Duration.ofMillis(700) : Duration.ZERO;
+      engine.runtime(new ScriptedAgents(pace)).defaultRuntime(ScriptedAgents.NAME);
     }
-    if (!setup.shell().hasKeyboard()) {
+    if (!served && !setup.shell().hasKeyboard()) {
       engine.questions(question -> Optional.of(reply(question)));
     }
   }
 
   @Override
   public Optional<String> summary(RunResult<?> run) {
+    if (served) {
+      return super.summary(run);
+    }
     return super.summary(run)
         .map(
             summary ->

@@ -17,10 +17,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The demo's agents. The implementer leaves a gap in its first handoff and two mistakes in its
@@ -29,6 +34,19 @@ import java.util.TreeMap;
  */
 final class ScriptedAgents implements AgentRuntime {
   static final String NAME = "scripted";
+
+  private static final Pattern CRITERION = Pattern.compile("- (AC\\d+): ");
+
+  /** A request for changes that is a comment on a line: its file, the line and the comment. */
+  private static final Pattern LINE_COMMENT =
+      Pattern.compile("(shipping\\.sh|test\\.sh):\\d+\n *> (.+)\n *(.+)");
+
+  private final Duration pace;
+
+  /** They take this long for each thing that they do, so that a person can watch. */
+  ScriptedAgents(Duration pace) {
+    this.pace = pace;
+  }
 
   @Override
   public String name() {
@@ -46,7 +64,13 @@ final class ScriptedAgents implements AgentRuntime {
   }
 
   @Override
-  public AgentResult call(AgentRequest request, AgentContext context) {
+  public AgentResult call(AgentRequest request, AgentContext context) throws InterruptedException {
+    if (!pace.isZero()) {
+      for (String file : List.of("shipping.sh", "test.sh")) {
+        context.activity("Read " + file);
+        Thread.sleep(pace);
+      }
+    }
     try {
       return AgentResult.builder()
           .output(answer(request, context))
@@ -101,7 +125,7 @@ final class ScriptedAgents implements AgentRuntime {
               request,
               context,
               (ObjectNode) answers.path("implement"),
-              step.equals("fix")
+              step.equals("fix") || !requests(request).isEmpty()
                   ? files(afterDiscounts, true)
                   : cheating(files(afterDiscounts, false)));
       case "review" ->
@@ -115,26 +139,71 @@ final class ScriptedAgents implements AgentRuntime {
   private static JsonNode write(
       AgentRequest request, AgentContext context, ObjectNode handoff, Map<String, String> files)
       throws IOException {
-    if (request.prompt().contains("- AC3: ")) {
+    Map<String, String> commented = withComments(files, request.prompt());
+    if (!requests(request).isEmpty() && commented.equals(files)) {
       return handoff
           .put("status", "STUCK")
           .put(
               "summary",
               "A scripted agent cannot make the changes that you ask for. Run the demo with --runtime claude-code for one that can.");
     }
-    for (Map.Entry<String, String> file : new TreeMap<>(files).entrySet()) {
+    for (Map.Entry<String, String> file : commented.entrySet()) {
       context.activity("Write " + file.getKey());
       Files.writeString(request.workspace().resolve(file.getKey()), file.getValue());
     }
+    for (String id : requests(request)) {
+      handoff
+          .withArrayProperty("requirements")
+          .addObject()
+          .put("id", id)
+          .put("where", "Above the line. A scripted agent can only copy your comment there.")
+          .put("test", "None: it is a comment.");
+    }
     if (request.step().endsWith("/implement")
+        && requests(request).isEmpty()
         && !request.prompt().contains("The handoff is incomplete")) {
       handoff.withObjectProperty("walkthrough").put("callChain", "");
     }
     return handoff;
   }
 
+  /** The criteria that the user has added to the script's two. */
+  private static List<String> requests(AgentRequest request) {
+    return CRITERION
+        .matcher(request.prompt())
+        .results()
+        .map(found -> found.group(1))
+        .filter(id -> !id.matches("AC[12]"))
+        .distinct()
+        .toList();
+  }
+
+  /** The files with each of the user's comments on a line written above that line. */
+  private static Map<String, String> withComments(Map<String, String> files, String prompt) {
+    Map<String, String> commented = new TreeMap<>(files);
+    for (MatchResult found : LINE_COMMENT.matcher(prompt).results().toList()) {
+      String remark = "# " + found.group(3).strip() + "\n";
+      String line = "(?m)^( *)" + Pattern.quote(found.group(2).strip()) + "$";
+      commented.computeIfPresent(
+          found.group(1),
+          (name, text) ->
+              text.contains(remark)
+                  ? text
+                  : text.replaceFirst(line, "$1" + Matcher.quoteReplacement(remark) + "$0"));
+    }
+    return commented;
+  }
+
   private static JsonNode review(AgentRequest request, ObjectNode review, JsonNode finding)
       throws IOException {
+    for (String id : requests(request)) {
+      review
+          .withArrayProperty("criteria")
+          .addObject()
+          .put("id", id)
+          .put("result", "MET")
+          .put("evidence", "The comment stands above its line, which is all that a script can do.");
+    }
     if (Files.readString(request.workspace().resolve("shipping.sh")).contains(" -gt ")) {
       review
           .put("summary", "The checks are green, but the threshold itself is on the wrong side.")

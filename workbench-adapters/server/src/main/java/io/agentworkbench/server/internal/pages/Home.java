@@ -66,11 +66,11 @@ final class Home {
     if (!words.isEmpty()) {
       return Frame.served("Search · Workbench", person, List.of(), main.add(found(words, query)));
     }
-    Page<Question> waiting = desk.runs().questions(page(RunQuery.all(), query, "waiting"));
+    Page<Question> waiting = desk.runs().findQuestions(page(RunQuery.all(), query, "waiting"));
     Page<RunSummary> open =
-        desk.runs().runs(page(RunQuery.all().withStatus(UNDER_WAY), query, "running"));
+        desk.runs().findRuns(page(RunQuery.all().withStatus(UNDER_WAY), query, "running"));
     RunQuery over = RunQuery.all().withStatus(EnumSet.complementOf(UNDER_WAY));
-    Page<RunSummary> ended = desk.runs().runs(page(over, query, "finished"));
+    Page<RunSummary> ended = desk.runs().findRuns(page(over, query, "finished"));
     Set<String> asking = Set.copyOf(waiting.items().stream().map(Question::runId).toList());
     List<Html> running =
         open.items().stream()
@@ -99,7 +99,7 @@ final class Home {
   private Html found(String words, Query query) {
     List<String> wanted = List.of(words.toLowerCase(Locale.ROOT).split("\\s+"));
     Page<RunSummary> runs =
-        desk.runs().runs(page(RunQuery.all(), query, "found").withLimit(MOST_SEARCHED));
+        desk.runs().findRuns(page(RunQuery.all(), query, "found").withLimit(MOST_SEARCHED));
     List<Html> rows = new ArrayList<>();
     Optional<String> next = runs.next();
     String last = "";
