@@ -222,8 +222,15 @@ class ReportBrowserIT {
         RunReport.of(workbench.result(id), workbench.events(id, 0))
             .refreshEvery(Duration.ofSeconds(1))
             .html());
+    // Until a reload has kept them open, since one may have been under way as they were opened.
     tab.until(
-        "(document.querySelectorAll('#step-1, #step-1 details').forEach(it => it.open = true), true)");
+        """
+        document.readyState === 'complete' && (() => {
+          const folds = [...document.querySelectorAll('#step-1, #step-1 details')];
+          if (!window.touched && folds.length > 0 && folds.every(it => it.open)) return true;
+          window.touched = true;
+          folds.forEach(it => it.open = true);
+        })()""");
 
     release.countDown();
     handle.await();

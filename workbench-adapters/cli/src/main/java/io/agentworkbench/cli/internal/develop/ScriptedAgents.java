@@ -204,6 +204,14 @@ final class ScriptedAgents implements AgentRuntime {
           .put("result", "MET")
           .put("evidence", "The comment stands above its line, which is all that a script can do.");
     }
+    if (!requests(request).isEmpty()) {
+      review
+          .withArrayProperty("criteria")
+          .addObject()
+          .put("id", "D1")
+          .put("result", "MET")
+          .put("evidence", "A comment changes no behaviour.");
+    }
     if (Files.readString(request.workspace().resolve("shipping.sh")).contains(" -gt ")) {
       review
           .put("summary", "The checks are green, but the threshold itself is on the wrong side.")

@@ -4,10 +4,12 @@ import static io.agentworkbench.templates.report.internal.Html.tag;
 
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.Failure;
+import io.agentworkbench.run.Note;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.server.Desk;
+import io.agentworkbench.templates.report.internal.Formats;
 import io.agentworkbench.templates.report.internal.Html;
 import java.util.Map;
 import java.util.Optional;
@@ -30,9 +32,10 @@ final class Forms {
             .with("data-confirm", "Stop this run and its agents? It can be resumed.")
             .add(button("button.danger", "Cancel run", ""), problem());
     Html steer = saying(run, "steer", "Steer", "Tell the agents something");
+    Optional<Html> latest = run.notes().reversed().stream().findFirst().map(Forms::receipt);
     return switch (run.status()) {
-      case RUNNING -> all.add(steer, cancel);
-      case WAITING -> all.add(stuck ? resume(run) : steer, cancel);
+      case RUNNING -> all.add(steer, cancel, latest);
+      case WAITING -> all.add(stuck ? resume(run) : steer, cancel, latest);
       case SUSPENDED -> all.add(resume(run), cancel);
       case BLOCKED, FAILED, CANCELLED -> all.add(resume(run));
       case COMPLETED ->
@@ -40,6 +43,12 @@ final class Forms {
               ? all.add(saying(run, "amend", "Amend", "Ask for a further change"))
               : all;
     };
+  }
+
+  private static Html receipt(Note note) {
+    String state = note.seenBy().isEmpty() ? " is recorded: " : " has been seen: ";
+    return tag("small", "Note " + note.number() + state + Formats.gist(note.text(), 120))
+        .with("role", "status");
   }
 
   private static Html saying(RunResult<?> run, String act, String label, String purpose) {

@@ -18,6 +18,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** One open question, with everything that a person needs to read before replying. */
@@ -25,11 +27,15 @@ public final class ReviewPage {
   private static final long ROOM_FOR_TEXT = 24_000_000;
   private static final int LONGEST_PROSE = 200_000;
 
+  /** A line's own label, as in "Why:", or code between backticks. */
+  private static final Pattern MARKED = Pattern.compile("^\\p{Lu}[\\p{L}-]{1,20}:(?= )|`[^`]+`");
+
   /** The documents that a reviewer reads first, by their names without the extension. */
   private static final Map<String, String> LEADING = new LinkedHashMap<>();
 
   static {
     LEADING.put("plan", "Plan");
+    LEADING.put("overview", "Overview");
     LEADING.put("decisions", "Decisions");
     LEADING.put("handoff", "Walkthrough");
     LEADING.put("walkthrough", "Walkthrough");
@@ -155,9 +161,21 @@ public final class ReviewPage {
     Html prose = tag("div.text");
     for (String line : Splitter.onPattern("\r?\n").split(text.stripTrailing())) {
       boolean heading = line.matches("\\p{Lu}.{0,80}:");
-      prose.add(tag(heading ? "p.title" : line.startsWith("- ") ? "p.item" : "p", line));
+      prose.add(tag(heading ? "p.title" : line.startsWith("- ") ? "p.item" : "p", marked(line)));
     }
     return prose;
+  }
+
+  private static List<Object> marked(String line) {
+    List<Object> parts = new ArrayList<>();
+    int done = 0;
+    for (MatchResult found : MARKED.matcher(line).results().toList()) {
+      parts.add(line.substring(done, found.start()));
+      parts.add(tag(found.group().startsWith("`") ? "code" : "b", found.group()));
+      done = found.end();
+    }
+    parts.add(line.substring(done));
+    return parts;
   }
 
   /** Whoever approves the work must know how it was steered. */

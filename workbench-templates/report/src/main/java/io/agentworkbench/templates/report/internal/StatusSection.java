@@ -105,7 +105,9 @@ record StatusSection(
     if (!run.succeeded() || !run.worktrees().isEmpty() || !subject.commands().isEmpty()) {
       card.add(next());
     }
-    return card.add(subject.live().map(Live::controls), figures(diff));
+    // What is at work changes all the time, and must not move the buttons under the pointer.
+    Html atWork = tag("div.at-work", Lists.paged(atWork(), FIRST)).with("id", "at-work");
+    return card.add(subject.live().map(Live::controls), atWork, figures(diff));
   }
 
   private Html output(JsonNode output) {
@@ -149,7 +151,7 @@ record StatusSection(
     } else {
       next.add(Lists.paged(failures, FIRST));
     }
-    next.add(Lists.paged(atWork(), FIRST));
+
     for (Worktree worktree : run.worktrees()) {
       next.add(
           tag("p", PlainText.count(worktree.changed().size(), "changed file"))
