@@ -208,15 +208,16 @@ class PagesBrowserIT {
     tomcat.getConnector().setProperty("address", "127.0.0.1");
     Context application = tomcat.addContext("/shop", folder.toString());
     Tomcat.addServlet(
-        application,
-        "pages",
-        new PagesServlet(
-            served.desk,
-            request ->
-                Optional.ofNullable(request.getHeader("Cookie"))
-                    .filter("login=ben"::equals)
-                    .map(any -> "ben")));
-    application.addServletMappingDecoded("/admin/workbench/*", "pages");
+            application,
+            "pages",
+            new PagesServlet(
+                served.desk,
+                request ->
+                    Optional.ofNullable(request.getHeader("Cookie"))
+                        .filter("login=ben"::equals)
+                        .map(any -> "ben")))
+        .addMapping("/admin/workbench/*");
+
     tomcat.start();
     try {
       String address =

@@ -7,6 +7,7 @@ import com.google.common.base.Splitter;
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Artifact;
+import io.agentworkbench.run.Message;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.workspace.FileChange;
@@ -35,7 +36,7 @@ public final class ReviewPage {
 
   static {
     LEADING.put("plan", "Plan");
-    LEADING.put("overview", "Overview");
+
     LEADING.put("decisions", "Decisions");
     LEADING.put("handoff", "Walkthrough");
     LEADING.put("walkthrough", "Walkthrough");
@@ -233,6 +234,15 @@ public final class ReviewPage {
             .sorted(Comparator.comparingInt(it -> -order.reversed().indexOf(name(it))))
             .toList();
     List<Html> folds = new ArrayList<>();
+    // A small task has no document for its plan, and posts it as a message.
+    if (documents.stream().noneMatch(document -> name(document).equals("plan"))) {
+      run.messages().reversed().stream()
+          .map(Message::text)
+          .filter(text -> text.startsWith("Plan: ") && !question.shown().containsKey("plan"))
+          .findFirst()
+          .map(text -> Html.fold(tag("b", "Plan"), prose(text).with("data-place", "plan")))
+          .ifPresent(fold -> folds.add(fold.flag("open", true)));
+    }
     for (Artifact document : documents) {
       String role = LEADING.get(name(document));
       String file = document.path().replaceFirst("(?s).*/", "");
