@@ -62,6 +62,14 @@
           <version>${jmh.version}</version>
         </dependency>
         <dependency>
+          <groupId>io.agentworkbench</groupId>
+          <artifactId>workbench-server</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>io.agentworkbench</groupId>
+          <artifactId>workbench-browser</artifactId>
+        </dependency>
+        <dependency>
           <groupId>org.bsc.langgraph4j</groupId>
           <artifactId>langgraph4j-core</artifactId>
           <version>1.8.17</version>

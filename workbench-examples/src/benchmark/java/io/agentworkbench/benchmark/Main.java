@@ -33,6 +33,7 @@ public final class Main {
     all.put("workspace", WorkspaceCheck::run);
     all.put("checkout", CheckoutStart::run);
     all.put("sandbox", SandboxCost::run);
+    all.put("pages", PageOpening::run);
     all.put("cheats", Cheats::run);
     all.put("develop", DevelopCost::run);
 

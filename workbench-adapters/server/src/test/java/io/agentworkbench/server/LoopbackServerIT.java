@@ -11,6 +11,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -45,7 +46,7 @@ class LoopbackServerIT {
     String home = "/" + TOKEN + "/";
     String own = "Host: " + server.url().getAuthority();
 
-    assertThat(get(home, own).toLowerCase(java.util.Locale.ROOT))
+    assertThat(get(home, own).toLowerCase(Locale.ROOT))
         .startsWith("http/1.1 200")
         .contains("referrer-policy: no-referrer", "frame-ancestors 'none'", "no-store")
         .doesNotContain("set-cookie", TOKEN);

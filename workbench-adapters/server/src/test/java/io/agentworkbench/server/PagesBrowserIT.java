@@ -10,6 +10,7 @@ import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.templates.report.Tab;
+import jakarta.servlet.ServletException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +19,10 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.apache.catalina.Context;
+import org.apache.catalina.connector.Request;
+import org.apache.catalina.connector.Response;
 import org.apache.catalina.startup.Tomcat;
+import org.apache.catalina.valves.ValveBase;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -27,6 +31,17 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The pages in real Chromium, on a server of the test's own. */
 class PagesBrowserIT {
+  /** The host's own login. */
+  private static final class Login extends ValveBase {
+    @Override
+    public void invoke(Request request, Response response) throws IOException, ServletException {
+      if ("login=ben".equals(request.getHeader("Cookie"))) {
+        request.setUserPrincipal(() -> "ben");
+      }
+      getNext().invoke(request, response);
+    }
+  }
+
   private static Tab tab;
 
   @TempDir Path folder;
@@ -207,16 +222,10 @@ class PagesBrowserIT {
     tomcat.setPort(0);
     tomcat.getConnector().setProperty("address", "127.0.0.1");
     Context application = tomcat.addContext("/shop", folder.toString());
-    Tomcat.addServlet(
-            application,
-            "pages",
-            new PagesServlet(
-                served.desk,
-                request ->
-                    Optional.ofNullable(request.getHeader("Cookie"))
-                        .filter("login=ben"::equals)
-                        .map(any -> "ben")))
-        .addMapping("/admin/workbench/*");
+    Desk desk = served.desk;
+    var servlet = new PagesServlet(desk, request -> Optional.ofNullable(request.getRemoteUser()));
+    Tomcat.addServlet(application, "pages", servlet).addMapping("/admin/workbench/*");
+    application.getPipeline().addValve(new Login());
 
     tomcat.start();
     try {

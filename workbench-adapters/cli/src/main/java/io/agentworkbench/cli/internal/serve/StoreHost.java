@@ -10,7 +10,6 @@ import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Workflows;
 import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.RunOptions;
-import io.agentworkbench.engine.RunStores;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.run.RunResult;
@@ -46,7 +45,7 @@ public class StoreHost implements RunHost, Closeable {
   public StoreHost(Setup setup) {
     this.setup = setup;
     store = setup.client();
-    keeper = new Keeper(store, RunStores.journal(setup.state()), this, setup.shell()::note);
+    keeper = new Keeper(store, setup.store(), this, setup.shell()::note);
   }
 
   /** From now on, takes up the runs that are due. */

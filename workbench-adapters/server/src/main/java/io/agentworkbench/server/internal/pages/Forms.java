@@ -11,6 +11,7 @@ import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.server.Desk;
 import io.agentworkbench.templates.report.internal.Formats;
 import io.agentworkbench.templates.report.internal.Html;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -25,18 +26,23 @@ final class Forms {
     all.add(obstacle.map(why -> tag("p.notice.warn.prose", "It cannot go on by itself. " + why)));
     boolean stuck =
         obstacle.isPresent()
+            || run.status() == RunStatus.SUSPENDED
             || run.failures().stream().anyMatch(failure -> failure.step().isEmpty())
             || (run.questions().isEmpty() && run.waits().isEmpty());
     Html cancel =
         on(run, "cancel")
             .with("data-confirm", "Stop this run and its agents? It can be resumed.")
             .add(button("button.danger", "Cancel run", ""), problem());
+    Html goOn =
+        on(run, "resume")
+            .with("id", "go-on")
+            .add(button("button.primary", "Resume", ""), problem());
     Html steer = saying(run, "steer", "Steer", "Tell the agents something");
     Optional<Html> latest = run.notes().reversed().stream().findFirst().map(Forms::receipt);
     return switch (run.status()) {
       case RUNNING -> all.add(steer, cancel, latest);
-      case WAITING -> all.add(stuck ? resume(run) : steer, cancel, latest);
-      case SUSPENDED -> all.add(resume(run), cancel);
+      // The same form for notes, so that a run which rests for a moment interrupts no typing.
+      case WAITING, SUSPENDED -> all.add(steer, stuck ? goOn : List.of(), cancel, latest);
       case BLOCKED, FAILED, CANCELLED -> all.add(resume(run));
       case COMPLETED ->
           run.taskValues().stream().anyMatch(task -> task.action().equals(RunResult.AMENDMENT))

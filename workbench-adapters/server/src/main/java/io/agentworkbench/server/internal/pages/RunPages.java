@@ -13,6 +13,7 @@ import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.server.Desk;
 import io.agentworkbench.server.Pages.Response;
 import io.agentworkbench.templates.report.internal.Html;
@@ -165,7 +166,8 @@ final class RunPages {
     // The events come first: any that the result has beyond them brings about the next reading.
     List<RunEvent> events = runs.events(id, 0);
     RunResult<?> run = runs.result(id);
-    if (events.isEmpty()) {
+    // A run that was begun or taken up between two looks is not one that has crashed.
+    if (events.isEmpty() || (run.status() == RunStatus.SUSPENDED && runs.isDriven(id) && !driven)) {
       return read(id);
     }
     String summary =
