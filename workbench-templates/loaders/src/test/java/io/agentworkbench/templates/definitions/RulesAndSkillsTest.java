@@ -37,6 +37,9 @@ class RulesAndSkillsTest {
     bench.write(
         "kit/skills/deploy/SKILL.md",
         "---\ndescription: Ships\ndisable-model-invocation: true\n---\nShip it.");
+    bench.write(
+        "kit/skills/offline/SKILL.md",
+        "---\ndescription: Stays in\ndisallowed-tools: WebFetch\n---\nStay.");
   }
 
   @Test
@@ -98,7 +101,9 @@ class RulesAndSkillsTest {
     assertThat(calls)
         .extracting(ToolCall::succeeded)
         .containsExactly(true, true, true, false, false, false);
-    assertThat(calls.get(0).result()).contains("Tidies up").doesNotContain("deploy", "Sort it.");
+    assertThat(calls.get(0).result())
+        .contains("Tidies up")
+        .doesNotContain("offline", "deploy", "Sort it.");
     assertThat(calls.get(1).result()).contains("Sort it.", tidy.getParent().toString());
     assertThat(calls.get(2).result()).contains("By name.");
     assertThat(calls.toString()).doesNotContain("Ship it.", "KEY=mine");

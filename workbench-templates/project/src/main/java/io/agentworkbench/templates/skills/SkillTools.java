@@ -9,6 +9,7 @@ import io.agentworkbench.templates.internal.yaml.Spelling;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The tools by which a model picks from the skills that it may pick from. */
 record SkillTools(Skills skills) {
@@ -45,7 +46,7 @@ record SkillTools(Skills skills) {
 
   private List<Listed> list(String word) {
     String wanted = word.strip().toLowerCase(Locale.ROOT);
-    return skills.modelInvocable().stream()
+    return offered()
         .filter(
             skill ->
                 (skill.name() + " " + skill.description())
@@ -53,6 +54,15 @@ record SkillTools(Skills skills) {
                     .contains(wanted))
         .map(skill -> new Listed(skill.name(), shortened(skill.description())))
         .toList();
+  }
+
+  private Stream<SkillFile> offered() {
+    return skills.all().stream().filter(SkillTools::mayOffer);
+  }
+
+  /** Tools cannot be taken from an agent that is already at work. */
+  private static boolean mayOffer(SkillFile skill) {
+    return skill.modelInvocable() && skill.role().deniedTools().isEmpty();
   }
 
   private static String shortened(String text) {
@@ -65,7 +75,7 @@ record SkillTools(Skills skills) {
     SkillFile skill =
         skills
             .find(wanted.name())
-            .filter(SkillFile::modelInvocable)
+            .filter(SkillTools::mayOffer)
             .orElseThrow(() -> unknown(wanted.name()));
     List<String> files = skill.resources();
     Optional<String> file = wanted.file().filter(path -> !path.isBlank());
@@ -83,7 +93,7 @@ record SkillTools(Skills skills) {
   }
 
   private WorkbenchException unknown(String name) {
-    List<String> names = skills.modelInvocable().stream().map(SkillFile::name).toList();
+    List<String> names = offered().map(SkillFile::name).toList();
     return new WorkbenchException(
         "There is no skill '%s' for you to load. %s".formatted(name, Spelling.hint(name, names)));
   }

@@ -100,13 +100,11 @@ public final class Outline {
   /** The lines that a step sees besides its own, given the steps that make a call. */
   public int[] background(Step step, List<Step> calls) {
     boolean[] hidden = new boolean[lines.size()];
-    for (Step other : steps) {
-      if (!other.scope().contains(step.line())) {
-        Arrays.fill(hidden, other.scope().start(), other.scope().end(), true);
-      } else if (calls.contains(other)) {
-        Arrays.fill(hidden, other.core().start(), other.core().end(), true);
-      }
-    }
+    calls.forEach(other -> Arrays.fill(hidden, other.core().start(), other.core().end(), true));
+    steps.stream()
+        .map(Step::scope)
+        .filter(scope -> !scope.contains(step.line()))
+        .forEach(scope -> Arrays.fill(hidden, scope.start(), scope.end(), true));
     return IntStream.range(0, lines.size())
         .filter(line -> !hidden[line] && !step.text().contains(line))
         .toArray();
