@@ -18,6 +18,9 @@ import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
 import io.agentworkbench.testing.FakeAgentRuntime;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -26,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 public class AnswerTest extends Behaviour {
   public enum Size {
@@ -260,5 +264,15 @@ public class AnswerTest extends Behaviour {
     assertThat(request.model()).contains("m");
     assertThat(request.thinking()).contains("high");
     assertThat(result.agentCalls().getFirst().refusedTools()).containsExactly("Bash: rm -rf /");
+  }
+
+  @Test
+  void aRequestNamesTheProjectsRulesBeforeItsData(@TempDir Path project) throws IOException {
+    Files.writeString(project.resolve("CLAUDE.md"), "Be kind.");
+    builder.workspace(project);
+    fake.onAny().answer("ok");
+    run(flow -> flow.agent("work").prompt("Work.").with("goal", "Greet"));
+    assertThat(fake.requests().getFirst().prompt())
+        .containsSubsequence("Work.", "rules are in [\"CLAUDE.md\"]", "Greet");
   }
 }

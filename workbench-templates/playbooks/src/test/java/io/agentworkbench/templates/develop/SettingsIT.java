@@ -33,7 +33,12 @@ class SettingsIT extends SceneTest {
         "---\nname: tdd\ndisable-model-invocation: true\n---\nTest first. Use the `small-steps` skill.\n");
     scene.write(
         ".agents/skills/small-steps/SKILL.md", "---\nname: small-steps\n---\nTake small steps.\n");
-    scene.write(".agents/skills/writing-plans/SKILL.md", "Number the steps.");
+    scene.write(
+        ".agents/skills/writing-plans/SKILL.md",
+        "---\nallowed-tools: Bash(gh pr *)\n---\nNumber the steps.");
+    scene.write(
+        ".agents/skills/test-driven-development/SKILL.md",
+        "---\ndisallowed-tools: Write\n---\nOnly think.");
     scene.write(".agents/skills/systematic-debugging/SKILL.md", "Find the cause.");
     scene.develop.requiredSkill("implementer", "tdd").optionalSkill("implementer", "absent");
 
@@ -45,6 +50,8 @@ class SettingsIT extends SceneTest {
     assertThat(scene.requests("plan").getFirst().prompt())
         .contains("Number the steps.", "Skills: writing-plans (optional)")
         .doesNotContain("Find the cause.");
+    assertThat(scene.requests("plan").getFirst().commands()).isEmpty();
+    assertThat(scene.requests("implement").getFirst().prompt()).doesNotContain("Only think.");
     assertThat(scene.requests("intake").getFirst().prompt()).doesNotContain("Number the steps.");
     assertThat(scene.document("overview.md"))
         .contains(

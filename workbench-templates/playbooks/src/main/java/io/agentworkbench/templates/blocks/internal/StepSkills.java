@@ -81,18 +81,35 @@ public record StepSkills(Map<String, Installed> byName) {
     return new StepSkills(found);
   }
 
-  /** The installed skills that suit the step with this prompt, by the names that it gives them. */
-  public List<String> names(String prompt) {
-    return SUITED.get(prompt).stream().filter(byName::containsKey).toList();
+  /**
+   * The installed skills that suit the step with this prompt, by the names that it gives them.
+   * Nobody has asked for these, so they change no step's terms: they grant no command, and one that
+   * denies a tool is left out.
+   */
+  public Map<String, Installed> suiting(String prompt) {
+    Map<String, Installed> suiting = new TreeMap<>();
+    for (String name : SUITED.get(prompt)) {
+      get(name)
+          .filter(found -> found.skills().stream().allMatch(it -> it.deniedTools().isEmpty()))
+          .ifPresent(found -> suiting.put(name, withoutGrants(found)));
+    }
+    return suiting;
   }
 
   /** The same for an agent, with those that they call on. */
   public List<Skill> of(String prompt) {
-    return names(prompt).stream()
-        .flatMap(name -> get(name).stream())
+    return suiting(prompt).values().stream()
         .flatMap(found -> found.skills().stream())
         .distinct()
         .toList();
+  }
+
+  private static Installed withoutGrants(Installed found) {
+    return new Installed(
+        found.skills().stream()
+            .map(skill -> new Skill(skill.name(), skill.instructions(), skill.folder()))
+            .toList(),
+        found.skipped());
   }
 
   public Optional<Installed> get(String name) {

@@ -62,13 +62,12 @@ public record Setup(
                     use.role() == role || (role == Duty.EXPERT && use.role() == Duty.IMPLEMENTER))
             .toList();
     Stream<SkillUse> suited =
-        installedSkills.names(prompt).stream()
-            .filter(name -> own.stream().noneMatch(use -> use.name().equals(name)))
+        installedSkills.suiting(prompt).entrySet().stream()
+            .filter(it -> own.stream().noneMatch(use -> use.name().equals(it.getKey())))
             .map(
-                name -> {
-                  StepSkills.Installed found = installedSkills.get(name).orElseThrow();
-                  return new SkillUse(role, name, false, found.skills(), found.skipped());
-                });
+                it ->
+                    new SkillUse(
+                        role, it.getKey(), false, it.getValue().skills(), it.getValue().skipped()));
     return Stream.concat(own.stream(), suited).toList();
   }
 
