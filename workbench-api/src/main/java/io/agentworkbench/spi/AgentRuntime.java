@@ -100,6 +100,14 @@ public interface AgentRuntime {
     return List.of();
   }
 
+  /**
+   * Who pays for its calls, in words that follow "paid by" and hold no secret; empty if it cannot
+   * tell. It may ask its program, but calls no model.
+   */
+  default Optional<String> account() {
+    return Optional.empty();
+  }
+
   /** What keeps it from working and how to mend that, found without calling a model. */
   default List<String> diagnose() {
     return List.of();

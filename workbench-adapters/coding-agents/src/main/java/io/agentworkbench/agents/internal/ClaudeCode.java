@@ -153,6 +153,12 @@ public final class ClaudeCode extends ProgramRuntime {
   }
 
   @Override
+  Optional<String> payer() throws InterruptedException {
+    return ProgramJson.parse(program.probe("auth", "status").text())
+        .flatMap(status -> Accounts.ofClaudeCode(status, program.variables()));
+  }
+
+  @Override
   AgentResult converse(AgentRequest request, AgentContext context, McpServers servers)
       throws IOException, InterruptedException {
     Optional<ObjectSchema> schema =

@@ -188,6 +188,20 @@ public final class Codex extends ProgramRuntime {
   }
 
   @Override
+  Optional<String> payer() throws InterruptedException {
+    Map<String, String> variables = program.variables();
+    List<String> providers = configured(variables, "model_provider").distinct().toList();
+    if (!providers.stream().allMatch("openai"::equals)) {
+      return Accounts.atProviders("Codex", providers);
+    }
+    if (variables.containsKey("CODEX_API_KEY")) {
+      return Optional.of("the API key in CODEX_API_KEY");
+    }
+    Program.Output status = program.probe("login", "status");
+    return Accounts.ofCodex(status.text() + status.exit().stderr());
+  }
+
+  @Override
   AgentResult converse(AgentRequest request, AgentContext context, McpServers servers)
       throws IOException, InterruptedException {
     try (ScratchFolder scratch = ScratchFolder.create()) {

@@ -123,6 +123,14 @@ public final class Pi extends ProgramRuntime {
   }
 
   @Override
+  Optional<String> payer() throws InterruptedException {
+    return Accounts.ofPi(
+        program.probe("--list-models").text(),
+        setup.model(),
+        ProgramState.PI.folder(program.variables()));
+  }
+
+  @Override
   AgentResult converse(AgentRequest request, AgentContext context, McpServers servers)
       throws IOException, InterruptedException {
     try (ScratchFolder scratch = ScratchFolder.create()) {

@@ -44,6 +44,23 @@ abstract class ProgramRuntime implements AgentRuntime {
   /** Throws if the program, which exists, would not work. */
   void examine() throws InterruptedException {}
 
+  /** Asks the program, which works, who pays. */
+  Optional<String> payer() throws InterruptedException {
+    return Optional.empty();
+  }
+
+  @Override
+  public final Optional<String> account() {
+    try {
+      return payer().map(Secrets.ofEnvironment(program.variables())::mask);
+    } catch (AgentException diagnosedElsewhere) {
+      return Optional.empty();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return Optional.empty();
+    }
+  }
+
   /** Where the program keeps its log-in and sessions, if that is known. */
   Optional<ProgramState> state() {
     return Optional.empty();

@@ -102,6 +102,11 @@ public final class ChatRuntime implements AgentRuntime {
   }
 
   @Override
+  public Optional<String> account() {
+    return source.account();
+  }
+
+  @Override
   public List<String> diagnose() {
     return source.problems();
   }

@@ -106,6 +106,15 @@ final class ConfiguredModel implements ModelSource {
   }
 
   @Override
+  public Optional<String> account() {
+    return Optional.of(
+        setting("apiKey")
+            .map(any -> "the API key in the setting 'apiKey'")
+            .or(() -> key().flatMap(any -> keyVariable()).map(name -> "the API key in " + name))
+            .orElse("whoever runs its server, as it is sent no key"));
+  }
+
+  @Override
   public String masked(String text) {
     return key()
         .filter(key -> key.length() >= SHORTEST_SECRET)

@@ -29,6 +29,10 @@ public interface ModelSource {
     return List.of();
   }
 
+  default Optional<String> account() {
+    return Optional.empty();
+  }
+
   /** The text without the key, which providers quote in their errors. */
   default String masked(String text) {
     return text;

@@ -25,7 +25,7 @@ import picocli.CommandLine.Command;
 @AutoService(Subcommand.class)
 @Command(
     name = "doctor",
-    description = "Say which runtimes, roles and tools are usable, and how to mend the rest.")
+    description = "Say what is usable, how to mend the rest, what to run first, and who pays.")
 public final class DoctorCommand implements Subcommand.ReadOnly, Subcommand.WithUnlistedRunOptions {
   @Override
   public int run(Setup setup) {
@@ -46,7 +46,10 @@ public final class DoctorCommand implements Subcommand.ReadOnly, Subcommand.With
         broken == 0
             ? "Nothing that this project needs is broken. No model was called, so no key was tried."
             : PlainText.count(broken, "thing") + " to mend.";
-    setup.print(json, report(findings) + "\n\n" + verdict);
+    List<FirstRun.Step> next = FirstRun.steps(setup, findings);
+    json.set("next", Shape.toJson(next));
+    String guide = next.stream().map(step -> "\n\n" + step.inWords()).collect(joining());
+    setup.print(json, report(findings) + "\n\n" + verdict + guide);
     return broken == 0 ? Exit.OK : Exit.FAILED;
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.auto.service.AutoService;
+import com.google.common.collect.Maps;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
@@ -18,17 +19,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** Examines every runtime, and whether each role has a route that leads to a usable one. */
 @AutoService(DoctorCheck.class)
 public final class RuntimeCheck implements DoctorCheck {
+  /** The kind of finding that says who pays for a usable runtime. */
+  static final String ACCOUNT = "account";
+
   @Override
   public List<Finding> examine(Setup setup) {
     Map<String, AgentRuntime> runtimes = Engines.runtimes(setup);
     String standard = Engines.defaultRuntime(setup);
-    Map<String, List<String>> problems = diagnose(runtimes);
+    Map<String, List<String>> problems = ask(runtimes, RuntimeCheck::diagnose);
     List<Finding> findings = new ArrayList<>();
     if (!runtimes.containsKey(standard)) {
       String remedy =
@@ -39,6 +44,17 @@ public final class RuntimeCheck implements DoctorCheck {
         (name, runtime) ->
             findings.add(
                 runtime(name, runtime, name.equals(standard), requireNonNull(problems.get(name)))));
+    ask(
+            Maps.filterKeys(runtimes, name -> requireNonNull(problems.get(name)).isEmpty()),
+            AgentRuntime::account)
+        .forEach(
+            (name, account) ->
+                findings.add(
+                    new Finding(
+                        ACCOUNT,
+                        name,
+                        Health.OK,
+                        account.orElse("an account that '" + name + "' does not name"))));
     // A role that cannot be loaded is listed with its file.
     Engines.roles(setup, List.of()).stream()
         .filter(role -> role.problem().isEmpty())
@@ -47,16 +63,16 @@ public final class RuntimeCheck implements DoctorCheck {
   }
 
   /** Side by side, as each may start a program to ask for its version. */
-  private static Map<String, List<String>> diagnose(Map<String, AgentRuntime> runtimes) {
-    Map<String, List<String>> problems = new ConcurrentHashMap<>();
-    List<CompletableFuture<Void>> pending = new ArrayList<>();
+  private static <T> Map<String, T> ask(
+      Map<String, AgentRuntime> runtimes, Function<AgentRuntime, T> question) {
+    Map<String, CompletableFuture<T>> pending = new TreeMap<>();
     runtimes.forEach(
         (name, runtime) ->
-            pending.add(
-                CompletableFuture.runAsync(
-                    () -> problems.put(name, diagnose(runtime)), Thread::startVirtualThread)));
-    pending.forEach(CompletableFuture::join);
-    return problems;
+            pending.put(
+                name,
+                CompletableFuture.supplyAsync(
+                    () -> question.apply(runtime), Thread::startVirtualThread)));
+    return new TreeMap<>(Maps.transformValues(pending, CompletableFuture::join));
   }
 
   private static List<String> diagnose(AgentRuntime runtime) {

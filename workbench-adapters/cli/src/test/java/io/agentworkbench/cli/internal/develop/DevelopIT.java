@@ -35,6 +35,7 @@ class DevelopIT {
   private Path repository;
   private LiveAgents agents;
   private JsonNode answers;
+  private Path programs = LiveAgents.tools().resolve("node_modules/.bin");
 
   @BeforeEach
   void start(@TempDir Path folder) throws Exception {
@@ -120,15 +121,40 @@ class DevelopIT {
   }
 
   @Test
-  void theDemoRunsWithClaudeCode() throws Exception {
+  void doctorSaysWhoPaysAndLeadsToADemoThatPassesWithClaudeCode() throws Exception {
     agents.on(IMPLEMENT, writing("Read", "file_path", true));
+    JsonNode doctor = workbench(0, "doctor");
+    assertThat(agents.requests()).isEmpty();
+    assertThat(doctor.at("/next/0/paidBy").asText()).isEqualTo("the API key in ANTHROPIC_API_KEY");
+    assertThat(doctor.path("findings").toString())
+        .contains("Pi uses at its provider 'mock'", "Codex uses at its provider 'mock'");
 
-    JsonNode run = workbench(0, "demo", "--runtime", "claude-code", "--dir", ".");
+    JsonNode run = follow(doctor.at("/next/0/command"));
 
     assertThat(overview(run))
         .contains("**PASS**", "| implementer | claude-code |", "-served", "**Waiver:**")
         .doesNotContain("scripted-");
     assertThat(temp.resolve("err")).content().contains("Real agents play every role");
+  }
+
+  @Test
+  void doctorLeadsSomeoneWithOnlyPiToAPass() throws Exception {
+    programs = Files.createDirectory(temp.resolve("only-pi"));
+    Files.createSymbolicLink(
+        programs.resolve("pi"), LiveAgents.tools().resolve("node_modules/.bin/pi"));
+    agents.on(IMPLEMENT, writing("read", "path", true));
+
+    JsonNode next = workbench(1, "doctor").path("next");
+
+    assertThat(next.at("/0/paidBy").asText()).endsWith("Pi uses at its provider 'mock'");
+    assertThat(next.at("/1/command").asText()).contains("--runtime pi --allow-same-family");
+    assertThat(overview(follow(next.at("/0/command"))))
+        .contains("**PASS**", "| implementer | pi |");
+  }
+
+  /** Gives a command that was printed, and keeps the demo's folder within the test's. */
+  private JsonNode follow(JsonNode command) throws Exception {
+    return workbench(0, (command.asText().replaceFirst("workbench ", "") + " --dir .").split(" "));
   }
 
   /** Reads and writes each file, runs the check and hands off. */
@@ -170,8 +196,7 @@ class DevelopIT {
                 // The whole command joins the mock's network, which an agent in the sandbox could
                 // not.
                 agents.inside().toString(),
-                "PATH=%1$s/node_modules/.bin:%1$s/node/bin:/usr/bin:/bin"
-                    .formatted(LiveAgents.tools()),
+                "PATH=%s:%s/node/bin:/usr/bin:/bin".formatted(programs, LiveAgents.tools()),
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
