@@ -34,6 +34,7 @@ public final class Main {
     all.put("checkout", CheckoutStart::run);
     all.put("sandbox", SandboxCost::run);
     all.put("pages", PageOpening::run);
+    all.put("command", CommandStart::run);
     all.put("cheats", Cheats::run);
     all.put("develop", DevelopCost::run);
 

@@ -3,6 +3,8 @@ package io.agentworkbench.cli;
 import io.agentworkbench.cli.internal.Cli;
 import io.agentworkbench.cli.internal.Exit;
 import io.agentworkbench.cli.internal.terminal.Shell;
+import io.agentworkbench.internal.json.EventJson;
+import io.agentworkbench.run.Event;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,11 +20,20 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    Thread.ofPlatform().name("workbench-warm-up").daemon().start(Main::warmUp);
     Shell shell = Shell.ofProcess();
     CompletableFuture<Integer> exit = new CompletableFuture<>();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> onShutdown(shell, exit)));
     exit.complete(Cli.run(shell, utf8(arguments)));
     System.exit(exit.join());
+  }
+
+  /**
+   * Setting up Jackson takes as long as parsing the arguments, so another core does it meanwhile.
+   */
+  private static void warmUp() {
+    List.of(Event.RunStarted.class, Event.CallStarted.class, Event.QuestionAsked.class)
+        .forEach(EventJson.MAPPER::readerFor);
   }
 
   /** After a signal, lets the command stop its agents and have the last word. */

@@ -21,6 +21,7 @@ class InsideRunTest {
   /** A command that is added is refused, until it is listed here. */
   private static final Set<String> OPEN =
       Set.of(
+          "completion",
           "diff",
           "doctor",
           "goal",

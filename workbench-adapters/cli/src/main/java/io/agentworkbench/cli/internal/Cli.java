@@ -135,8 +135,13 @@ public final class Cli {
     } catch (ParameterException perhapsOutOfOrder) {
       // A real mistake is found again below.
     }
-    CommandLine whole = parser(shell, any -> true);
+    CommandLine whole = allCommands(shell);
     return whole.parseArgs(words(nameFirst(arguments, whole.getSubcommands())));
+  }
+
+  /** The parser of every command. */
+  public static CommandLine allCommands(Shell shell) {
+    return parser(shell, any -> true);
   }
 
   /** picocli knows a command's own options only after its name. */
