@@ -34,6 +34,7 @@
     <module>workbench-adapters/mcp</module>
     <module>workbench-adapters/postgres</module>
     <module>workbench-adapters/server</module>
+    <module>workbench-adapters/telegram</module>
     <module>workbench-adapters/temporal</module>
     <module>workbench-adapters/cli</module>
     <module>workbench-examples</module>

@@ -89,6 +89,11 @@
       </dependency>
       <dependency>
         <groupId>io.agentworkbench</groupId>
+        <artifactId>workbench-telegram</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.agentworkbench</groupId>
         <artifactId>workbench-temporal</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -49,6 +49,10 @@
     </dependency>
     <dependency>
       <groupId>io.agentworkbench</groupId>
+      <artifactId>workbench-telegram</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.agentworkbench</groupId>
       <artifactId>workbench-temporal</artifactId>
     </dependency>
     <dependency>
@@ -95,6 +99,13 @@
     <dependency>
       <groupId>io.agentworkbench</groupId>
       <artifactId>workbench-coding-agents</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.agentworkbench</groupId>
+      <artifactId>workbench-telegram</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>

@@ -21,6 +21,7 @@ module io.agentworkbench.api {
       io.agentworkbench.agents,
       io.agentworkbench.engine,
       io.agentworkbench.postgres,
+      io.agentworkbench.server,
       io.agentworkbench.templates.loaders,
       io.agentworkbench.templates.playbooks,
       io.agentworkbench.templates.project;
@@ -35,6 +36,7 @@ module io.agentworkbench.api {
       io.agentworkbench.mcp,
       io.agentworkbench.postgres,
       io.agentworkbench.server,
+      io.agentworkbench.telegram,
       io.agentworkbench.templates.loaders,
       io.agentworkbench.templates.playbooks,
       io.agentworkbench.templates.project,
@@ -47,6 +49,7 @@ module io.agentworkbench.api {
       io.agentworkbench.opentelemetry,
       io.agentworkbench.postgres,
       io.agentworkbench.server,
+      io.agentworkbench.telegram,
       io.agentworkbench.templates.loaders,
       io.agentworkbench.templates.playbooks,
       io.agentworkbench.templates.project,

@@ -138,7 +138,7 @@ class ArchitectureTest {
             // The command, which ships with its engine, runs git as the engine does.
             || (module.endsWith("/cli")
                 && used.matches(".*engine\\.internal\\.(workspace|branches)"))
-            || (owner.equals(PROJECT) && module.matches("workbench-templates/.*|.*/browser"))
+            || (owner.equals(PROJECT) && module.matches("workbench-templates/.*|.*/(browser|cli)"))
             // The served pages are the report, grown.
             || (module.endsWith("/server") && owner.endsWith("/report"))
             || module.equals("workbench-engine");
@@ -149,6 +149,8 @@ class ArchitectureTest {
           case "workbench-api", "workbench-engine" ->
               owner.equals(module) || owner.equals("workbench-api");
           case "workbench-adapters/cli", "workbench-examples" -> true;
+          case "workbench-adapters/telegram" ->
+              !owner.matches("workbench-adapters/(?!server|telegram).*");
           default -> owner.equals(module) || !owner.startsWith("workbench-adapters");
         };
   }

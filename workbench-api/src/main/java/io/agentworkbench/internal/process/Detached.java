@@ -40,10 +40,15 @@ public final class Detached {
           .map(setsid -> List.of(setsid.toString()))
           .orElseGet(() -> Files.isExecutable(Path.of(BY_PERL.getFirst())) ? BY_PERL : List.of());
 
+  /** With these a process could act as Workbench: in a person's chat, or in the run store. */
+  public static final List<String> WITHHELD =
+      List.of("WORKBENCH_TELEGRAM_TOKEN", "WORKBENCH_WEBHOOK_URL", "WORKBENCH_STORE_PASSWORD");
+
   private Detached() {}
 
   /** The process is the program's own, not a wrapper. */
   public static Process start(ProcessBuilder builder) throws IOException {
+    WITHHELD.forEach(builder.environment()::remove);
     List<String> command = builder.command();
     File folder = builder.directory();
     Optional<Path> program =

@@ -18,6 +18,7 @@ import io.agentworkbench.engine.internal.workspace.ForgeTokens;
 import io.agentworkbench.engine.internal.workspace.Isolation;
 import io.agentworkbench.engine.internal.workspace.Relocation;
 import io.agentworkbench.engine.internal.workspace.TreeCopy;
+import io.agentworkbench.internal.process.Detached;
 import io.agentworkbench.internal.text.Labels;
 import io.agentworkbench.run.Confinement;
 import io.agentworkbench.run.Event;
@@ -318,6 +319,8 @@ public final class Delivery implements AgentContext, ActionContext {
     }
     secrets.add(process.environment());
     secrets.searchOnce();
+    // A host's own launcher must not get them either.
+    Detached.WITHHELD.forEach(process.environment()::remove);
     return processes.launch(process, start);
   }
 

@@ -6,9 +6,9 @@ import io.agentworkbench.cli.internal.Exit;
 import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
-import io.agentworkbench.cli.internal.terminal.Questions;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.WorkbenchClient;
+import io.agentworkbench.internal.json.TypedValues;
 import io.agentworkbench.run.Event;
 import java.util.Optional;
 import java.util.UUID;
@@ -58,7 +58,7 @@ public final class SignalCommand implements Subcommand {
           runs.signal(
               runId,
               name,
-              Questions.value(schema, value),
+              TypedValues.read(schema, value),
               key != null ? key : UUID.randomUUID().toString());
       String next =
           live
