@@ -49,6 +49,7 @@
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it gives back. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <mcp.version>2.2.0</mcp.version>
+    <jars.phase>install</jars.phase>
   </properties>
 
   <dependencyManagement>
@@ -271,7 +272,7 @@
   </build>
 
   <profiles>
-    <!-- Sources and Javadoc are made for `mvn install` only, which keeps `mvn verify` quick. -->
+    <!-- Sources and Javadoc are made only to install or publish, which keeps `mvn verify` quick. -->
     <profile>
       <id>jars</id>
       <activation>
@@ -286,7 +287,7 @@
             <version>3.4.0</version>
             <executions>
               <execution>
-                <phase>install</phase>
+                <phase>${jars.phase}</phase>
                 <goals>
                   <goal>jar-no-fork</goal>
                 </goals>
@@ -298,7 +299,7 @@
             <version>3.12.0</version>
             <executions>
               <execution>
-                <phase>install</phase>
+                <phase>${jars.phase}</phase>
                 <goals>
                   <goal>jar</goal>
                 </goals>
@@ -309,6 +310,10 @@
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
             </configuration>
           </plugin>
           <plugin>
@@ -329,6 +334,27 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Packs the command with a Java runtime, into target/release. -->
+    <profile>
+      <id>release</id>
+      <modules>
+        <module>workbench-adapters/release</module>
+      </modules>
+    </profile>
+
+    <!-- With the publisher's details, that profile also makes the bundle for Maven Central. -->
+    <profile>
+      <id>central</id>
+      <activation>
+        <property>
+          <name>release.url</name>
+        </property>
+      </activation>
+      <properties>
+        <jars.phase>package</jars.phase>
+      </properties>
     </profile>
 
     <!-- Writes the class paths that .ci/check-api works with. -->
