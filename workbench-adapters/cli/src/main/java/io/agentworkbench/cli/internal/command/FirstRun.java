@@ -1,5 +1,6 @@
 package io.agentworkbench.cli.internal.command;
 
+import java.util.Comparator;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.cli.internal.DoctorCheck.Finding;
@@ -39,8 +40,12 @@ final class FirstRun {
         .forEach(it -> accounts.put(it.name(), it.detail()));
     Map<String, AgentRuntime> runtimes = Engines.runtimes(setup);
     String standard = Engines.defaultRuntime(setup);
+    Stream<String> others =
+        accounts.keySet().stream()
+            .sorted(
+                Comparator.comparing(name -> RuntimeCheck.UNKNOWN_ACCOUNT.equals(accounts.get(name))));
     Optional<String> chosen =
-        Stream.concat(Stream.of(standard), accounts.keySet().stream())
+        Stream.concat(Stream.of(standard), others)
             .filter(accounts::containsKey)
             .filter(
                 name ->

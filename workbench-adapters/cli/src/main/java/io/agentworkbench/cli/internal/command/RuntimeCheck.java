@@ -29,6 +29,8 @@ public final class RuntimeCheck implements DoctorCheck {
   /** The kind of finding that says who pays for a usable runtime. */
   static final String ACCOUNT = "account";
 
+  static final String UNKNOWN_ACCOUNT = "an account that the runtime does not name";
+
   @Override
   public List<Finding> examine(Setup setup) {
     Map<String, AgentRuntime> runtimes = Engines.runtimes(setup);
@@ -54,7 +56,7 @@ public final class RuntimeCheck implements DoctorCheck {
                         ACCOUNT,
                         name,
                         Health.OK,
-                        account.orElse("an account that '" + name + "' does not name"))));
+                        account.orElse(UNKNOWN_ACCOUNT))));
     // A role that cannot be loaded is listed with its file.
     Engines.roles(setup, List.of()).stream()
         .filter(role -> role.problem().isEmpty())
