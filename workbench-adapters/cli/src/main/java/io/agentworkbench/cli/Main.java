@@ -32,7 +32,13 @@ public final class Main {
    * Setting up Jackson takes as long as parsing the arguments, so another core does it meanwhile.
    */
   private static void warmUp() {
-    List.of(Event.RunStarted.class, Event.CallStarted.class, Event.QuestionAsked.class)
+    List.of(
+            Event.RunStarted.class,
+            Event.StepStarted.class,
+            Event.CallStarted.class,
+            Event.CallFinished.class,
+            Event.QuestionAsked.class,
+            Event.RunStopped.class)
         .forEach(EventJson.MAPPER::readerFor);
   }
 

@@ -1,6 +1,5 @@
 package io.agentworkbench.cli.internal.command;
 
-import java.util.Comparator;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.cli.internal.DoctorCheck.Finding;
@@ -11,6 +10,7 @@ import io.agentworkbench.spi.AgentRuntime;
 import io.agentworkbench.spi.Capability;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +43,8 @@ final class FirstRun {
     Stream<String> others =
         accounts.keySet().stream()
             .sorted(
-                Comparator.comparing(name -> RuntimeCheck.UNKNOWN_ACCOUNT.equals(accounts.get(name))));
+                Comparator.comparing(
+                    name -> RuntimeCheck.UNKNOWN_ACCOUNT.equals(accounts.get(name))));
     Optional<String> chosen =
         Stream.concat(Stream.of(standard), others)
             .filter(accounts::containsKey)

@@ -52,11 +52,7 @@ public final class RuntimeCheck implements DoctorCheck {
         .forEach(
             (name, account) ->
                 findings.add(
-                    new Finding(
-                        ACCOUNT,
-                        name,
-                        Health.OK,
-                        account.orElse(UNKNOWN_ACCOUNT))));
+                    new Finding(ACCOUNT, name, Health.OK, account.orElse(UNKNOWN_ACCOUNT))));
     // A role that cannot be loaded is listed with its file.
     Engines.roles(setup, List.of()).stream()
         .filter(role -> role.problem().isEmpty())

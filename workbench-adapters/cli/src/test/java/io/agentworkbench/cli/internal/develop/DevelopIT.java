@@ -45,6 +45,7 @@ class DevelopIT {
     answers = ScriptedAgents.answers(true);
     agents.on(INTAKE, Turn.answer(answers.path("intake")));
     agents.on(PLAN, Turn.answer(answers.path("plan")));
+    agents.on("its author proposes the lessons", Turn.answer(answers.path("lessons")));
     agents.on(REVIEW, Turn.answer(answers.path("review")));
   }
 
