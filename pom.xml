@@ -38,6 +38,7 @@
     <module>workbench-adapters/temporal</module>
     <module>workbench-adapters/cli</module>
     <module>workbench-examples</module>
+    <module>workbench-adapters/release</module>
   </modules>
 
   <properties>
@@ -336,15 +337,7 @@
       </build>
     </profile>
 
-    <!-- Packs the command with a Java runtime, into target/release. -->
-    <profile>
-      <id>release</id>
-      <modules>
-        <module>workbench-adapters/release</module>
-      </modules>
-    </profile>
-
-    <!-- With the publisher's details, that profile also makes the bundle for Maven Central. -->
+    <!-- With the publisher's details, -Prelease also makes the bundle for Maven Central. -->
     <profile>
       <id>central</id>
       <activation>

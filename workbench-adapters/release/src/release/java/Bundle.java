@@ -63,7 +63,9 @@ public final class Bundle {
   private void write(Path root, Path repository) throws Exception {
     find(root);
     Set<String> builtBefore = new HashSet<>();
-    addNeeds(read(root.resolve("workbench-adapters/release/pom.xml")), builtBefore);
+    addNeeds(
+        (Element) modules.get("workbench-release").pom.getElementsByTagName("profile").item(0),
+        builtBefore);
     List<String> published =
         texts(modules.get("workbench-bom").pom, "dependencyManagement/" + OURS);
     for (String library : published) {
