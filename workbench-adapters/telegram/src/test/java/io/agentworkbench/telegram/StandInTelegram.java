@@ -70,7 +70,7 @@ public final class StandInTelegram implements AutoCloseable {
   private long floodSeconds;
 
   public StandInTelegram() throws IOException {
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/", this::serve);
     server.setExecutor(threads);
     server.start();

@@ -37,7 +37,7 @@ class WebhookTest {
   @SuppressWarnings("try") // A webhook works by being open.
   void aRefusedPostComesAgainAfterARestartAndOldEndingsNever() throws Exception {
     HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/secret",
         exchange -> {

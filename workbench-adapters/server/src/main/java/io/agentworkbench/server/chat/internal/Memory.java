@@ -1,5 +1,7 @@
 package io.agentworkbench.server.chat.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.files.AtomicFiles;
 import io.agentworkbench.internal.json.Json;
@@ -58,7 +60,7 @@ public final class Memory {
 
   private Memory(Path file, Stored stored) {
     this.file = file;
-    since = Instant.from(stored.since);
+    since = requireNonNull(stored.since, "since");
     paired = new CopyOnWriteArraySet<>(stored.paired);
     projects = new TreeMap<>(stored.projects);
     told = new TreeMap<>(stored.told);
