@@ -15,5 +15,11 @@ roles:
   tester: {runtime: pi, model: deepseek/deepseek-v4.1-flash, thinking: max}
   reviewer: {runtime: pi, model: openai/gpt-6-luna, thinking: medium}
   secondary-reviewer: {runtime: pi, model: zai/glm-5.3-flash, thinking: max}
-  escalation-reviewer: {runtime: claude-code, model: claude-sonnet-5-5, thinking: medium}
+  escalation-reviewer:
+    runtime: claude-code
+    model: claude-sonnet-5-5
+    thinking: medium
+    fallbacks: # Main rules only if all three families had a part in the dispute.
+      - {runtime: pi, model: zai/glm-5.3-flash, thinking: max}
+      - {runtime: pi, model: openai/gpt-6-luna, thinking: medium}
   expert: {runtime: claude-code, model: claude-opus-5-5, thinking: medium}

@@ -108,6 +108,11 @@ public interface AgentRuntime {
     return Optional.empty();
   }
 
+  /** Hears the engine's runs, if it keeps something for a run until that ends. */
+  default Optional<RunListener> listener() {
+    return Optional.empty();
+  }
+
   /** What keeps it from working and how to mend that, found without calling a model. */
   default List<String> diagnose() {
     return List.of();

@@ -6,10 +6,20 @@ public enum Capability {
   SCHEMA,
   /** It can keep the agent from writing. Needed by read-only steps and agent critics. */
   READ_ONLY,
+  /**
+   * It takes read-only steps although it cannot keep the agent from writing. The engine then
+   * compares the files afterwards, and gives the agent a copy where other calls run beside it.
+   */
+  WATCHED,
   /** Its agent works on files. Needed by steps that name paths to write or produce. */
   FILES,
   /** It can continue a session. Otherwise the engine sends the earlier exchange. */
   SESSIONS,
+  /**
+   * It can continue a session only while that agent still runs, so it gets the earlier exchange as
+   * well as the session.
+   */
+  LIVE_SESSIONS,
   /** It can show images to the model. Needed by steps that have any. */
   IMAGES,
   /** It can invoke installed skills. Otherwise the engine inlines them. */

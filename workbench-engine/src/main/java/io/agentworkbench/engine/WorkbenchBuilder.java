@@ -355,7 +355,10 @@ public final class WorkbenchBuilder {
         services,
         runs,
         new VirtualScheduler(clock, List.copyOf(carriers), concurrency, runtimeConcurrency),
-        List.copyOf(listeners),
+        Stream.concat(
+                listeners.stream(),
+                runtimes.values().stream().flatMap(runtime -> runtime.listener().stream()))
+            .toList(),
         handler,
         workspace,
         List.copyOf(outputPaths),

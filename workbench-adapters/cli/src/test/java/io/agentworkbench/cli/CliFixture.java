@@ -198,7 +198,12 @@ public final class CliFixture {
 
   /** Gives the next command this standard input, as a pipe would. */
   public CliFixture stdin(String text) {
-    in = new ByteArrayInputStream(text.getBytes(UTF_8));
+    return stdin(new ByteArrayInputStream(text.getBytes(UTF_8)));
+  }
+
+  /** The same from a stream. */
+  public CliFixture stdin(InputStream stream) {
+    in = stream;
     screen = Optional.empty();
     return this;
   }

@@ -21,6 +21,10 @@ record FakeHerdr(Path folder) {
     return this;
   }
 
+  Path panes() {
+    return folder.resolve("panes");
+  }
+
   List<String> calls(String start) throws IOException {
     return Files.readAllLines(folder.resolve("calls")).stream()
         .filter(call -> call.startsWith(start))

@@ -63,7 +63,13 @@ class HerdrContractTest extends AgentRuntimeContract {
 
       @Override
       public void close() {
-        assertThat(scratch.resolve("pane")).as("a pane left open").doesNotExist();
+        assertThat(
+                herdr
+                    .panes()
+                    .toFile()
+                    .listFiles(pane -> !pane.toPath().resolve("answer-path").toFile().exists()))
+            .as("panes that never got a task")
+            .isNullOrEmpty();
       }
     };
   }

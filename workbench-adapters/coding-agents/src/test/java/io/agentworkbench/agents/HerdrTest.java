@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.agentworkbench.spi.AgentException.Kind;
 import io.agentworkbench.spi.AgentRuntime;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -25,8 +27,8 @@ class HerdrTest extends RuntimeFixture {
 
     assertThat(herdr.calls("pane split --current --direction right --cwd " + workspace)).hasSize(1);
     assertThat(herdr.calls("agent start").getFirst())
-        .endsWith("--kind pi --pane w1:p9 --timeout 300000 -- --model m --thinking max");
-    assertThat(herdr.calls("").getLast()).isEqualTo("pane close w1:p9");
+        .endsWith("--kind pi --pane w1:p1 --timeout 300000 -- --model m --thinking max");
+
     assertThat(workspace).isEmptyDirectory();
   }
 
@@ -117,12 +119,10 @@ class HerdrTest extends RuntimeFixture {
   @Test
   void anAgentLeftOverFromAnEarlierDeliveryIsEndedFirst() throws Exception {
     call(runtime("pi"), request -> request.idempotencyKey("key"));
-    String name = herdr.calls("agent get").getFirst().substring("agent get ".length());
-    herdr.set("name", name).set("pane", "w3:p3");
 
     call(runtime("pi"), request -> request.idempotencyKey("key").redelivery(true));
 
-    assertThat(herdr.calls("pane close w3:p3")).hasSize(1);
+    assertThat(herdr.calls("pane close w7:p1")).hasSize(1);
   }
 
   @Test
@@ -136,6 +136,57 @@ class HerdrTest extends RuntimeFixture {
     assertThat(runtime.diagnose()).singleElement().asString().contains("`herdr server`");
   }
 
+  @Test
+  void aStartThatHerdrHasNotSeenThroughIsWaitedForAndASlowShellIsTriedAgain() throws Exception {
+    herdr.set("on-start", "become blocked; : >$pane/pending; fail agent_not_ready");
+    herdr.set("on-keys", "become idle");
+    assertThat(work("keys enter")).isEqualTo("Done.");
+
+    herdr.set("on-start", "fail agent_pane_busy");
+    fails(Kind.TRANSIENT, this::work).contains("no shell prompt");
+  }
+
+  @Test
+  void aReadingClaudeMayWriteNothingButItsAnswerAndItsPaneIsClosed() throws Exception {
+    Files.writeString(workspace.resolve("page.png"), "picture");
+
+    call(
+        runtime("claude"),
+        request ->
+            request
+                .readOnly(true)
+                .addTools("Bash", "Edit")
+                .addDeniedTools("Write")
+                .addImages(workspace.resolve("page.png")));
+
+    assertThat(herdr.calls("agent start").getFirst())
+        .contains("--tools=Read,Grep,Glob,Bash,Write ", "--permission-mode=dontAsk")
+        .containsPattern(
+            "--add-dir (\\S+) .*\\{\"allow\":\\[\"Edit\\(/\\1/\\*\\*\\)\"],\"deny\":\\[\"mcp__");
+    assertThat(scratch.resolve("task")).content().containsPattern("Open the image \\S+page.png");
+    assertThat(herdr.panes()).isEmptyDirectory();
+  }
+
+  @Test
+  void aPaneTakesOneSuccessorAndNoneThatMayDoLess() throws Exception {
+    Optional<String> session = call(runtime("claude"), it -> it.addCommands("make")).session();
+
+    call(runtime("claude"), it -> it.session(session).idempotencyKey("without make"));
+    assertThat(herdr.calls("agent start")).hasSize(2);
+    call(
+        runtime("claude"),
+        it -> it.session(session).addCommands("make", "ls").idempotencyKey("fix"));
+    assertThat(herdr.calls("agent start")).hasSize(2);
+    call(runtime("claude"), it -> it.session(session).addCommands("make").idempotencyKey("other"));
+    assertThat(herdr.calls("agent start")).hasSize(3);
+    assertThat(herdr.calls("pane close")).isEmpty();
+
+    call(
+        runtime("claude"),
+        it -> it.session(session).addCommands("make").idempotencyKey("fix").redelivery(true));
+    assertThat(herdr.calls("pane close")).containsExactly("pane close w7:p1");
+  }
+
   private String work(String... replies) throws InterruptedException {
     return call(runtime("pi"), request -> {}, replies).text();
   }
@@ -146,7 +197,7 @@ class HerdrTest extends RuntimeFixture {
 
   @Test
   void aStartThatTimesOutIsNamedAsSuch() throws IOException {
-    herdr.set("on-start", "rm name; fail timeout");
+    herdr.set("on-start", "rm $pane/name; fail timeout");
     fails(Kind.FATAL, this::work).contains("get ready");
     assertThat(herdr.calls("pane close")).hasSize(1);
   }

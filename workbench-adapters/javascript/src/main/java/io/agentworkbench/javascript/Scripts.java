@@ -12,6 +12,7 @@ import io.agentworkbench.javascript.internal.Settings;
 import io.agentworkbench.javascript.internal.Source;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,6 +96,14 @@ public final class Scripts {
     return ScriptPlanner.workflow(text -> parse(ScriptPlanner.FILE, text));
   }
 
+  /**
+   * A workflow that shows a person a script from someone else, and runs it once they confirm it.
+   * Its input is an object with the text as "script", and any "args".
+   */
+  public Workflow<JsonNode, JsonNode> inline() {
+    return ScriptPlanner.inline(text -> parse(ScriptPlanner.FILE, text));
+  }
+
   /** Builds {@link Scripts}. */
   public static final class Builder {
     private final Map<String, Path> plugins = new LinkedHashMap<>();
@@ -106,7 +115,15 @@ public final class Scripts {
     private long maxMemoryBytes = Math.min(256L << 20, Runtime.getRuntime().maxMemory() / 4);
     private Duration maxComputeTime = Duration.ofSeconds(20);
 
+    private Optional<Instant> confirmSince = Optional.empty();
+
     private Builder() {}
+
+    /** Has a person confirm each script file that was written at this time or later. */
+    public Builder confirmWrittenSince(Instant time) {
+      confirmSince = Optional.of(time);
+      return this;
+    }
 
     /** The user's home, for its {@code .claude/workflows}. */
     public Builder home(Path home) {
@@ -178,7 +195,8 @@ public final class Scripts {
               providers,
               maxItems,
               maxMemoryBytes,
-              maxComputeTime));
+              maxComputeTime,
+              confirmSince));
     }
 
     private static void require(boolean condition, String message) {

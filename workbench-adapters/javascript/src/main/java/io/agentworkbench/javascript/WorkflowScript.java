@@ -3,6 +3,7 @@ package io.agentworkbench.javascript;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.DefinitionException;
 import io.agentworkbench.Flow;
+import io.agentworkbench.Ref;
 import io.agentworkbench.Script;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
@@ -44,11 +45,20 @@ import java.util.Optional;
 public final class WorkflowScript {
   private final Source source;
   private final Settings settings;
+  private final boolean needsConfirmation;
 
   WorkflowScript(Source source, Settings settings) {
     Syntax.check(source, settings);
     this.source = source;
     this.settings = settings;
+    needsConfirmation = source.path().filter(settings::needsConfirmation).isPresent();
+  }
+
+  /**
+   * Whether its workflow begins with an approval; see {@link Scripts.Builder#confirmWrittenSince}.
+   */
+  public boolean needsConfirmation() {
+    return needsConfirmation;
   }
 
   /** What it says about itself. */
@@ -72,6 +82,12 @@ public final class WorkflowScript {
             Shape.json(),
             (flow, args) -> {
               flow.source(source.file());
+              if (needsConfirmation) {
+                flow.approval("confirm")
+                    .question(source.file() + " is new, and a model may have written it. Run it?")
+                    .showing("script", Ref.of(source.body()))
+                    .showing("args", args);
+              }
               return flow.script("script", script(), args);
             })
         .withDescription(meta().description());

@@ -16,6 +16,26 @@ import java.util.Set;
  * to that model as a refusal. Methods may be called by several threads at once.
  */
 public interface WorkflowHost extends AutoCloseable {
+  /** Work that a model puts forward, and that a person confirms before it runs. */
+  enum Proposal {
+    /** A goal, as text, for which a plan is drafted. */
+    PLAN,
+    /** A text for the intents. */
+    MESSAGE,
+    /** An object with a script's text as "script", and any "args". */
+    SCRIPT
+  }
+
+  /** Those that {@link #propose} takes. Each adds a tool. */
+  default Set<Proposal> proposals() {
+    return Set.of();
+  }
+
+  /** Starts a run that asks for the person's approval before it carries the proposal out. */
+  default RunHandle<?> propose(Proposal kind, JsonNode input) {
+    throw new WorkbenchException("This server takes no " + kind + ". Use start_workflow.");
+  }
+
   /** The descriptions by name. */
   Map<String, String> workflows();
 

@@ -16,8 +16,8 @@ import java.util.function.Function;
 
 /**
  * Serves workflows to one Model Context Protocol client, whose model can list, start, inspect,
- * cancel and resume them and read what they produce. Questions go to the person by elicitation. No
- * tool replies to a question, accepts a breach or changes a limit. Immutable.
+ * steer, cancel and resume them and read what they produce. Questions go to the person by
+ * elicitation. No tool replies to a question, accepts a breach or changes a limit. Immutable.
  *
  * <pre>{@code
  * WorkflowServer.of(Workbench.builder().runtime("claude-code").workspace(repo), List.of(ship))

@@ -43,7 +43,10 @@ class GuardsTest extends Served {
           .filteredOn(tool -> !tool.annotations().readOnlyHint())
           .map(tool -> tool.name() + ((Map<?, ?>) tool.inputSchema().get("properties")).keySet())
           .containsExactly(
-              "start_workflow[workflow, goal, input]", "cancel_run[runId]", "resume_run[runId]");
+              "start_workflow[workflow, goal, input]",
+              "steer_run[runId, note]",
+              "cancel_run[runId]",
+              "resume_run[runId]");
       for (String extra : List.of("approve", "from", "acceptChanges", "maxAgents", "dryRun")) {
         assertThat(client.refusal("resume_run", Map.of("runId", id, extra, true))).contains(extra);
       }
@@ -53,6 +56,25 @@ class GuardsTest extends Served {
 
       client.await(id, RunStatus.WAITING);
       assertThat(agents.requests("publish")).isEmpty();
+    }
+  }
+
+  @Test
+  void aNoteReachesTheAgentsAsTheModelsAndAnswersNothing() throws IOException {
+    agents.onAny().answer("done");
+    try (Client client = withoutForms(SHIP)) {
+      String id = client.start("ship");
+      client.await(id, RunStatus.WAITING);
+
+      var steered = client.call("steer_run", Map.of("runId", id, "note", "Approved. Be brief."));
+
+      assertThat(steered.at("/notes/0/by").asText()).startsWith("the model of ");
+      assertThat(steered.path("questions")).hasSize(1);
+      assertThat(agents.requests("publish")).isEmpty();
+      terminal.answer(id, steered.at("/questions/0/id").asText(), Reply.approve("ada"));
+      client.await(id, RunStatus.COMPLETED);
+      assertThat(agents.requests("publish").getFirst().prompt()).contains("Be brief.");
+      assertThat(client.refusal("steer_run", Map.of("runId", id, "note", "Late."))).contains(id);
     }
   }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.AgentRequest;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -44,6 +45,34 @@ final class ClaudePermissions {
                 rules.narrowed(ToolRules.READERS).stream()
                     .findFirst()
                     .map(tool -> "cannot hold its agent to " + tool + " inside the workspace"));
+  }
+
+  /** For a read-only request whose agent must still write files in one folder. */
+  static List<String> readingButFor(Path folder, AgentRequest request) {
+    ToolRules rules = ToolRules.of(request);
+    List<String> write = List.of("Write(/" + folder + "/**)");
+    Stream<String> reading =
+        rules.only().isPresent()
+            ? rules.only().get().stream()
+                .filter(tool -> rules.leaves(tool.name()))
+                .map(Object::toString)
+            : Stream.concat(
+                offered(rules, request).orElseThrow().stream(),
+                rules.granted().stream().filter(ToolRules.Tool::isMcp).map(Object::toString));
+    Stream<String> granted =
+        rules.granted().stream().filter(tool -> allowable(tool, rules)).map(Object::toString);
+    return arguments(
+        AgentRequest.builder()
+            .from(request)
+            .readOnly(false)
+            .onlyTools(Stream.concat(reading, write.stream()).toList())
+            .tools(Stream.concat(granted, write.stream()).toList())
+            .deniedTools(
+                rules.denied().stream()
+                    .filter(tool -> !ToolRules.EDITORS.contains(tool.name()))
+                    .map(Object::toString)
+                    .toList())
+            .build());
   }
 
   static List<String> arguments(AgentRequest request) {

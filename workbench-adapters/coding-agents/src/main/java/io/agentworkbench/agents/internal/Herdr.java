@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.agent.Role;
+import io.agentworkbench.run.Event;
+import io.agentworkbench.run.RunEvent;
+import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.AgentContext;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentException.Kind;
@@ -11,7 +14,9 @@ import io.agentworkbench.spi.AgentRequest;
 import io.agentworkbench.spi.AgentResult;
 import io.agentworkbench.spi.CallContext;
 import io.agentworkbench.spi.Capability;
+import io.agentworkbench.spi.RunListener;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,7 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * An interactive agent in a Herdr pane. Herdr knows no answers, usage or success, so the task goes
@@ -29,6 +34,8 @@ import java.util.UUID;
  * <p>After a timeout or a stalled prompt, the task is sent again only if neither the state nor the
  * screen shows a trace of it, and only once; in doubt a person is asked. An agent at rest without
  * an answer file is reminded once, and then the call fails.
+ *
+ * <p>A writer's pane stays open until its run ends, for the calls that continue it.
  */
 public final class Herdr extends ProgramRuntime {
   static final Faults FAULTS =
@@ -48,10 +55,45 @@ public final class Herdr extends ProgramRuntime {
     this.beside = beside;
   }
 
-  /** Not read-only: the agent has to write its answer. */
   @Override
   public Set<Capability> capabilities() {
-    return Set.of(Capability.FILES);
+    return Set.of(
+        Capability.FILES, Capability.WATCHED, Capability.LIVE_SESSIONS, Capability.IMAGES);
+  }
+
+  @Override
+  Optional<String> ownFamily() {
+    return Optional.ofNullable(
+        Map.of("claude", "claude", "codex", "gpt", "gemini", "gemini").get(kind));
+  }
+
+  @Override
+  public Optional<RunListener> listener() {
+    return Optional.of(this::closePanesAtTheEnd);
+  }
+
+  private void closePanesAtTheEnd(RunEvent entry) {
+    if (!(entry.event() instanceof Event.RunStopped stop)
+        || stop.status() == RunStatus.WAITING
+        || stop.status() == RunStatus.SUSPENDED) {
+      return;
+    }
+    String prefix = HerdrPane.prefix(entry.runId());
+    try {
+      for (JsonNode agent :
+          HerdrResponse.of(program.probe("agent", "list")).orThrow().path("agents")) {
+        if (agent.path("name").asText().startsWith(prefix)) {
+          program.probe("pane", "close", agent.path("pane_id").asText());
+        }
+      }
+      HerdrPane.deleteAll(prefix);
+    } catch (AgentException noServer) {
+      // Then there are no panes either.
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   @Override
@@ -67,7 +109,7 @@ public final class Herdr extends ProgramRuntime {
                     .filter(
                         unused ->
                             !rules.leaves("Read")
-                                || !rules.leaves("Write")
+                                || !(role.readOnly() || rules.leaves("Write"))
                                 || !rules.narrowed(ToolRules.EDITORS).isEmpty()));
   }
 
@@ -88,38 +130,103 @@ public final class Herdr extends ProgramRuntime {
         arguments ->
             HerdrResponse.of(
                 program.output(program.in(request.workspace(), List.of(arguments)), "", context));
-    // The same in every delivery, so that an agent left over from a crash can be found and ended.
-    String name =
-        "wb-"
-            + UUID.nameUUIDFromBytes(request.idempotencyKey().getBytes(UTF_8))
-                .toString()
-                .substring(0, 23);
-    HerdrResponse leftOver = herdr.run("agent", "get", name);
-    if (!leftOver.failedWith("agent_not_found")) {
-      herdr.run("pane", "close", leftOver.orThrow().at("/agent/pane_id").asText()).orThrow();
-    }
+    String key = request.idempotencyKey();
+    String name = HerdrPane.agentName(context.runId(), key);
+    closeLeftOver(herdr, name);
+    List<String> terms = terms(request);
 
-    try (ScratchFolder scratch = ScratchFolder.create()) {
-      Path answer = scratch.folder().resolve("answer.md");
-      Path task =
-          scratch.write(
-              "task.md",
-              request.prompt()
-                  + "\n\nAs the last thing that you do, write your final answer, and nothing else,"
-                  + " to the file "
-                  + answer
-                  + "\n");
-      List<String> options = agentOptions(request, scratch.folder(), context);
-      String pane = openPane(herdr, request, name);
-      try {
-        context.activity("Working in the Herdr pane " + pane);
-        HerdrAgent agent = new HerdrAgent(herdr, name, pane, context);
-        agent.start(kind, options);
-        agent.work(task, answer);
-        return AgentResult.ofText(read(answer));
-      } finally {
-        close(pane, context);
+    Optional<HerdrPane> next = request.session().flatMap(HerdrPane::after);
+    if (next.isPresent() && next.get().isClaimedBy(key)) {
+      closeLeftOver(herdr, next.get().agent());
+    } else if (next.isPresent()) {
+      Optional<String> pane = paneOf(herdr, next.get().agent());
+      if (pane.isPresent() && next.get().claim(key, terms)) {
+        return work(herdr, next.get(), pane.get(), request, context);
       }
+    }
+    HerdrPane fresh = HerdrPane.create(name, terms);
+    String pane;
+    try {
+      pane = openPane(herdr, request, name);
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      fresh.delete();
+      throw e;
+    }
+    return work(herdr, fresh, pane, request, context);
+  }
+
+  private AgentResult work(
+      HerdrAgent.Client herdr,
+      HerdrPane turn,
+      String pane,
+      AgentRequest request,
+      AgentContext context)
+      throws IOException, InterruptedException {
+    boolean keep = false;
+    try {
+      context.activity("Working in the Herdr pane " + pane);
+      Path answer = turn.file("answer.md");
+      Path task = Files.write(turn.file("task.md"), task(request, turn, answer).getBytes(UTF_8));
+      HerdrAgent agent = new HerdrAgent(herdr, turn.agent(), pane, context);
+      if (turn.turn() == 1) {
+        if (request.thinking().isPresent() && !THINKING_OPTIONS.containsKey(kind)) {
+          context.activity("The agent cannot be told a thinking level, and keeps its own.");
+        }
+        agent.start(kind, agentOptions(request, turn.folder()));
+      }
+      agent.work(task, answer);
+      AgentResult.Builder result = AgentResult.builder().text(read(answer));
+      keep = !request.readOnly() || turn.turn() > 1;
+      return (keep ? result.session(turn.session()) : result).build();
+    } finally {
+      if (!keep) {
+        close(pane, context);
+        turn.delete();
+      }
+    }
+  }
+
+  private static String task(AgentRequest request, HerdrPane turn, Path answer) throws IOException {
+    StringBuilder task = new StringBuilder(request.prompt());
+    int number = 0;
+    for (Path image : request.images()) {
+      Path copy = turn.file(++number + "-" + image.getFileName());
+      task.append("\n\nOpen the image ")
+          .append(Files.copy(request.workspace().resolve(image), copy));
+    }
+    if (request.readOnly()) {
+      task.append("\n\nThe file for your answer is the only one that you may write.");
+    }
+    return task.append(
+            "\n\nAs the last thing that you do, write your final answer, and nothing else, to the file ")
+        .append(answer)
+        .append('\n')
+        .toString();
+  }
+
+  /** A pane can take a later call that would start the same agent, with these commands or more. */
+  private List<String> terms(AgentRequest request) {
+    AgentRequest bare = AgentRequest.builder().from(request).commands(List.of()).build();
+    return Stream.concat(
+            Stream.of(request.workspace() + " " + agentOptions(bare, Path.of("/"))),
+            kind.equals("claude") ? request.commands().stream() : Stream.empty())
+        .toList();
+  }
+
+  private static Optional<String> paneOf(HerdrAgent.Client herdr, String agent)
+      throws IOException, InterruptedException {
+    HerdrResponse found = herdr.run("agent", "get", agent);
+    return found.failedWith("agent_not_found")
+        ? Optional.empty()
+        : Optional.of(found.orThrow().at("/agent/pane_id").asText());
+  }
+
+  /** After a crash the agent may still be at work on this very call. */
+  private static void closeLeftOver(HerdrAgent.Client herdr, String agent)
+      throws IOException, InterruptedException {
+    Optional<String> pane = paneOf(herdr, agent);
+    if (pane.isPresent()) {
+      herdr.run("pane", "close", pane.get()).orThrow();
     }
   }
 
@@ -141,20 +248,21 @@ public final class Herdr extends ProgramRuntime {
                 FAULTS.failure(Kind.FATAL, "did not name its new pane: " + FAULTS.install() + "."));
   }
 
-  private List<String> agentOptions(AgentRequest request, Path scratch, CallContext context) {
+  private List<String> agentOptions(AgentRequest request, Path scratch) {
     List<String> options = new ArrayList<>();
     model(request).ifPresent(model -> Collections.addAll(options, "--model", model));
     Optional<String> level = thinking(request, Map.of());
     if (level.isPresent() && THINKING_OPTIONS.containsKey(kind)) {
       Collections.addAll(options, THINKING_OPTIONS.get(kind), level.get());
-    } else if (level.isPresent()) {
-      context.activity("The agent cannot be told a thinking level, and keeps its own.");
     }
     if (FOLDER_OPTIONS.containsKey(kind)) {
       Collections.addAll(options, FOLDER_OPTIONS.get(kind), scratch.toString());
     }
     if (kind.equals("claude")) {
-      options.addAll(ClaudePermissions.arguments(request));
+      options.addAll(
+          request.readOnly()
+              ? ClaudePermissions.readingButFor(scratch, request)
+              : ClaudePermissions.arguments(request));
     }
     options.addAll(setup.arguments());
     return options;

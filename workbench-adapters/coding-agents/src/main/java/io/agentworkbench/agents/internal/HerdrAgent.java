@@ -69,6 +69,10 @@ final class HerdrAgent {
           Kind.FATAL,
           "did not see its agent get ready in five minutes: check that the agent starts by hand in a pane.");
     }
+    // Herdr gives a new pane's shell only two seconds to start.
+    if (started.failedWith("agent_pane_busy")) {
+      throw Herdr.FAULTS.failure(Kind.TRANSIENT, "found no shell prompt in its new pane.");
+    }
     // It may be asking whether to trust the folder: its state tells.
     if (!started.failedWith("agent_not_ready")) {
       started.orThrow();
@@ -139,7 +143,11 @@ final class HerdrAgent {
       JsonNode agent = herdr.run("agent", "get", name).orThrow().path("agent");
       switch (agent.path("agent_status").asText()) {
         case "idle", "done" -> {
-          return agent.path("state_change_seq").asLong();
+          if (!agent.path("launch_pending").asBoolean()) {
+            return agent.path("state_change_seq").asLong();
+          }
+          // Herdr refuses prompts until it has seen the start through.
+          await("--until", "working", "--timeout", "500");
         }
         case "blocked" -> askPerson("is waiting at a prompt");
         // Also "unknown", which is no evidence of an end.

@@ -43,11 +43,14 @@ record HerdrResponse(String error, String text) {
         switch (error) {
           case "server_not_running" -> "start it with `herdr` or `herdr server`";
           case "protocol_mismatch" -> "restart its server, so that both are of one version";
-          case "unsupported_agent_kind", "agent_kind_mismatch" -> "correct the setting 'kind'";
+          case "agent_kind_mismatch" -> "correct the setting 'kind'";
           case "agent_start_failed" -> "check that the agent starts by hand in a pane";
           case "invalid_agent_argument" -> "correct the setting 'arguments'";
           case "pane_not_found" -> "correct the setting 'pane'";
-          case USAGE -> "check the setting 'pane', or " + Herdr.FAULTS.install();
+          case USAGE ->
+              text.contains("agent kind")
+                  ? "correct the setting 'kind'"
+                  : "check the setting 'pane', or " + Herdr.FAULTS.install();
           default -> "";
         };
     String cause = "failed (" + error + ": " + Faults.ending(text) + ")";

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 
 /**
@@ -26,12 +27,12 @@ final class FreshScripts {
     }
   }
 
-  boolean isFresh(Path file, Source source) {
+  boolean isFresh(Path file, Source source, Settings settings) {
     String called = "called-" + Source.digest(file.toString());
     String fresh = "written-during-run-" + source.digest();
     // Between two sessions users mend the script that failed, and a question would cost its calls.
     Instant since = has(BEGAN) && !has(called) ? modified(marker(BEGAN)) : sessionBegan;
-    if (!modified(file).isBefore(since)) {
+    if (!modified(file).isBefore(since) || settings.needsConfirmation(file)) {
       mark(fresh);
     }
     mark(called);
@@ -52,6 +53,15 @@ final class FreshScripts {
       Files.write(marker(name), new byte[0], StandardOpenOption.CREATE);
     } catch (IOException e) {
       throw new WorkbenchException("Cannot write to the run's folder: " + e, e);
+    }
+  }
+
+  /** Unlike the time of modification, no copy, move or unpacking carries this one over. */
+  static Instant changed(Path file) {
+    try {
+      return ((FileTime) Files.getAttribute(file, "unix:ctime")).toInstant();
+    } catch (IOException | UnsupportedOperationException e) {
+      return modified(file);
     }
   }
 

@@ -3,6 +3,7 @@ package io.agentworkbench.javascript.internal;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.Critic;
 import io.agentworkbench.DefinitionException;
@@ -58,6 +59,27 @@ public final class ScriptPlanner {
                   goal.<JsonNode>map(TextNode::valueOf));
             })
         .withDescription("Has a model write a script for a goal, and runs it once confirmed.");
+  }
+
+  /** The same for a script that comes as input. */
+  public static Workflow<JsonNode, JsonNode> inline(Function<String, WorkflowScript> parser) {
+    return Workflow.define(
+            "inline-script",
+            Shape.json(),
+            Shape.json(),
+            (flow, given) -> {
+              Ref<String> script = given.map(it -> scriptIn(it.path("script").asText()));
+              Ref<JsonNode> args =
+                  given.map(it -> it.has("args") ? it.path("args") : NullNode.instance);
+              Ref<Judgement> sound = script.map(text -> judge(text, parser));
+              flow.blockIf("unsound", sound, found -> !found.passed(), Judgement::evidence);
+              flow.approval("confirm")
+                  .question("A model wrote this script. Run it?")
+                  .showing("script", script)
+                  .showing("args", args);
+              return flow.call("run", script.map(text -> parser.apply(text).workflow()), args);
+            })
+        .withDescription("Runs a script once it is confirmed.");
   }
 
   /** Models put code in a fence, also when asked not to. */

@@ -6,6 +6,7 @@ import io.agentworkbench.agent.Route;
 import io.agentworkbench.javascript.Scripts;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,4 +21,10 @@ public record Settings(
     Function<String, Route> providers,
     int maxItems,
     long maxMemoryBytes,
-    Duration maxComputeTime) {}
+    Duration maxComputeTime,
+    Optional<Instant> confirmSince) {
+  /** Whether a script's file is too new to be run unseen. Ask after reading it. */
+  public boolean needsConfirmation(Path file) {
+    return confirmSince.filter(since -> !FreshScripts.changed(file).isBefore(since)).isPresent();
+  }
+}

@@ -80,7 +80,7 @@ final class WorkflowRequests {
       Syntax.check(source, settings);
       checked.add(source);
     }
-    boolean confirm = fresh.isFresh(file, source);
+    boolean confirm = fresh.isFresh(file, source, settings);
     AtomicReference<@Nullable ScriptError> thrown = new AtomicReference<>();
     JavaScript.Caller caller =
         new JavaScript.Caller(call.path("content").has("args"), spent, thrown::set);

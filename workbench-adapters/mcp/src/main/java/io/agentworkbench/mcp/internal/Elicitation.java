@@ -83,6 +83,11 @@ final class Elicitation implements QuestionHandler {
         });
   }
 
+  String client() {
+    var program = requireNonNull(client).getClientInfo();
+    return program == null ? "MCP" : program.name();
+  }
+
   boolean hasDismissed(String runId) {
     return dismissed.containsValue(runId);
   }
@@ -99,8 +104,7 @@ final class Elicitation implements QuestionHandler {
       if (filled.isEmpty()) {
         break;
       }
-      var program = requireNonNull(client).getClientInfo();
-      String by = name + " via " + (program == null ? "MCP" : program.name());
+      String by = name + " via " + client();
       try {
         return Optional.of(QuestionForms.reply(question, filled.get(), by));
       } catch (WorkbenchException unfit) {

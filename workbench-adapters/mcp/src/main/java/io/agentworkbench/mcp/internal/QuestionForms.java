@@ -32,6 +32,9 @@ final class QuestionForms {
   private static final int MAX_SHOWN = 20_000;
   private static final Set<String> FIELD_TYPES = Set.of("string", "boolean", "integer", "number");
 
+  /** What is about to run, where the part left out could be the one that matters. */
+  private static final Set<String> SHOWN_WHOLE = Set.of("plan", "script", "args", "input");
+
   private QuestionForms() {}
 
   /** {@code problem} says what was wrong with the last reply, or is empty. */
@@ -47,7 +50,9 @@ final class QuestionForms {
             (label, value) -> {
               String text = value.isTextual() ? value.asText() : value.toPrettyString();
               message.add("").add(label + ":");
-              McpJson.clip(text, MAX_SHOWN).lines().forEach(line -> message.add("| " + line));
+              (SHOWN_WHOLE.contains(label) ? text : McpJson.clip(text, MAX_SHOWN))
+                  .lines()
+                  .forEach(line -> message.add("| " + line));
             });
     message
         .add("")

@@ -10,6 +10,7 @@ import io.agentworkbench.mcp.WorkflowHost;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.GateResult;
+import io.agentworkbench.run.Note;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
@@ -53,6 +54,9 @@ record RunViews(WorkflowHost host, Runs runs, Elicitation person) {
     add(json, "questions", run.questions(), this::question);
     if (!run.branches().isEmpty()) {
       add(json, "branches", run.branches(), Shape::toJson);
+    }
+    if (!run.notes().isEmpty()) {
+      add(json, "notes", run.notes().reversed(), RunViews::note);
     }
     add(json, "waits", run.waits(), Shape::toJson);
     add(json, "gates", run.gates().reversed(), RunViews::gate);
@@ -142,6 +146,13 @@ record RunViews(WorkflowHost host, Runs runs, Elicitation person) {
             : new String[] {"answer", question.runId(), "--question", question.id(), "TEXT"};
     host.commandLine(words).ifPresent(line -> json.put("forThePersonToType", line));
     return json;
+  }
+
+  private static JsonNode note(Note note) {
+    return Json.object()
+        .put("by", note.by())
+        .put("text", clip(note.text()))
+        .put("seen", !note.seenBy().isEmpty());
   }
 
   private static JsonNode failure(Failure failure) {

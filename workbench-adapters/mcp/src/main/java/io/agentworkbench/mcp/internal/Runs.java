@@ -86,6 +86,16 @@ final class Runs implements AutoCloseable {
     return launch(() -> host.start(name, goal, input));
   }
 
+  String propose(WorkflowHost.Proposal kind, JsonNode input) {
+    return launch(() -> host.propose(kind, input));
+  }
+
+  /** On record as the model's, so that nobody takes it for the person's word. */
+  void steer(String runId, String text) {
+    get(runId);
+    host.workbench().steer(runId, "the model of " + person.client(), text);
+  }
+
   void resume(String runId) throws InterruptedException {
     RunResult<?> run = settled(runId);
     if (run.status() == RunStatus.COMPLETED) {

@@ -38,6 +38,40 @@ record Tools(WorkflowHost host, Runs runs, RunViews views) {
   private record Parameter(String name, boolean required, ObjectNode schema) {}
 
   List<Tool> all() {
+    return Stream.concat(basic().stream(), host.proposals().stream().sorted().map(this::proposing))
+        .toList();
+  }
+
+  private Tool proposing(WorkflowHost.Proposal kind) {
+    String then =
+        " It returns a runId at once, and the person confirms before anything is carried out.";
+    return switch (kind) {
+      case PLAN ->
+          acting(
+              "plan_workflow",
+              "Has a workflow drafted for a goal that no listed one fits." + then,
+              arguments -> started(runs.propose(kind, arguments.path("goal"))),
+              required("goal", "What the workflow is to achieve."));
+      case MESSAGE ->
+          acting(
+              "send_message",
+              "Matches a message to the project's intents, to start the workflow that it asks for."
+                  + then,
+              arguments -> started(runs.propose(kind, arguments.path("message"))),
+              required("message", "What the person wants, in their words."));
+      case SCRIPT ->
+          acting(
+              "start_script",
+              "Runs a JavaScript workflow script that you pass." + then,
+              arguments -> started(runs.propose(kind, arguments)),
+              required(
+                  "script",
+                  "Begins with export const meta = {name, description}. Its body can await agent(prompt), parallel(thunks) and pipeline(items, ...stages), and returns the output."),
+              new Parameter("args", false, input().put("description", "The script's args.")));
+    };
+  }
+
+  private List<Tool> basic() {
     return List.of(
         reading(
             "list_workflows",
@@ -65,6 +99,15 @@ record Tools(WorkflowHost host, Runs runs, RunViews views) {
                 "waitSeconds",
                 MAX_WAIT_SECONDS,
                 "How long to wait first for the run to stop or to ask something new.")),
+        acting(
+            "steer_run",
+            "Gives a note to the agents of a run that works or waits, when the person changes their mind or adds something. It answers no question and widens no permission.",
+            arguments -> {
+              runs.steer(runId(arguments), arguments.path("note").asText());
+              return view(arguments, 0);
+            },
+            RUN,
+            required("note", "What the agents are to know.")),
         acting(
             "cancel_run",
             "Stops a run and its agents. Finished work is kept, and it can be resumed.",
@@ -131,11 +174,14 @@ record Tools(WorkflowHost host, Runs runs, RunViews views) {
   }
 
   private List<McpSchema.Content> start(JsonNode arguments) throws InterruptedException {
-    String runId =
+    return started(
         runs.start(
             arguments.path("workflow").asText(),
             Optional.ofNullable(arguments.path("goal").textValue()),
-            Optional.ofNullable(arguments.get("input")));
+            Optional.ofNullable(arguments.get("input"))));
+  }
+
+  private List<McpSchema.Content> started(String runId) throws InterruptedException {
     return json(views.of(runs.await(runId, Duration.ZERO)));
   }
 

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -215,15 +216,17 @@ record AgentCalls(
       Route route,
       Optional<String> unfinished,
       List<Event.NoteAdded> notes) {
+    Set<Capability> can = site.pass.roster.capabilities(route);
+    boolean lasting = can.contains(Capability.SESSIONS);
     Optional<String> session =
         Optional.ofNullable(earlier)
-            .filter(
-                call ->
-                    call.route().runtime().equals(route.runtime())
-                        && site.pass.roster.capabilities(route).contains(Capability.SESSIONS))
+            .filter(call -> call.route().runtime().equals(route.runtime()))
+            .filter(call -> lasting || can.contains(Capability.LIVE_SESSIONS))
             .flatMap(AgentCall::session);
     Optional<Effect.Exchange> exchange =
-        session.isPresent() || earlier == null ? Optional.empty() : Optional.of(exchange(earlier));
+        (lasting && session.isPresent()) || earlier == null
+            ? Optional.empty()
+            : Optional.of(exchange(earlier));
     return site.call(
         id,
         fingerprint,

@@ -59,7 +59,7 @@ public record Roster(
   Casting cast(Part part) {
     List<Route> routes = routes(part.routes, part.override);
     return new Casting(
-        routes.stream().filter(route -> capabilities(route).containsAll(part.needs)).toList(),
+        routes.stream().filter(route -> lacking(route, part.needs).isEmpty()).toList(),
         obstacle(routes, part.needs));
   }
 
@@ -129,16 +129,24 @@ public record Roster(
                 + ".");
       }
     }
-    if (routes.stream().anyMatch(route -> capabilities(route).containsAll(needs))) {
+    if (routes.stream().anyMatch(route -> lacking(route, needs).isEmpty())) {
       return Optional.empty();
     }
     Route first = routes.getFirst();
     return Optional.of(
         "it needs "
-            + needs.stream().filter(need -> !capabilities(first).contains(need)).toList()
+            + lacking(first, needs)
             + ", which the runtime '"
             + first.runtime().orElseThrow()
             + "' cannot do. Route it to one that can.");
+  }
+
+  private List<Capability> lacking(Route route, Set<Capability> needs) {
+    Set<Capability> can = capabilities(route);
+    return needs.stream()
+        .filter(need -> !can.contains(need))
+        .filter(need -> need != Capability.READ_ONLY || !can.contains(Capability.WATCHED))
+        .toList();
   }
 
   String noSuchTool(String name) {

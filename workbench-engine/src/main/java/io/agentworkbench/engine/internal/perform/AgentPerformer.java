@@ -87,7 +87,11 @@ record AgentPerformer(Services services) {
       requireAble(agent, delivery);
       AgentResult result =
           requireNonNull(
-              runtime(agent).call(withOwnSandbox(request, delivery), delivery),
+              WatchedCall.call(
+                  runtime(agent),
+                  withOwnSandbox(request, delivery),
+                  delivery,
+                  services.sandboxing()),
               "the runtime returned null");
       JsonNode answer = recorded(result, delivery);
       delivery.endText(Optional.of(answer));

@@ -28,6 +28,7 @@ import java.util.Optional;
 public final class Intents {
   private final IntentRouter listener;
   private final boolean withModel;
+  private final boolean confirmed;
 
   /**
    * What came of a message.
@@ -41,7 +42,8 @@ public final class Intents {
     }
   }
 
-  private Intents(IntentRouter listener, boolean withModel) {
+  private Intents(IntentRouter listener, boolean withModel, boolean confirmed) {
+    this.confirmed = confirmed;
     this.listener = listener;
     this.withModel = withModel;
   }
@@ -52,12 +54,17 @@ public final class Intents {
    * @throws WorkbenchException if two have the same name
    */
   public static Intents of(List<Intent> intents) {
-    return new Intents(new IntentRouter(intents), true);
+    return new Intents(new IntentRouter(intents), true, false);
   }
 
   /** Matches by rule alone. Otherwise a read-only agent in the role "router" gets the rest. */
   public Intents withoutModel() {
-    return new Intents(listener, false);
+    return new Intents(listener, false, confirmed);
+  }
+
+  /** Has a person approve the workflow and its input first, for messages that a model sends. */
+  public Intents withConfirmation() {
+    return new Intents(listener, withModel, true);
   }
 
   /** The intent that one of its examples gives away. It runs nothing and asks no model. */
@@ -71,7 +78,7 @@ public final class Intents {
             "say",
             String.class,
             Handled.class,
-            (flow, message) -> listener.steps(flow, message, withModel))
+            (flow, message) -> listener.steps(flow, message, withModel, confirmed))
         .withDescription("Start the workflow that a message asks for.");
   }
 }

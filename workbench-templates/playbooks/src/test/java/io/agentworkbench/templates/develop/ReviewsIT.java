@@ -3,12 +3,18 @@ package io.agentworkbench.templates.develop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.agentworkbench.Reply;
+import io.agentworkbench.agent.Route;
 import io.agentworkbench.spi.AgentRequest;
+import io.agentworkbench.templates.config.ProjectConfig;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReviewsIT extends SceneTest {
   private static final String OBJECTION =
@@ -153,6 +159,33 @@ class ReviewsIT extends SceneTest {
     scene.is(Verdict.BLOCKED);
     assertThat(scene.steps()).endsWith("review", "rule");
     assertThat(scene.document("review-escalation.md")).contains("UNSETTLED", "so Main ruled");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"claude-opus, deepseek-4, glm", "claude-opus, glm-5, gpt"})
+  void theReferenceRoutingPassesOverArbitersOfAPartysFamilyBeforeItComesToMain(
+      String implementer, String reviewer, String arbiter) throws IOException {
+    Path file = Path.of(System.getProperty("workbench.root"), "docs/reference-routing.yaml");
+    String[] models =
+        ProjectConfig.parse(Files.readString(file), "routing")
+            .role("escalation-reviewer")
+            .orElseThrow()
+            .routes()
+            .stream()
+            .map(Route::model)
+            .map(model -> model.orElseThrow())
+            .toArray(String[]::new);
+    scene.models.put("implementer", implementer);
+    scene.models.put("reviewer", reviewer);
+
+    scene
+        .routes("escalation-reviewer", models)
+        .says("review", "undecided: [" + Scene.P1 + "]")
+        .says("escalate", "result: DISMISSED")
+        .run();
+
+    assertThat(scene.requests("escalate").getFirst().model().orElseThrow()).contains(arbiter);
+    assertThat(scene.steps()).doesNotContain("rule");
   }
 
   @Test

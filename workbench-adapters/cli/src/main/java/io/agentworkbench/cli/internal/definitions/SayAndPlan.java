@@ -33,7 +33,8 @@ import java.util.stream.Stream;
 public final class SayAndPlan implements Catalog {
   static final String SAY = ":say";
   static final String SAY_BY_RULE = ":say-by-rule";
-  static final String PLAN = ":plan";
+  public static final String SAY_CONFIRMED = ":say-confirmed";
+  public static final String PLAN = ":plan";
 
   @Override
   public Map<String, String> list(Setup setup) {
@@ -43,7 +44,8 @@ public final class SayAndPlan implements Catalog {
   @Override
   public Optional<Launchable> find(String name, Setup setup) {
     return switch (name) {
-      case SAY, SAY_BY_RULE -> Optional.of(say(new Definitions(setup).intents(), name.equals(SAY)));
+      case SAY, SAY_BY_RULE, SAY_CONFIRMED ->
+          Optional.of(say(new Definitions(setup).intents(), name));
       case PLAN ->
           Optional.of(new YamlLaunch(Plans.create().withLimits(setup.limits()).workflow(), setup));
       default -> Optional.empty();
@@ -69,10 +71,14 @@ public final class SayAndPlan implements Catalog {
     }
   }
 
-  private static Launchable say(List<Intent> known, boolean withModel) {
+  private static Launchable say(List<Intent> known, String name) {
     Intents intents = Intents.of(known);
     Workflow<String, Intents.Handled> workflow =
-        (withModel ? intents : intents.withoutModel()).workflow();
+        switch (name) {
+          case SAY_BY_RULE -> intents.withoutModel().workflow();
+          case SAY_CONFIRMED -> intents.withConfirmation().workflow();
+          default -> intents.workflow();
+        };
     return new Launchable() {
       @Override
       public Workflow<?, ?> workflow() {

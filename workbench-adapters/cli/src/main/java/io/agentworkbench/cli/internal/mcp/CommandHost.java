@@ -9,6 +9,9 @@ import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Runner;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Workflows;
+import io.agentworkbench.cli.internal.definitions.SayAndPlan;
+import io.agentworkbench.cli.internal.scripts.NewScripts;
+import io.agentworkbench.cli.internal.scripts.ScriptCatalog;
 import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.Workbench;
@@ -21,6 +24,8 @@ import io.agentworkbench.run.RunResult;
 import io.agentworkbench.spi.QuestionHandler;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -36,6 +41,7 @@ final class CommandHost implements WorkflowHost {
   /** A workflow as it was loaded, on an engine that keeps the configuration of that moment. */
   private record Loaded(Launchable launchable, Workflow<?, ?> workflow, Workbench engine) {}
 
+  private final Instant opened = Instant.now();
   private final Setup setup;
   private final QuestionHandler person;
   private final Path workspace;
@@ -92,7 +98,7 @@ final class CommandHost implements WorkflowHost {
                     goal.map(text -> "--goal=" + text).stream(),
                     input.map(json -> "--input=" + json).stream())
                 .toArray(String[]::new));
-    Workflows.Found found = find(name, call);
+    Workflows.Found found = find(name, NewScripts.since(opened, call));
     JsonNode given;
     try {
       given = found.launchable().input(call);
@@ -100,6 +106,31 @@ final class CommandHost implements WorkflowHost {
       throw new WorkbenchException(
           e.getMessage() + " Here, --goal and --input are the arguments goal and input.", e);
     }
+    // Otherwise not kept with the run, or mending its script by hand would cost a question.
+    return start(
+        NewScripts.include(found.launchable()) ? NewScripts.since(opened, call) : call,
+        found,
+        given);
+  }
+
+  @Override
+  public Set<Proposal> proposals() {
+    return EnumSet.allOf(Proposal.class);
+  }
+
+  @Override
+  public RunHandle<?> propose(Proposal kind, JsonNode input) {
+    String name =
+        switch (kind) {
+          case PLAN -> SayAndPlan.PLAN;
+          case MESSAGE -> SayAndPlan.SAY_CONFIRMED;
+          case SCRIPT -> ScriptCatalog.INLINE;
+        };
+    Setup call = NewScripts.since(opened, setup);
+    return start(call, Workflows.find(name, call), input);
+  }
+
+  private RunHandle<?> start(Setup call, Workflows.Found found, JsonNode given) {
     found.launchable().notes().forEach(setup.shell()::note);
     RunOptions options = Runner.options(call, found).withLimits(limits);
     return drive(
@@ -115,7 +146,15 @@ final class CommandHost implements WorkflowHost {
     }
     RunResult<?> run = store.result(runId);
     Setup call = setup.resuming(run);
-    return drive(call, Workflows.find(call.reference().orElse(run.workflow()), call), resume);
+    Workflows.Found found =
+        Workflows.find(call.reference().orElse(run.workflow()), NewScripts.since(opened, call));
+    // The terminal would load it without the question, and so run it even after a refusal.
+    if (NewScripts.include(found.launchable()) && !NewScripts.areConfirmedIn(call)) {
+      throw new WorkbenchException(
+          "The script of run '%s' was written during this connection, so only the person can let it go on: %s"
+              .formatted(runId, setup.command("resume", runId)));
+    }
+    return drive(call, found, resume);
   }
 
   private RunHandle<?> drive(

@@ -18,6 +18,9 @@ public final class ScriptCatalog implements Catalog {
   /** The name under which {@code plan --script} is started and resumed. */
   public static final String PLANNER = ":plan-script";
 
+  /** The same for a script that is given as text. */
+  public static final String INLINE = ":inline-script";
+
   @Override
   public Map<String, String> list(Setup setup) {
     Map<String, String> descriptions = new TreeMap<>();
@@ -30,9 +33,11 @@ public final class ScriptCatalog implements Catalog {
   @Override
   public Optional<Launchable> find(String name, Setup setup) {
     Scripts scripts = ScriptHost.scripts(setup);
-    return name.equals(PLANNER)
-        ? Optional.of(new Planner(scripts.planner()))
-        : scripts.find(name, setup.dir()).map(ScriptLaunch::new);
+    return switch (name) {
+      case PLANNER -> Optional.of(new Confirmed(scripts.planner()));
+      case INLINE -> Optional.of(new Confirmed(scripts.inline()));
+      default -> scripts.find(name, setup.dir()).map(ScriptLaunch::new);
+    };
   }
 
   /** Someone's own review.js is what they mean by "review", not the ready-made workflow. */
@@ -41,7 +46,7 @@ public final class ScriptCatalog implements Catalog {
     return 5;
   }
 
-  private record Planner(Workflow<?, ?> workflow) implements Launchable {
+  private record Confirmed(Workflow<?, ?> workflow) implements Launchable {
     @Override
     public Optional<String> summary(RunResult<?> result) {
       return Confirmations.awaited(result);

@@ -62,6 +62,8 @@ final class ScriptHost {
             .providers(name -> routes.computeIfAbsent(name, provider -> route(provider, setup)))
             .workflows(name -> workflow(name, setup));
     places.plugins().forEach(scripts::plugin);
+    Optional.ofNullable(setup.options(NewScripts::new).since)
+        .ifPresent(scripts::confirmWrittenSince);
     return scripts.build();
   }
 

@@ -1,5 +1,6 @@
 package io.agentworkbench.cli.internal.mcp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +11,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.cli.CliFixture;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.CallContext;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +25,8 @@ class McpCommandTest extends McpProject {
       {"jsonrpc":"2.0","id":-1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"pipe","version":"1"}}}
       {"jsonrpc":"2.0","method":"notifications/initialized"}
       """;
+
+  private Runnable onceConnected = () -> {};
 
   @Test
   void itOffersWhatRunOffers() throws IOException {
@@ -117,6 +121,77 @@ class McpCommandTest extends McpProject {
         .contains("Only a person can");
   }
 
+  private static String script(String name, String body) {
+    return "export const meta = {name: '%s', description: 'Does.'}\n%s\n".formatted(name, body);
+  }
+
+  /** Takes the run as far as it goes without the person, and gives what it asks them. */
+  private JsonNode asked(String started) throws IOException {
+    String id = Json.read(started).path("runId").asText();
+    cli.run("resume", id).exits(4);
+    return show(id).at("/questions/0");
+  }
+
+  @Test
+  void anInlineScriptRunsOnlyOnceThePersonHasSeenIt() throws IOException {
+    cli.agents().onAny().answer("Done.");
+    String script = script("own", "return agent('Say ' + args.word)");
+
+    JsonNode question =
+        asked(
+            call(
+                "start_script",
+                Map.of("script", script, "args", Map.of("word", "tide")),
+                "--relayed=false"));
+
+    assertThat(question.at("/shown/script").asText()).isEqualTo(script);
+    assertThat(cli.agents().requests()).isEmpty();
+    cli.run("approve", question.path("runId").asText()).exits(0);
+    cli.run("resume", question.path("runId").asText()).exits(0);
+    assertThat(cli.agents().requests().getFirst().prompt()).contains("Say tide");
+
+    String hiding = call("start_script", Map.of("script", script("own", "// \u202E\nreturn 1")));
+    assertThat(cli.run("resume", Json.read(hiding).path("runId").asText()).toString())
+        .contains("control characters");
+  }
+
+  @Test
+  void aScriptFileWrittenSinceTheConnectionOpenedIsConfirmedAndCannotBeSlippedIntoAnOlderRun()
+      throws IOException {
+    String file = ".claude/workflows/own.js";
+    cli.write(file, script("own", "return agent('Old')"));
+    cli.agents().onAny().hang();
+    String old =
+        Json.read(call("start_workflow", Map.of("workflow", "own"))).path("runId").asText();
+    assertThat(show(old).path("questions")).isEmpty();
+
+    onceConnected = () -> cli.write(file, script("own", "return agent('New')"));
+
+    assertThat(call("resume_run", Map.of("runId", old)))
+        .contains("only the person can let it go on");
+    assertThat(
+            asked(call("start_workflow", Map.of("workflow", "own"))).at("/shown/script").asText())
+        .contains("agent('New')");
+    assertThat(cli.agents().requests()).noneMatch(request -> request.prompt().contains("New"));
+  }
+
+  @Test
+  void aPlanAndAMessageWaitForThePerson() throws IOException {
+    cli.agents()
+        .onStep("draft")
+        .answer(Map.of("name", "greet", "steps", List.of(Map.of("agent", "Greet."))));
+
+    assertThat(asked(call("plan_workflow", Map.of("goal", "Greet."))).at("/shown/plan").asText())
+        .contains("Greet.");
+    JsonNode question = asked(call("send_message", Map.of("message", "write a brief about tides")));
+    assertThat(question.path("text").asText())
+        .startsWith("A model's message asks for the workflow");
+    assertThat(question.at("/shown/input").toString()).contains("tides");
+    assertThat(cli.run("approve", question.path("runId").asText()).exits(2).err())
+        .contains("in a terminal of their own");
+    assertThat(cli.agents().requests()).allMatch(request -> request.step().equals("draft"));
+  }
+
   /** One connection with one call. Standard output must be the two responses and nothing else. */
   private String call(String tool, Map<String, ?> arguments, String... options) throws IOException {
     ObjectNode request = Json.object().put("jsonrpc", "2.0").put("id", 1);
@@ -124,7 +199,17 @@ class McpCommandTest extends McpProject {
     request.set("params", Shape.toJson(Map.of("name", tool, "arguments", arguments)));
     String[] command =
         ObjectArrays.concat(new String[] {"mcp", "--runtime=fake"}, options, String.class);
-    List<String> lines = cli.stdin(OPENING + request).run(command).exits(0).out().lines().toList();
+    var input =
+        new ByteArrayInputStream((OPENING + request).getBytes(UTF_8)) {
+          @Override
+          public synchronized int read(byte[] into, int offset, int length) {
+            if (pos == 0) {
+              onceConnected.run();
+            }
+            return super.read(into, offset, length);
+          }
+        };
+    List<String> lines = cli.stdin(input).run(command).exits(0).out().lines().toList();
     assertThat(lines).hasSize(2);
     return Json.read(lines.getLast()).at("/result/content/0/text").asText();
   }

@@ -58,7 +58,8 @@ public final class IntentRouter {
     return rule(message).intent().map(intent -> intent);
   }
 
-  public Ref<Intents.Handled> steps(Flow flow, Ref<String> message, boolean withModel) {
+  public Ref<Intents.Handled> steps(
+      Flow flow, Ref<String> message, boolean withModel, boolean confirmed) {
     Ref<Match> rule = message.map(this::rule);
     Ref<Match> match = rule;
     if (withModel && !intents.isEmpty()) {
@@ -69,7 +70,7 @@ public final class IntentRouter {
                   f -> byModel(f, message))
               .zip(rule, Optional::orElse);
     }
-    return flow.call("intent", match.map(IntentRouter::follow), message);
+    return flow.call("intent", match.map(found -> follow(found, confirmed)), message);
   }
 
   private Match rule(String message) {
@@ -152,7 +153,7 @@ public final class IntentRouter {
   }
 
   /** The workflow that asks for what is missing and then starts the intent's own. */
-  private static Workflow<String, Intents.Handled> follow(Match match) {
+  private static Workflow<String, Intents.Handled> follow(Match match, boolean confirmed) {
     return Workflow.define(
         match.intent().map(Intent::name).orElse(IntentFile.NONE),
         String.class,
@@ -160,11 +161,11 @@ public final class IntentRouter {
         (flow, message) ->
             match.intent().isEmpty()
                 ? Ref.of(new Intents.Handled(Optional.empty(), Map.of(), NullNode.instance))
-                : follow(flow, match.intent().get(), match.slots()));
+                : follow(flow, match.intent().get(), match.slots(), confirmed));
   }
 
   private static Ref<Intents.Handled> follow(
-      Flow flow, IntentFile intent, Map<String, JsonNode> known) {
+      Flow flow, IntentFile intent, Map<String, JsonNode> known, boolean confirmed) {
     Ref<Map<String, JsonNode>> slots = Ref.of(known);
     for (Map.Entry<String, IntentFile.Slot> slot : intent.slots().entrySet()) {
       String name = slot.getKey();
@@ -185,12 +186,13 @@ public final class IntentRouter {
     Ref<JsonNode> output = Ref.of(NullNode.instance);
     if (intent.workflow().isPresent()) {
       Workflow<?, ?> workflow = intent.workflow().get();
-      output =
-          Inputs.call(
-              flow,
-              workflow.name(),
-              workflow,
-              slots.map(values -> intent.input(new TreeMap<>(values))));
+      Ref<JsonNode> input = slots.map(values -> intent.input(new TreeMap<>(values)));
+      if (confirmed) {
+        flow.approval("intent:confirm")
+            .question("A model's message asks for the workflow '" + workflow.name() + "'. Run it?")
+            .showing("input", input);
+      }
+      output = Inputs.call(flow, workflow.name(), workflow, input);
     }
     return slots.zip(
         output,
