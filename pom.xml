@@ -36,9 +36,11 @@
     <module>workbench-adapters/server</module>
     <module>workbench-adapters/telegram</module>
     <module>workbench-adapters/temporal</module>
+    <module>workbench-adapters/spring-boot</module>
     <module>workbench-adapters/cli</module>
     <module>workbench-examples</module>
     <module>workbench-adapters/release</module>
+    <module>workbench-examples/support</module>
   </modules>
 
   <properties>

@@ -74,6 +74,11 @@
       </dependency>
       <dependency>
         <groupId>io.agentworkbench</groupId>
+        <artifactId>workbench-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.agentworkbench</groupId>
         <artifactId>workbench-mcp</artifactId>
         <version>${project.version}</version>
       </dependency>

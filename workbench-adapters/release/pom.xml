@@ -36,6 +36,10 @@
           <groupId>io.agentworkbench</groupId>
           <artifactId>workbench-opentelemetry</artifactId>
         </dependency>
+        <dependency>
+          <groupId>io.agentworkbench</groupId>
+          <artifactId>workbench-spring-boot-starter</artifactId>
+        </dependency>
       </dependencies>
 
       <build>

@@ -17,7 +17,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * An immutable picture of a run.
+ * An immutable picture of a run. {@link io.agentworkbench.Shape#toJson} gives it with a key for
+ * each part; "output" is null until the run has completed.
  *
  * <p>Only Workbench implements this interface.
  */

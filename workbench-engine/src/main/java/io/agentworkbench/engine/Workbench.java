@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 
 /**
@@ -43,11 +44,17 @@ public final class Workbench implements WorkbenchClient {
   private final Archive archive;
   private final Sessions sessions;
 
-  Workbench(Engine engine) {
+  private final AtomicBoolean held;
+
+  Workbench(Engine engine, boolean wakesAfterRecover) {
     this.engine = engine;
     store = engine.store();
     archive = new Archive(engine);
     sessions = new Sessions(engine, archive);
+    held = new AtomicBoolean(wakesAfterRecover);
+    if (!wakesAfterRecover) {
+      sessions.wakeStoredRuns();
+    }
   }
 
   /** Starts to configure an engine. */
@@ -102,7 +109,11 @@ public final class Workbench implements WorkbenchClient {
    * @return the ids of the runs that go on
    */
   public List<String> recover() {
-    return sessions.recover();
+    List<String> recovered = sessions.recover();
+    if (held.getAndSet(false)) {
+      sessions.wakeStoredRuns();
+    }
+    return recovered;
   }
 
   /** The same for one run; gives whether it goes on. */

@@ -76,6 +76,7 @@ public final class WorkbenchBuilder {
   private Limits limits = Limits.defaults();
   private int concurrency = 16;
   private boolean wakesStoredRuns = true;
+  private boolean wakesAfterRecover;
   private List<String> setup = List.of();
 
   WorkbenchBuilder() {}
@@ -298,9 +299,18 @@ public final class WorkbenchBuilder {
     return this;
   }
 
+  /**
+   * Has the engine take up no stored run by itself until {@link Workbench#recover} is first called,
+   * for a host that is not ready to work as soon as the engine is built.
+   */
+  public WorkbenchBuilder wakeAfterRecover() {
+    wakesAfterRecover = true;
+    return this;
+  }
+
   /** Builds an engine. Later changes to this builder do not reach it. */
   public Workbench build() {
-    return new Workbench(engine());
+    return new Workbench(engine(), wakesAfterRecover);
   }
 
   Engine engine() {

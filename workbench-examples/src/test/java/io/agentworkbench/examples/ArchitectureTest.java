@@ -148,9 +148,11 @@ class ArchitectureTest {
               owner.equals(module) || owner.equals(PROJECT) || owner.equals("workbench-api");
           case "workbench-api", "workbench-engine" ->
               owner.equals(module) || owner.equals("workbench-api");
-          case "workbench-adapters/cli", "workbench-examples" -> true;
           case "workbench-adapters/telegram" ->
               !owner.matches("workbench-adapters/(?!server|telegram).*");
+          case "workbench-adapters/spring-boot" ->
+              owner.matches(".*(-api|-engine|/spring-boot|/postgres|/langchain4j)");
+          case "workbench-adapters/cli", "workbench-examples", "workbench-examples/support" -> true;
           default -> owner.equals(module) || !owner.startsWith("workbench-adapters");
         };
   }

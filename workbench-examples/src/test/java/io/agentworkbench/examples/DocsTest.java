@@ -47,7 +47,12 @@ class DocsTest {
 
   @Test
   void theEngineAndWhatItBringsStayUnderTenMegabytes() {
-    assertThat(engineClassPath().stream().mapToLong(entry -> new File(entry).length()).sum())
+    // The schema libraries are inside the engine's jar, and only this build has them a second time.
+    assertThat(
+            engineClassPath().stream()
+                .filter(entry -> !entry.matches(".*(victools|networknt).*"))
+                .mapToLong(entry -> new File(entry).length())
+                .sum())
         .isBetween(5_000_000L, 10_000_000L);
   }
 

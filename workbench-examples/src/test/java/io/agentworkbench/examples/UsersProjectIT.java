@@ -92,6 +92,21 @@ class UsersProjectIT {
         .contains("desktop: false", "plan: COMPLETED", "Hello");
   }
 
+  /** So that a host can have any version of them, as Spring AI 2 needs. */
+  @Test
+  void theEnginesJarNeedsNoSchemaLibrary() throws Exception {
+    String others =
+        CLASS_PATH.stream()
+            .filter(entry -> !entry.matches(".*/(victools|networknt)/.*"))
+            .collect(joining(File.pathSeparator));
+
+    assertThat(Project.java("-XX:TieredStopAtLevel=1", "-cp", others, YamlUser.class.getName()))
+        .contains("plan: COMPLETED");
+    assertThat(Project.ROOT.resolve("workbench-engine/dependency-reduced-pom.xml"))
+        .content()
+        .doesNotContain("<artifactId>jsonschema-", "<artifactId>json-schema-");
+  }
+
   /** Has a plan drafted, which writes YAML and reads it again. */
   static final class YamlUser {
     public static void main(String[] args) {

@@ -2,6 +2,7 @@ package io.agentworkbench.internal.json;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -149,6 +150,11 @@ public final class Json {
   /** The same in any of JSON's encodings, with or without a byte order mark. */
   public static JsonNode read(InputStream bytes) throws IOException {
     return STRICT.readValue(bytes);
+  }
+
+  /** The value at which another mapper's parser stands, with its decimals exact. */
+  public static JsonNode nested(JsonParser in) throws IOException {
+    return STRICT.without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readValue(in);
   }
 
   public static ObjectNode object() {

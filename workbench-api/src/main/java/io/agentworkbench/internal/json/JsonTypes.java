@@ -43,6 +43,14 @@ public final class JsonTypes {
     if (type.hasRawClass(Void.class) || type.hasRawClass(void.class)) {
       return refusal(type, where, "it has no values, and null is none", "Use an empty record.");
     }
+    Optional<String> unread = JacksonAnnotations.note(type.getRawClass());
+    if (unread.isPresent()) {
+      return refusal(
+          type,
+          where,
+          "its " + unread.get() + " is for Jackson 3, and runs are stored with Jackson 2",
+          "Add or use the one from com.fasterxml.jackson.databind.annotation.");
+    }
     JsonSubTypes subtypes = type.getRawClass().getAnnotation(JsonSubTypes.class);
     if (type.getRawClass().isAnnotationPresent(JsonTypeInfo.class) && type.isAbstract()) {
       return subtypes == null

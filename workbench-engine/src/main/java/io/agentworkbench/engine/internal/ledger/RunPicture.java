@@ -2,6 +2,8 @@ package io.agentworkbench.engine.internal.ledger;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
 import io.agentworkbench.Shape;
@@ -39,8 +41,8 @@ record RunPicture<O>(
     String version,
     RunStatus status,
     JsonNode input,
-    Shape<O> shape,
-    Optional<JsonNode> value,
+    @JsonIgnore Shape<O> shape,
+    @JsonProperty("output") Optional<JsonNode> value,
     List<Failure> failures,
     List<Failure> unhandledFailures,
     Optional<Instant> resumeAt,
@@ -73,6 +75,18 @@ record RunPicture<O>(
   public O output() {
     return shape.fromJson(
         value.orElseThrow(() -> new WorkbenchException("There is no output. " + this)));
+  }
+
+  @Override
+  @JsonProperty
+  public boolean succeeded() {
+    return RunResult.super.succeeded();
+  }
+
+  @Override
+  @JsonProperty
+  public Optional<String> evidence() {
+    return RunResult.super.evidence();
   }
 
   @Override

@@ -83,6 +83,9 @@ public final class Sessions {
             engine.store() instanceof SharedRunStore shared
                 ? Optional.of(new Takeovers(engine, shared, definitions, this::takeOver))
                 : Optional.empty());
+  }
+
+  public void wakeStoredRuns() {
     wakes.start();
   }
 

@@ -7,8 +7,11 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Workflow;
 import java.time.Duration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.stereotype.Component;
 
 /** Answers a ticket, and refunds the order if that is due and a manager agrees. */
+@Component
 public final class Support {
   /** A customer's complaint about an order. */
   public record Ticket(String customer, String order, String text) {}
@@ -26,7 +29,7 @@ public final class Support {
   private final Action<Shop.Refund, Done> refund;
   private final Action<Shop.Mail, Done> mail;
 
-  private Support(Shop shop) {
+  Support(Shop shop) {
     lookUpOrder =
         Action.of(
                 "look_up_order",
@@ -45,9 +48,9 @@ public final class Support {
             "mail", Shop.Mail.class, (message, call) -> shop.send(message, call.idempotencyKey()));
   }
 
-  /** The workflow, working with this shop. */
-  public static Workflow<Ticket, Draft> workflow(Shop shop) {
-    return Workflow.define("support", Ticket.class, Draft.class, new Support(shop)::answer);
+  @Bean
+  Workflow<Ticket, Draft> workflow() {
+    return Workflow.define("support", Ticket.class, Draft.class, this::answer);
   }
 
   private Ref<Draft> answer(Flow flow, Ref<Ticket> ticket) {

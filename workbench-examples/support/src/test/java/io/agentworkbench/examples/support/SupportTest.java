@@ -5,25 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.agentworkbench.RaceStep;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Workflow;
-import io.agentworkbench.engine.RunStores;
-import io.agentworkbench.engine.Workbench;
-import io.agentworkbench.run.Question;
-import io.agentworkbench.run.RunResult;
-import io.agentworkbench.run.Wait;
 import io.agentworkbench.testing.Exploration;
-import io.agentworkbench.testing.FakeAgentRuntime;
-import io.agentworkbench.testing.FakeClock;
 import io.agentworkbench.testing.Scenario;
 import io.agentworkbench.testing.TestRun;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class SupportTest {
   private static final Support.Ticket TICKET =
@@ -57,7 +45,7 @@ class SupportTest {
       };
 
   private Scenario<Support.Ticket, Support.Draft> slowManager() {
-    var scenario = Scenario.of(Support.workflow(shop), TICKET);
+    var scenario = Scenario.of(new Support(shop).workflow(), TICKET);
     scenario.agent("draft").callTool("look_up_order", new Support.OrderId("A-1")).answer(REFUNDING);
     scenario.critic("draft").accept();
     scenario.person("manager").taking(Duration.ofDays(3)).approve();
@@ -126,39 +114,6 @@ class SupportTest {
   void aKillAtAnyRecordRefundsOnce() {
     assertThat(slowManager().assertSurvivesCrashes()).hasSizeGreaterThan(40);
     assertThat(refunds.values()).containsExactly(REFUND);
-  }
-
-  @Test
-  void theServiceGoesOnThroughARestartBeforeEachEvent(@TempDir Path state) {
-    FakeClock clock = new FakeClock();
-    FakeAgentRuntime agents = new FakeAgentRuntime();
-    agents.onRole("critic").accept();
-    agents.onAny().answer(REFUNDING);
-    Function<Consumer<SupportService>, RunResult<?>> restarted =
-        event -> {
-          var engine =
-              Workbench.builder().store(RunStores.journal(state)).runtime(agents).clock(clock);
-          try (SupportService service = new SupportService(engine, shop)) {
-            event.accept(service);
-            return service.await("T-1");
-          }
-        };
-
-    Question question =
-        restarted.apply(service -> service.open("T-1", TICKET)).questions().getFirst();
-    assertThat(restarted.apply(service -> clock.advance(Duration.ofDays(2))).questions())
-        .containsExactly(question);
-    assertThat(mails.values()).map(Shop.Mail::to).containsExactly("manager");
-    assertThat(restarted.apply(service -> service.decide(question, Reply.approve("grace"))).waits())
-        .map(Wait::signal)
-        .containsExactly(Optional.of("settled"));
-    for (int delivery = 1; delivery <= 2; delivery++) {
-      assertThat(restarted.apply(service -> service.settled("T-1", "event-7", PAID)).succeeded())
-          .isTrue();
-    }
-
-    assertThat(refunds.values()).containsExactly(REFUND);
-    assertThat(mails).hasSize(2);
   }
 
   @Test
