@@ -38,7 +38,7 @@ class StoreIT {
   private CliFixture.Result start(String... more) {
     return cli.run(
             Stream.concat(
-                    Stream.of("run", "ship", "it", "--runtime", "fake", "--id", "r1"),
+                    Stream.of("run", "ship", "--goal", "it", "--runtime", "fake", "--run-id", "r1"),
                     Stream.of(more))
                 .toArray(String[]::new))
         .exits(4);
@@ -103,7 +103,7 @@ class StoreIT {
   void thePrintedSqlMakesTheSchemaThatIsThenUsed() {
     PostgresServer.execute(url, cli.run("store-sql", "--store-schema", "agents").exits(0).out());
 
-    assertThat(start("--store", url, "--store-schema", "agents").out())
+    assertThat(start("--store", url, "--store-schema", "agents").toString())
         .contains("--store-schema=agents");
     assertThat(cli.run("runs", "--store", url).out()).contains("There are no runs");
   }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.reflect.Reflection;
 import com.zaxxer.hikari.HikariDataSource;
 import io.agentworkbench.Action;
+import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.RunHandle;
@@ -19,6 +20,7 @@ import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.spi.ArtifactStore;
 import io.agentworkbench.spi.Journal;
 import io.agentworkbench.testing.FakeAgentRuntime;
 import java.io.IOException;
@@ -39,6 +41,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.LongSupplier;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -258,6 +261,34 @@ class LeaseIT {
         () ->
             second.events("run", 0).stream()
                 .anyMatch(event -> event.event() instanceof Event.QuestionClosed));
+  }
+
+  @Test
+  void aTasksResultIsInTheDatabaseBeforeTheNextCallOrAReportActsOnIt() {
+    PostgresRunStore other = store("second", direct(), LONG);
+    LongSupplier results =
+        () ->
+            other.read("run", 0).stream()
+                .filter(entry -> entry.event() instanceof Event.CallFinished)
+                .count();
+    Action<Long, Long> count =
+        Action.of("count", Long.class, Long.class, (before, call) -> results.getAsLong());
+    Workflow<Long, Long> chain =
+        Workflow.define(
+            "chain",
+            Long.class,
+            Long.class,
+            (flow, none) -> {
+              flow.report("report", Ref.of("report.txt"), none, (input, run) -> "report");
+              return flow.task("second", count, flow.task("first", count, none));
+            });
+    ArtifactStore reports =
+        Reflection.newProxy(
+            ArtifactStore.class,
+            (proxy, method, arguments) -> done.add("after " + results.getAsLong()));
+
+    assertThat(own(on("first").artifacts(reports).build()).run(chain, 0L, RUN).output()).isOne();
+    assertThat(done).last().isEqualTo("after 2");
   }
 
   @Test

@@ -44,9 +44,11 @@ final class Draft {
       """
           .formatted(HEAD.select());
 
+  /** "IS TRUE" has the server hash the ids, where it would compare each row with each. */
   private static final String INSERT =
       ", new_%1$s AS (INSERT INTO $schema.%1$s SELECT * FROM (%2$s) n"
-          + " WHERE run_id IN (SELECT id FROM held) ON CONFLICT DO NOTHING)\n";
+          + " WHERE (run_id IN (SELECT id FROM held)) IS TRUE ON CONFLICT DO NOTHING)\n";
+
   private static final String EVENTS = INSERT.formatted("events", EVENT.select());
   private static final String LABELS = INSERT.formatted("labels", LABEL.select());
   private static final String CHARGES = INSERT.formatted("charges", Index.CHARGE.select());

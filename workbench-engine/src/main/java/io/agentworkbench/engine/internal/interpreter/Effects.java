@@ -28,6 +28,11 @@ public interface Effects {
   /** Returns only if everything recorded so far is durable. */
   void sync();
 
+  /** Sees to it that the result just recorded is durable before anything can act on it. */
+  default void syncResult(Call call) {
+    sync();
+  }
+
   /** An idempotency key that no other call, of any run, has. */
   String nextKey();
 

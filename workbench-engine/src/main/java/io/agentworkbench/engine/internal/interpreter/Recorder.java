@@ -165,7 +165,7 @@ final class Recorder {
             begun.started,
             begun.order,
             new Effects.Delivered(judge.apply(delivered.result()), delivered.stderr()));
-    effects.sync();
+    effects.syncResult(call);
     return finished;
   }
 

@@ -104,6 +104,21 @@ final class LocalEffects implements Effects, Scene {
     log.sync();
   }
 
+  /**
+   * Where each sync is a round trip, a task's result shares the commit of what follows it: the
+   * start of the next call, a question or the run's stop. Only pure functions see it sooner. That
+   * does not hold beside a script, which is a call in flight, or with a workspace to read and tidy.
+   */
+  @Override
+  public void syncResult(Call call) {
+    if (log.lease.isEmpty()
+        || !(call.effect() instanceof Effect.Task)
+        || ledger().guarded()
+        || hasCallsInFlight()) {
+      sync();
+    }
+  }
+
   @Override
   public String nextKey() {
     return runId() + "." + session + "." + keys.incrementAndGet();
@@ -142,6 +157,10 @@ final class LocalEffects implements Effects, Scene {
 
   @Override
   public Delivered deliver(Call call, String key, boolean redelivery, List<String> prompt) {
+    if (log.lease.isPresent() && call.effect() instanceof Effect.Run) {
+      // A script that is replayed each time has no record of its start to sync.
+      sync();
+    }
     Delivery delivery = new Delivery(call, key, redelivery, this, services);
     Runnable outer = VirtualScheduler.onCancel(delivery::abort);
     inFlight.incrementAndGet();
@@ -226,6 +245,9 @@ final class LocalEffects implements Effects, Scene {
   /** A status that the journal cannot take must not reach a report either. */
   @Override
   public void save(String step, Effect.Save report) throws IOException {
+    if (log.lease.isPresent()) {
+      log.flushUnlessClosed();
+    }
     if (log.failure().isEmpty()) {
       performer.save(this, step, List.of(), report);
     }
