@@ -156,6 +156,16 @@ public final class Workbench implements WorkbenchClient {
   }
 
   @Override
+  public RunResult<JsonNode> result(String runId, List<RunEvent> read) {
+    if (!read.isEmpty()
+        && (!read.getLast().runId().equals(runId) || read.getLast().sequence() != read.size())) {
+      throw new IllegalArgumentException(
+          "These are not the first events of run '%s': pass events(runId, 0).".formatted(runId));
+    }
+    return archive.result(runId, read);
+  }
+
+  @Override
   public boolean isDriven(String runId) {
     return store.held(runId);
   }

@@ -131,6 +131,14 @@ public interface WorkbenchClient extends AutoCloseable {
   /** The run as it stands. */
   RunResult<JsonNode> result(String runId);
 
+  /**
+   * The same for a caller that has just read the run's {@link #events}, from the first. The
+   * embedded engine then reads only later ones, which halves the time for a long run.
+   */
+  default RunResult<JsonNode> result(String runId, List<RunEvent> read) {
+    return result(runId);
+  }
+
   /** Whether any process is driving the run now. False if there is no such run. */
   boolean isDriven(String runId);
 

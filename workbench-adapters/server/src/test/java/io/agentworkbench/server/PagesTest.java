@@ -2,6 +2,7 @@ package io.agentworkbench.server;
 
 import static io.agentworkbench.server.Served.form;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -184,6 +185,16 @@ class PagesTest {
     served.post("resume", form(Map.of("run", id, "text", "Try again")));
     assertThat(served.workbench.await(id).status()).isEqualTo(RunStatus.WAITING);
     assertThat(served.get(refresh)).contains("Try again", "do-steer");
+  }
+
+  @Test
+  void aResultFromEventsThatWereReadEarlierHasTheLaterOnesToo() {
+    String id = served.approved("One").runId();
+    var events = served.workbench.events(id, 0);
+
+    assertThat(served.workbench.result(id, events.subList(0, 2)).succeeded()).isTrue();
+    assertThatThrownBy(() -> served.workbench.result(id, events.subList(1, 3)))
+        .hasMessageContaining("not the first events");
   }
 
   @Test

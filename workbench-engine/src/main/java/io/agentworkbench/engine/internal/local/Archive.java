@@ -73,7 +73,15 @@ public final class Archive {
    * journal.
    */
   Ledger ledger(String id) {
-    Ledger ledger = Ledger.of(id, engine.store().read(id, 0));
+    return ledger(id, List.of());
+  }
+
+  private Ledger ledger(String id, List<RunEvent> read) {
+    List<RunEvent> later = engine.store().read(id, read.size());
+    Ledger ledger = Ledger.of(id, read.isEmpty() ? later : read);
+    if (!read.isEmpty()) {
+      later.forEach(ledger::apply);
+    }
     Map<String, String> posts = engine.store().posts(id);
     if (!ledger.waits().schemas().isEmpty()) {
       // A signal's post is removed once the journal has it, which may have been just now.
@@ -91,9 +99,14 @@ public final class Archive {
   }
 
   public RunResult<JsonNode> result(String id) {
+    return result(id, List.of());
+  }
+
+  /** {@code read} are its first events, which are not read again. */
+  public RunResult<JsonNode> result(String id, List<RunEvent> read) {
     // Asked first, so that a run which ends in between is not taken for one that crashed.
     boolean held = engine.store().held(id);
-    return ledger(id).picture(Shape.json(), held ? RunStatus.RUNNING : RunStatus.SUSPENDED);
+    return ledger(id, read).picture(Shape.json(), held ? RunStatus.RUNNING : RunStatus.SUSPENDED);
   }
 
   public List<RunResult<JsonNode>> runs() {

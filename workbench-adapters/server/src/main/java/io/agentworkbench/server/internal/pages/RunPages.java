@@ -165,7 +165,7 @@ final class RunPages {
     boolean driven = runs.isDriven(id);
     // The events come first: any that the result has beyond them brings about the next reading.
     List<RunEvent> events = runs.events(id, 0);
-    RunResult<?> run = runs.result(id);
+    RunResult<?> run = runs.result(id, events);
     // A run that was begun or taken up between two looks is not one that has crashed.
     if (events.isEmpty() || (run.status() == RunStatus.SUSPENDED && runs.isDriven(id) && !driven)) {
       return read(id);

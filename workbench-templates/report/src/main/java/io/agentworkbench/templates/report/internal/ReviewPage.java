@@ -97,7 +97,9 @@ public final class ReviewPage {
 
   private String title() {
     String step = StepPaths.plain(question.step()).replaceFirst("(?s).*/", "").replace('-', ' ');
-    return step.isBlank() ? "Question" : Formats.capital(StepPaths.display(step));
+    return step.isBlank() || !question.approval()
+        ? "Question"
+        : Formats.capital(StepPaths.display(step));
   }
 
   private Html top(String runPage) {
