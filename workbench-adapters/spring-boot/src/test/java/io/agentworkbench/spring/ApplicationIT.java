@@ -63,10 +63,9 @@ class ApplicationIT {
                 "spring.ai.openai.api-key=dummy",
                 "spring.ai.openai.max-retries=0",
                 "spring.ai.retry.max-attempts=1",
-                "workbench.state=" + state,
                 "workbench.prices.mock-1.input=1000",
                 "workbench.prices.mock-1.output=2000")
-            .run();
+            .run("--workbench.state=" + state);
     workbench = context.getBean(Workbench.class);
   }
 

@@ -2,6 +2,7 @@ package io.agentworkbench.spring;
 
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -25,7 +26,6 @@ final class Applications {
         .registerShutdownHook(false)
         .initializers(context -> beans.accept((GenericApplicationContext) context))
         .properties(QUIET)
-        .properties(properties)
-        .run();
+        .run(Stream.of(properties).map("--"::concat).toArray(String[]::new));
   }
 }

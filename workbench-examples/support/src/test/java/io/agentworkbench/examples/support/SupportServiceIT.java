@@ -38,9 +38,9 @@ class SupportServiceIT {
                 "logging.level.root=off",
                 "spring.main.banner-mode=off",
                 "spring.main.lazy-initialization=true",
-                "spring.ai.model.chat=none",
-                "workbench.state=" + state)
-            .run()) {
+                "spring.ai.model.chat=none")
+            // As an argument it comes before the build's system property of that name.
+            .run("--workbench.state=" + state)) {
       String port = service.getEnvironment().getProperty("local.server.port");
       event.accept(
           RestClient.builder()
