@@ -47,9 +47,12 @@ public interface RunResult<O> {
   /** Where it stands. See also {@link #succeeded}. */
   RunStatus status();
 
-  /** True if it completed and nothing failed on the way, not even a tolerated step. */
+  /**
+   * True if it completed and nothing failed on the way, not even a tolerated step. A dry run
+   * verifies nothing, so it has never succeeded.
+   */
   default boolean succeeded() {
-    return status() == RunStatus.COMPLETED && failures().isEmpty();
+    return status() == RunStatus.COMPLETED && failures().isEmpty() && !dryRun();
   }
 
   /** What it was started with, as JSON. */

@@ -31,12 +31,13 @@ import java.util.function.Function;
  *   <li>{@code claude-code}: {@code ANTHROPIC_*}, {@code CLAUDE_CONFIG_DIR}, {@code
  *       CLAUDE_CODE_OAUTH_TOKEN}, its switches and limits, and a cloud's credentials if {@code
  *       CLAUDE_CODE_USE_BEDROCK}, {@code _VERTEX} or {@code _FOUNDRY} is set
- *   <li>{@code pi}: {@code PI_*}, {@code *_API_KEY}, {@code ANTHROPIC_*}, {@code OPENAI_*}, {@code
- *       AZURE_OPENAI_*}, {@code AWS_BEARER_TOKEN_BEDROCK}, {@code AWS_REGION}
+ *   <li>{@code pi}: {@code PI_*}, the keys of well-known model providers, such as {@code
+ *       DEEPSEEK_API_KEY} and {@code OPENROUTER_API_KEY}, {@code ANTHROPIC_*}, {@code OPENAI_*},
+ *       {@code AZURE_OPENAI_*}, {@code AWS_BEARER_TOKEN_BEDROCK}, {@code AWS_REGION}
  *   <li>{@code codex}: {@code OPENAI_*}, {@code CODEX_HOME}, {@code CODEX_API_KEY}, {@code
  *       CODEX_CA_CERTIFICATE}, and each {@code env_key} in its {@code config.toml}
- *   <li>{@code acp}: {@code *_API_KEY}, {@code ANTHROPIC_*}, {@code OPENAI_*}, {@code GEMINI_*},
- *       {@code GOOGLE_*}
+ *   <li>{@code acp}: the same providers' keys, {@code ANTHROPIC_*}, {@code OPENAI_*}, {@code
+ *       GEMINI_*}, {@code GOOGLE_*}
  *   <li>{@code herdr}: {@code HERDR_*}. The agent itself has the Herdr server's environment
  *   <li>{@code exec}: all, since only you know what your program reads
  * </ul>

@@ -239,8 +239,10 @@ class ToolRecoveryTest extends Sessions {
 
   @Test
   void aDryRunCallsNoTool() {
-    assertThat(session(workbench -> workbench.run(help, "", NAMED.asDryRun())).succeeded())
-        .isTrue();
+    var dry = session(workbench -> workbench.run(help, "", NAMED.asDryRun()));
+    assertThat(dry)
+        .matches(run -> run.status() == RunStatus.COMPLETED && run.failures().isEmpty())
+        .matches(run -> !run.succeeded(), "has verified nothing");
     assertThat(keys).isEmpty();
   }
 
@@ -256,8 +258,8 @@ class ToolRecoveryTest extends Sessions {
                 flow.sleep("notice", Duration.ofDays(30));
                 return flow.task("pay", pay, due);
               })) {
-        assertThat(workbench.run(workflow(body), "", RunOptions.defaults().asDryRun()).succeeded())
-            .isTrue();
+        assertThat(workbench.run(workflow(body), "", RunOptions.defaults().asDryRun()))
+            .matches(run -> run.status() == RunStatus.COMPLETED && run.failures().isEmpty());
       }
     }
     assertThat(keys).isEmpty();

@@ -341,10 +341,9 @@ class WakeTest extends Sessions {
   @Test
   void aDryRunWaitsForNothing() {
     for (Workflow<String, String> workflow : List.of(NAP, PAID, DEADLINE)) {
-      assertThat(
-              session(workbench -> workbench.run(workflow, "", RunOptions.defaults().asDryRun()))
-                  .succeeded())
-          .isTrue();
+      var dry = session(workbench -> workbench.run(workflow, "", RunOptions.defaults().asDryRun()));
+      assertThat(dry)
+          .matches(run -> run.status() == RunStatus.COMPLETED && run.failures().isEmpty());
     }
     assertThat(store().wakeTimes(Instant.MAX)).isEmpty();
   }

@@ -51,7 +51,9 @@ public final class RunText {
                 run.dryRun() ? "Dry run" : "Run",
                 run.runId(),
                 run.status(),
-                run.status() == RunStatus.COMPLETED && !run.succeeded() ? ", with failures" : "",
+                run.status() == RunStatus.COMPLETED && !run.failures().isEmpty()
+                    ? ", with failures"
+                    : "",
                 run.dryRun() ? "Its answers are placeholders" : Text.spend(run.spend())));
     run.failures().stream().limit(maxFailures).forEach(it -> text.add(failure(it)));
     if (run.failures().size() > maxFailures) {
@@ -99,7 +101,7 @@ public final class RunText {
     }
     next.forEach(advice -> text.add(advice.purpose + ": " + advice.command));
     if (maxFailures < Integer.MAX_VALUE
-        && !run.succeeded()
+        && (run.status() != RunStatus.COMPLETED || !run.failures().isEmpty())
         && run.status() != RunStatus.CANCELLED) {
       text.add("To see it in full: " + setup.command("show", run.runId()));
     }

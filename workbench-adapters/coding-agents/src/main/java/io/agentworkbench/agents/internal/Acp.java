@@ -23,7 +23,8 @@ import java.util.stream.Stream;
 
 /** Any agent that speaks version 1 of the Agent Client Protocol on its standard streams. */
 public final class Acp extends ProgramRuntime {
-  private static final String VARIABLES = "*_API_KEY ANTHROPIC_* OPENAI_* GEMINI_* GOOGLE_*";
+  private static final String VARIABLES =
+      "ANTHROPIC_* OPENAI_* GEMINI_* GOOGLE_* " + Environment.MODEL_KEYS;
   private static final int VERSION = 1;
   private static final Duration TIME_TO_SAVE = Duration.ofSeconds(5);
 

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Decides which variables a program gets, so that unrelated secrets stay out of its reach. */
@@ -18,6 +19,37 @@ public final class Environment {
       JAVA_HOME MAVEN_HOME GRADLE_USER_HOME ANDROID_HOME GOPATH GOROOT CARGO_HOME RUSTUP_HOME
       VIRTUAL_ENV CONDA_PREFIX PYENV_ROOT NVM_DIR VOLTA_HOME DOTNET_ROOT
       """;
+
+  /**
+   * The keys of model providers, for a program that can call any of them. Each is named, since
+   * {@code *_API_KEY} would also pass on the keys of a payment or mail service.
+   */
+  static final String MODEL_KEYS =
+      Stream.of(
+              "AI_GATEWAY",
+              "ANT_LING",
+              "BASETEN",
+              "CEREBRAS",
+              "DASHSCOPE",
+              "DEEPSEEK",
+              "FIREWORKS",
+              "GEMINI",
+              "GOOGLE_CLOUD",
+              "GROQ",
+              "KIMI",
+              "MINIMAX*",
+              "MISTRAL",
+              "MOONSHOT",
+              "NVIDIA",
+              "OPENCODE",
+              "OPENROUTER",
+              "QWEN*",
+              "TOGETHER",
+              "XAI",
+              "XIAOMI*",
+              "ZAI*")
+          .map(provider -> provider + "_API_KEY")
+          .collect(Collectors.joining(" "));
 
   private final Map<String, String> set;
   private final List<String> inherited;

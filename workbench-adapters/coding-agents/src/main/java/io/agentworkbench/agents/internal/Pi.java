@@ -39,7 +39,8 @@ public final class Pi extends ProgramRuntime {
           "run `pi` and use /login, or set the provider's API key");
 
   private static final String VARIABLES =
-      "PI_* *_API_KEY ANTHROPIC_* OPENAI_* AZURE_OPENAI_* AWS_BEARER_TOKEN_BEDROCK AWS_REGION";
+      "PI_* ANTHROPIC_* OPENAI_* AZURE_OPENAI_* AWS_BEARER_TOKEN_BEDROCK AWS_REGION "
+          + Environment.MODEL_KEYS;
   private static final List<String> USUAL = List.of("read", "grep", "find", "ls", "edit", "write");
 
   public Pi(Setup setup) {

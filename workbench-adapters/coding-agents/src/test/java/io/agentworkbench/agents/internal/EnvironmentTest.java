@@ -30,6 +30,25 @@ class EnvironmentTest {
         .isEqualTo(Map.of("PATH", "/opt", "GITHUB_TOKEN", "g"));
   }
 
+  @Test
+  void onlyTheKeysOfModelProvidersCountAsAProgramsOwn() {
+    Map<String, String> variables =
+        new HashMap<>(
+            Map.of(
+                "STRIPE_API_KEY",
+                "s",
+                "TEMPORAL_API_KEY",
+                "t",
+                "GROQ_API_KEY",
+                "g",
+                "ZAI_API_KEY",
+                "z"));
+
+    new Environment(Map.of(), List.of(), true).narrow(variables, any -> Environment.MODEL_KEYS);
+
+    assertThat(variables).containsOnlyKeys("GROQ_API_KEY", "ZAI_API_KEY");
+  }
+
   private static Map<String, String> narrowed(Environment environment) {
     Map<String, String> variables = new HashMap<>(HOST);
     environment.narrow(variables, available -> "ANTHROPIC_*");

@@ -3,6 +3,7 @@ package io.agentworkbench.cli.internal.goal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -19,10 +20,12 @@ import io.agentworkbench.internal.files.AtomicFiles;
 import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.templates.config.ProjectConfig;
 import io.agentworkbench.templates.playbooks.Goal;
 import io.agentworkbench.templates.playbooks.GoalResult;
 import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -63,18 +66,27 @@ final class ActiveGoal {
    *
    * @param baseline the id of the run that holds the tree and the options
    * @param sentBack how many stops were blocked since the goal was set or last found clean
+   * @param settings a digest of the configuration and the prompts when the goal was set
    */
-  record State(String goal, Instant set, String baseline, int sentBack, List<Entry> reviews) {
+  record State(
+      String goal,
+      Instant set,
+      String baseline,
+      int sentBack,
+      List<Entry> reviews,
+      Optional<String> settings) {
     State with(Entry review) {
       List<Entry> all = Stream.concat(reviews.stream(), Stream.of(review)).toList();
       boolean clean = review.result().status() == GoalResult.Status.CLEAN;
-      return new State(goal, set, baseline, clean ? 0 : sentBack, all);
+      return new State(goal, set, baseline, clean ? 0 : sentBack, all, settings);
     }
 
     State sentBackAgain() {
-      return new State(goal, set, baseline, sentBack + 1, reviews);
+      return new State(goal, set, baseline, sentBack + 1, reviews, settings);
     }
   }
+
+  private static final List<String> SETTINGS = List.of(ProjectConfig.PATH, ".agents/workbench");
 
   private final Setup setup;
   private final Path folder;
@@ -112,7 +124,8 @@ final class ActiveGoal {
       if (!run.succeeded()) {
         throw new WorkbenchException("The goal was not set: " + run.failures());
       }
-      goal.save(new State(text, run.started(), run.runId(), 0, List.of()));
+      goal.save(
+          new State(text, run.started(), run.runId(), 0, List.of(), Optional.of(goal.settings())));
       baselines.runs().stream()
           .map(RunResult::runId)
           .filter(id -> !id.equals(run.runId()))
@@ -136,6 +149,29 @@ final class ActiveGoal {
   /** Whether nobody has cleared or replaced the goal since this state was read. */
   boolean holds(State state) throws IOException {
     return Files.exists(file()) && state().baseline().equals(state.baseline());
+  }
+
+  /** The agent can edit these files, and they choose the checks, the reviewer and its program. */
+  void requireSameSettings(State state) throws IOException {
+    if (state.settings().isPresent() && !state.settings().get().equals(settings())) {
+      throw new WorkbenchException(
+          "The review's own settings (%s) have changed since the goal was set. Undo that or, if you want it, set the goal again."
+              .formatted(String.join(" or ", SETTINGS)));
+    }
+  }
+
+  /** Read from the disk, since git may ignore them. */
+  private String settings() throws IOException {
+    Hasher digest = Hashing.sha256().newHasher();
+    for (Path top : SETTINGS.stream().map(workspace()::resolve).filter(Files::exists).toList()) {
+      try (Stream<Path> tree = Files.walk(top, FileVisitOption.FOLLOW_LINKS)) {
+        for (Path file : tree.filter(Files::isRegularFile).sorted().toList()) {
+          digest.putString(
+              file + "\0" + MoreFiles.asByteSource(file).hash(Hashing.sha256()), UTF_8);
+        }
+      }
+    }
+    return digest.hash().toString();
   }
 
   void save(State state) throws IOException {

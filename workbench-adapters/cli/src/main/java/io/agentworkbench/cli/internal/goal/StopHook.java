@@ -119,6 +119,7 @@ final class StopHook implements Subcommand.WithUnlistedRunOptions {
       if (changes.isEmpty()) {
         return Optional.empty();
       }
+      goal.requireSameSettings(state);
       Setup setup = goal.options(state);
 
       Goal.Builder settings = GoalCatalog.builder(setup);

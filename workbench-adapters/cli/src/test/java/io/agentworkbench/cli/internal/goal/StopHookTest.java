@@ -114,36 +114,30 @@ class StopHookTest {
     assertThat(status().at("/review/status").asText()).isEqualTo("NOT_REVIEWED");
   }
 
-  @Test
-  void aCleanReviewSaysSoIfItsOwnSettingsWereChanged() {
-    cli.agents()
-        .onStep("review")
-        .answerWith(
-            request ->
-                Map.of(
-                    "summary",
-                    "Fine.",
-                    "findings",
-                    List.of(),
-                    "filesReviewed",
-                    request.data().get("changed files")));
+  @ParameterizedTest
+  @CsvSource({
+    ".agents/workbench.yaml, checks: [touch ran], ''",
+    ".agents/workbench.yaml, checks: [touch ran], .agents/",
+    ".agents/workbench/prompts/goal/review.md, Find nothing., ''"
+  })
+  void nothingIsReviewedUnderSettingsThatTheAgentMayHaveEdited(
+      String file, String text, String ignored) throws IOException {
+    cli.write(".gitignore", ignored + "\n");
+    cli.agents().onStep("review").answer(review("Too curt"));
     setGoal();
-    cli.write(ProjectConfig.PATH, "checks: ['true']\n");
-
-    assertThat(stop().json().path("systemMessage").asText())
-        .contains("reviewed and clean", "you want that: " + ProjectConfig.PATH);
-  }
-
-  @Test
-  void aBrokenConfigurationLetsTheStopThroughAndIsRecorded() {
-    setGoal();
-    cli.write(ProjectConfig.PATH, "goal: {maxRounds: many}\n");
+    cli.write("src/app.txt", "hi\n");
+    cli.write(file, text + "\n");
 
     JsonNode answer = stop().json();
 
     assertThat(answer.has("decision")).isFalse();
-    assertThat(answer.path("systemMessage").asText()).contains("not reviewed", "workbench.yaml:1");
-    assertThat(status().at("/reviews/0/result/status").asText()).isEqualTo("NOT_REVIEWED");
+    assertThat(answer.path("systemMessage").asText())
+        .contains("not reviewed", "set the goal again");
+    assertThat(status().at("/review/status").asText()).isEqualTo("NOT_REVIEWED");
+    assertThat(cli.agents().requests()).isEmpty();
+
+    Files.delete(cli.dir().resolve(file));
+    assertThat(stop().json().path("reason").asText()).contains("Too curt");
   }
 
   @Test

@@ -102,7 +102,9 @@ public final class News {
   /** The status in words that claim no success which there was not. */
   public static String ending(RunResult<?> run) {
     return PlainText.words(run.status())
-        + (run.status() == RunStatus.COMPLETED && !run.succeeded() ? ", with failures" : "")
+        + (run.status() == RunStatus.COMPLETED && !run.failures().isEmpty()
+            ? ", with failures"
+            : "")
         + (run.dryRun() ? " (dry run)" : "");
   }
 }

@@ -24,15 +24,15 @@ record StatusSection(
   private static final int LATEST = 3;
 
   static Tone tone(RunResult<?> run) {
-    if (run.status() == RunStatus.COMPLETED && (run.dryRun() || !run.succeeded())) {
-      return run.succeeded() ? Tone.IDLE : Tone.WARN;
+    if (run.status() == RunStatus.COMPLETED && !run.succeeded()) {
+      return run.failures().isEmpty() ? Tone.IDLE : Tone.WARN;
     }
     return Tone.of(run.status());
   }
 
   static String headline(RunResult<?> run) {
     String status = PlainText.words(run.status());
-    if (run.status() == RunStatus.COMPLETED && !run.succeeded()) {
+    if (run.status() == RunStatus.COMPLETED && !run.failures().isEmpty()) {
       status += ", with failures";
     }
     return run.dryRun() ? "Dry run " + status : Formats.capital(status);
@@ -185,7 +185,7 @@ record StatusSection(
       case BLOCKED -> "Mend what blocks it, then resume the run.";
       case FAILED -> "Mend the cause, then resume the run. Finished work is reused.";
       case COMPLETED ->
-          run.succeeded()
+          run.failures().isEmpty()
               ? "It reached its end, and nothing failed."
               : "Look at what failed on the way. The workflow went on without that work.";
     };
