@@ -7,6 +7,15 @@ import java.time.Duration;
  * Named Java code with side effects, for a task step or as a host's tool. Its recorded result is
  * reused while its name, version, input and output shape are unchanged. It may be run by several
  * threads at once, and should end when its thread is interrupted.
+ *
+ * <p>As an agent's tool, an action with effects runs once for a model that asks twice in one turn,
+ * or for a program that repeats a call still in flight. Another try after an exception has the same
+ * idempotency key, even if it is reworded. A model API goes on from its last turn after a crash. To
+ * keep a browser or a connection open between one agent's calls, use {@code ActionContext.shared}.
+ *
+ * <p>When an agent program's call has to wait, the program is told to end its turn, and its session
+ * later goes on with the result. On Temporal every call of a program's takes that way, and costs a
+ * further turn.
  */
 public interface Action<I, O> {
   /** An action from a lambda, with an empty version. */

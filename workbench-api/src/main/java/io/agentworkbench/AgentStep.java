@@ -22,6 +22,9 @@ import java.util.stream.Stream;
  * Git's own state ({@code .git/HEAD} for commits and branch changes, {@code .git/config}, {@code
  * .git/hooks}) is covered only when named.
  *
+ * <p>An answer in text may have sentences, reasoning or a fence around it, but must hold exactly
+ * one value that fits the step's type. Attempts that a critic rejects stay in the journal.
+ *
  * <p>Only Workbench implements this interface.
  */
 public interface AgentStep<T> extends Ref<T> {

@@ -7,6 +7,9 @@ import java.util.function.Consumer;
  * A request for a person's approval. Anything but an approval blocks the run, unless the step says
  * {@link #mayRefuse}.
  *
+ * <p>Once it has a reply, neither its reminder nor its escalation begins. If either fails, the
+ * question stays open and the failure is tolerated.
+ *
  * <p>Only Workbench implements this interface.
  */
 public interface ApprovalStep extends Ref<Reply> {

@@ -5,6 +5,14 @@ import java.time.Duration;
 /**
  * A program run in the workspace.
  *
+ * <p>A condition that reads only the printed text does not judge a non-zero exit, and the run then
+ * fails before its next effect. If the gate or condition that would judge it is never reached, the
+ * exit is recorded as a tolerated failure.
+ *
+ * <p>It runs without a shell and with empty standard input; a check or a critic also with {@code
+ * CI=true}. Past 64 MiB of output the step fails, and a prompt gets only the two ends of more than
+ * 262,144 characters.
+ *
  * <p>Only Workbench implements this interface.
  */
 public interface CommandStep extends Ref<CommandResult> {

@@ -13,6 +13,9 @@ package io.agentworkbench;
  * the race's value or its {@link #winner}, or another approval is given. So is the end of the run,
  * if the race's value is dropped.
  *
+ * <p>A losing task that was under way leaves the failure {@code UNKNOWN_EFFECT}, unless it is
+ * read-only or a check. A later step with the same request takes over its idempotency key.
+ *
  * <p>Only Workbench implements this interface.
  */
 public interface RaceStep<T> extends Ref<T> {

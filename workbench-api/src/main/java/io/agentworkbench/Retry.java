@@ -15,6 +15,8 @@ import java.util.List;
  * number and the time of the next are journalled, so a restart changes neither. An attempt that a
  * crash cut short is not counted, and is made again as {@link TaskStep#repeatable} says.
  *
+ * <p>A resume keeps a failed task's key, unless it is {@code from} that step.
+ *
  * @param failures names of exception classes, with or without their package. One matches if the
  *     task's exception, or any of its causes, is of that class or a subclass. The step's own
  *     timeout counts as a {@link java.util.concurrent.TimeoutException}.

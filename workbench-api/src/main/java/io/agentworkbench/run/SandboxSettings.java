@@ -8,6 +8,10 @@ import org.immutables.value.Value;
  * How agent programs, commands and checks are confined. A path is absolute, or starts with {@code
  * ~/}, or is relative to the folder that a call works in.
  *
+ * <p>Missing caches and a program's main settings files are first made, empty. A folder in {@code
+ * /tmp}, or an ignored one of the user's tree, stays readable if it holds the program or is on its
+ * {@code PATH}. At the path of the user's tree, a confined process finds links into the checkout.
+ *
  * <p>Make one with its builder. Only Workbench implements this interface.
  */
 @Value.Immutable

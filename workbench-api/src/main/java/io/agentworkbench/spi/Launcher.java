@@ -6,6 +6,9 @@ import java.io.IOException;
 /**
  * Starts the processes of calls: agent programs, commands, checks and whatever an action launches.
  * A host supplies one to run them in containers. Workbench's own use of git stays on this machine.
+ *
+ * <p>One that starts containers must mount the JDK and the folder of the server for Java tools,
+ * which are among its {@code Bounds}.
  */
 @FunctionalInterface
 public interface Launcher {

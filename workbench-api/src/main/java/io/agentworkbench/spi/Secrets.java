@@ -19,6 +19,9 @@ import java.util.regex.Pattern;
  * than eight characters counts only under a secret's name, with at least six that are not just a
  * word or a number. So {@code true} and {@code 3000} are never masked. Nor is a secret that a
  * program has encoded.
+ *
+ * <p>The engine takes them from the environment, and from {@code .env} files down to three folders
+ * deep.
  */
 public final class Secrets {
   private static final int SHORTEST = 8;

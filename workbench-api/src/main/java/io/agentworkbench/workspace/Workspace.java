@@ -49,6 +49,31 @@ import java.util.List;
  * by-product. Patterns in {@code outputPaths} and {@code mayWrite} start at the workspace, so
  * {@code *.o} covers its top folder only.
  *
+ * <p>The ignore rules are those of the run's start, and files are compared by their bytes on disk.
+ * So no edit to {@code .git/info/exclude}, index flag, filter or line-ending conversion hides a
+ * write. One that is undone within its call is not seen. Agents that run at the same time are held
+ * to the union of their grants.
+ *
+ * <p>If the workspace is a subfolder, a private checkout covers the whole repository, and in place
+ * only the subfolder is watched. The state folder must lie outside that repository unless git
+ * ignores it. A checkout lies in the run's folder and has copies of the branches, tags and index.
+ * Absolute paths to the user's tree are changed to lead to it. In the sandbox, a large dependency
+ * folder may be an overlay, which looks empty from outside until the run rests. If a stopped run
+ * has changed nothing, a resume takes in the user's later edits. Build output does not keep a
+ * delivered checkout from being removed. A worktree has no branch; the user's checkout filters
+ * apply to it, and hooks do not run.
+ *
+ * <p>The backup of a run in place also holds the index and each side of an unfinished merge. {@code
+ * restore} gives files as they were when the run began, or as the user left them while it rested if
+ * it has gone on since. Files that the run added stay, and nothing is restored if one of the named
+ * paths has no copy.
+ *
+ * <p>A call's processes get SIGTERM when it ends and SIGKILL a second later, or at once in the
+ * sandbox. What still runs when the JVM exits is ended then, and what a killed JVM left, by the
+ * resume or the next run that writes there. They are recognised by their session and by the
+ * variables {@code WORKBENCH_CALL} and {@code WORKBENCH_CALL_LINEAGE}. Ctrl-C reaches the JVM
+ * alone.
+ *
  * <p>Only Workbench implements this interface.
  */
 public interface Workspace {

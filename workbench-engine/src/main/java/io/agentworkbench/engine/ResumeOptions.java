@@ -8,7 +8,29 @@ import io.agentworkbench.run.RunStatus;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a resume does besides going on. Immutable. */
+/**
+ * What a resume does besides going on. Immutable.
+ *
+ * <p>A resume reuses a call's record if its request is unchanged and all before it was reused. An
+ * agent's request is its prompt, data, schema, role name and instructions, grants, skills and the
+ * step's own route. A command's is its arguments. A task's or tool's is the action's name and
+ * version, its input and its output's schema. A question's is its text, the data shown and the
+ * schema. A record that is dropped stays dropped, even if the edit is undone.
+ *
+ * <p>If a person refuses to have a finished command, task or process script repeated, the run goes
+ * on with the earlier result, or is blocked if the request has changed. A new step that stands
+ * where a finished one is gone counts as that step, renamed.
+ *
+ * <p>After an edit by hand, a step that judged the tree is not repeated if it is {@code
+ * keepAfterEdits()}, or if the run itself has changed the tree since, as when a fix follows a red
+ * test. For a check, saving an artifact is no such change. Later steps keep their records unless
+ * their requests change.
+ *
+ * <p>A run that goes on by itself under an edited definition rests if it cannot keep a record: the
+ * step was renamed or removed, its item has moved, a new call comes before it, its value no longer
+ * fits its type, or it approved something that has changed. It also rests if its version is not
+ * registered. A question that changed while it waited is asked anew.
+ */
 public final class ResumeOptions {
   private static final ResumeOptions DEFAULTS =
       new ResumeOptions(

@@ -7,7 +7,11 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
-/** How one run differs from the engine's defaults. Immutable. */
+/**
+ * How one run differs from the engine's defaults. Immutable.
+ *
+ * <p>In a stack of branches, a lower task whose files a commit hook rewrites joins the next branch.
+ */
 public final class RunOptions {
   private static final RunOptions DEFAULTS =
       new RunOptions(

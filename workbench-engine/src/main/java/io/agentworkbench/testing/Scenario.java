@@ -40,6 +40,11 @@ import java.util.function.Predicate;
  * <p>Scripted calls are let go one at a time, each after the run has gone as far as it can without
  * it. Two things are left to the threads: the race for a slot under a cap on concurrency, and work
  * that really blocks for over a second, which answers that are due do not wait for.
+ *
+ * <p>A mistyped step is refused, unless the workflow makes steps while it runs; a mistyped key,
+ * role or command is not. A scripted result that does not fit its type fails the test, as does a
+ * {@code hang()} that no timeout ends. JavaScript timers take real time. When exploring, each item,
+ * round and retry chooses anew.
  */
 public final class Scenario<I, O> {
   private final ScenarioSettings<I, O> setup;

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -90,6 +91,36 @@ class DocsTest {
         assertThat(readme).contains("(docs/" + page.getFileName() + ")");
       }
     }
+  }
+
+  @Test
+  void everyLinkToAHeadingFindsIt() throws IOException {
+    for (Path page : Project.docs()) {
+      var link = Pattern.compile("\\]\\(([\\w./-]*)#([^)]+)\\)").matcher(Files.readString(page));
+      while (link.find()) {
+        Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+        assertThat(anchors(target)).as("%s in %s", link.group(), page).contains(link.group(2));
+      }
+    }
+  }
+
+  private static List<String> anchors(Path page) throws IOException {
+    return Files.readAllLines(page).stream()
+        .filter(line -> line.matches("#+ .*"))
+        .map(
+            line -> line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
+        .toList();
+  }
+
+  @Test
+  void theManualStaysUnderThirtyThousandWords() throws IOException {
+    long words = 0;
+    for (Path page : Project.docs()) {
+      if (page.endsWith("README.md") || page.startsWith(Project.ROOT.resolve("docs"))) {
+        words += Pattern.compile("\\S+").matcher(Files.readString(page)).results().count();
+      }
+    }
+    assertThat(words).isBetween(1L, 29_999L);
   }
 
   private static String squeeze(String code) {

@@ -41,6 +41,9 @@ import java.util.Optional;
  * <p>Passing a limit on memory, time, nesting or waits, or waiting on a promise that nothing can
  * settle, fails that run with the reason. Agents that were never awaited are cancelled when the
  * script ends, and a line in its log says how many.
+ *
+ * <p>Calls that are made together may start and end in any order. The command warns before the run
+ * of each use of the clock or of {@code Math.random()}, and refuses one at the top level.
  */
 public final class WorkflowScript {
   private final Source source;

@@ -24,6 +24,8 @@ import java.util.Objects;
 /**
  * Makes actions of LangChain4j's {@code @Tool} methods, for agents on any runtime. A step and the
  * builder take such objects as they are; use this class to mark the actions first.
+ *
+ * <p>In a scenario, such a method's input is a map of its parameters.
  */
 public final class AnnotatedTools {
   private static final String CONTEXT = ActionContext.class.getName();

@@ -17,6 +17,9 @@ import java.util.Map;
  * Has a model draft a workflow for a goal, and runs it once a person has confirmed it. A plan has
  * no command, script or call steps, and runs under the limits of the run that drafted it.
  * Immutable.
+ *
+ * <p>Errors in a draft go back to the planner twice at most. A plan also has no command critics and
+ * no inputs, and cannot ask for more retries than the host allows.
  */
 public final class Plans {
   /** The artifact that holds the plan, from before it is confirmed. It is a workflow file. */

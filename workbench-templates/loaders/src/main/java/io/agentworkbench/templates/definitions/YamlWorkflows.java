@@ -25,6 +25,11 @@ import java.util.function.Function;
  *
  * <p>A loaded workflow takes a JSON object of its inputs. Loading throws a {@link
  * WorkbenchException} that gives file, line and remedy for each mistake.
+ *
+ * <p>A script file runs by its {@code #!} line, or else by its extension. A person is asked if it
+ * changed between loading and launch. Its copy runs whatever then happens to the file, also after a
+ * restart; resuming from its step takes a new one. A script step that is reached while scripts are
+ * off fails, and can be resumed with them on. A malformed callback fails the step.
  */
 public final class YamlWorkflows {
   private final LoaderSettings host;

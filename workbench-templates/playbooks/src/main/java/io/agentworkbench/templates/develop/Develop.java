@@ -40,6 +40,19 @@ import java.util.stream.Stream;
  * <p>Its roles are main, repo-researcher, web-researcher, implementer, tester, reviewer,
  * secondary-reviewer, escalation-reviewer and expert. The host routes them; one that it does not
  * goes to its default runtime.
+ *
+ * <p>Developer review is required for user-visible behaviour, a public API or core contract, data,
+ * architecture, key dependencies, security, concurrency, migrations, breaking or risky changes,
+ * unconfirmed decisions, unclear intent, a task without checks, or on request. It is recommended
+ * for other L2 changes. An approval that lapses costs no fix round, and a request for changes
+ * outlasts an edit of the tree.
+ *
+ * <p>After a request for changes there is a new plan only if the implementer finds that it upsets
+ * the old one. The reviewer marks the decisions and criteria that it overrules as superseded.
+ *
+ * <p>A ticket goes to {@code plan.md}, which is otherwise written for a large or risky change.
+ * {@code retro.md} says what to do differently after a troubled task. A file among the project's
+ * texts that replaces no bundled one is an error.
  */
 public final class Develop {
   /** The workflow's name, and its section in the project's configuration. */
