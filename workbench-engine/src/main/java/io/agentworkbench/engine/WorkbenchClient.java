@@ -153,7 +153,10 @@ public interface WorkbenchClient extends AutoCloseable {
   /** A page of runs, the latest first, from the store's index. */
   Page<RunSummary> findRuns(RunQuery query);
 
-  /** The ids of the damaged runs that queries leave out. {@link #result} says what is wrong. */
+  /**
+   * The ids of the damaged runs that queries leave out. {@link #result} says what is wrong. Without
+   * an index, as on Temporal, the first call after a query gives what that query has found.
+   */
   List<String> unreadableRuns();
 
   /** The open questions of all runs, those of the oldest run first. */

@@ -174,6 +174,46 @@ class QueriesTest {
   }
 
   @Test
+  void withoutAnIndexAListAndWhatItLeftOutReadEachJournalOnce() {
+    eachCallCostsADollar();
+    try (Workbench engine = builder(watched(false)).build()) {
+      run(engine, WORK, "good", "acme");
+      memory.create("empty").close();
+      read.clear();
+
+      assertThat(ids(engine.findRuns(RunQuery.all()))).containsExactly("good");
+      assertThat(engine.unreadableRuns()).containsExactly("empty");
+      assertThat(read).containsExactlyInAnyOrder("good", "empty");
+      memory.delete("empty");
+      assertThat(engine.unreadableRuns()).isEmpty();
+    }
+  }
+
+  @Test
+  void pruningDeletesEachRunAsItIsJudgedAndBearsAnotherWhoPrunes() {
+    eachCallCostsADollar();
+    try (Workbench engine = builder(memory).build();
+        Workbench other = builder(memory).build()) {
+      List.of("a", "b", "c").forEach(id -> run(engine, WORK, id, "acme"));
+
+      List<String> pruned =
+          engine.prune(
+              Duration.ZERO,
+              run -> {
+                if (run.runId().equals("b")) {
+                  other.delete("b");
+                } else if (run.runId().equals("c")) {
+                  // Or "a" could be resumed now, and be deleted all the same.
+                  assertThat(other.runIds()).containsExactly("c");
+                }
+                return true;
+              });
+
+      assertThat(pruned).containsExactly("a", "c");
+    }
+  }
+
+  @Test
   void aCapHoldsAcrossRunsEnginesAndPruningUntilItIsRaised() {
     eachCallCostsADollar();
     AtomicInteger dollars = new AtomicInteger(3);

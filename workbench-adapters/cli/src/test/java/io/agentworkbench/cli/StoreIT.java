@@ -88,6 +88,8 @@ class StoreIT {
         List.of(
             List.of("runs", "--store", url + "-wrong"),
             List.of("runs", "--stor", url),
+            List.of("runs", "--state", url),
+            List.of("move", "--to", "user=me password=" + PASSWORD),
             List.of("runs", "--stor=" + url),
             List.of("runs", "--store", url, "--temporal", here),
             List.of("runs", "--store", "postgres://me:" + PASSWORD + "@" + here + "/db"),

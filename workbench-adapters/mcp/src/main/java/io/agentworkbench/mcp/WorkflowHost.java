@@ -6,6 +6,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.RunHandle;
 import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunSummary;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -65,6 +66,11 @@ public interface WorkflowHost extends AutoCloseable {
 
   /** Whether the model may see and act on this run of the store. */
   default boolean shows(RunResult<?> run) {
+    return true;
+  }
+
+  /** False if {@link #shows} is sure to be, so that a list need not read the run's journal. */
+  default boolean mayShow(RunSummary run) {
     return true;
   }
 

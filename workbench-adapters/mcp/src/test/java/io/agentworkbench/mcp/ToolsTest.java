@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.run.RunStatus;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.ImageContent;
@@ -91,6 +92,21 @@ class ToolsTest extends Served {
       }
     }
     assertThat(terminal.result(other).status()).isEqualTo(RunStatus.WAITING);
+  }
+
+  @Test
+  void theListHasTheLatestRunsAndSaysIfThereAreOlderOnes() throws IOException {
+    try (Client client = withoutForms(ORDER)) {
+      for (int i = 10; i < 60; i++) {
+        terminal.run(ORDER, new Order("", 1), RunOptions.defaults().withId("r" + i));
+      }
+      assertThat(client.call("list_runs", Map.of()).has("olderRunsLeftOut")).isFalse();
+      terminal.run(ORDER, new Order("", 1), RunOptions.defaults().withId("r60"));
+
+      JsonNode list = client.call("list_runs", Map.of());
+      assertThat(list.findValuesAsText("runId")).hasSize(50).startsWith("r60").endsWith("r11");
+      assertThat(list.path("olderRunsLeftOut").asBoolean()).isTrue();
+    }
   }
 
   @Test

@@ -181,6 +181,9 @@ public final class Cli {
     if (!(chosen.getCommandSpec().userObject() instanceof Subcommand command)) {
       return fail(shell, arguments, Exit.USAGE, "Name a command.\n" + usage(chosen));
     }
+    if (state != null && state.toString().matches("(?is).*/(jdbc:|postgres(ql)?:/).*")) {
+      throw new WorkbenchException("--state takes a folder. For a database, use --store.");
+    }
     if (store.url != null && cluster.address != null) {
       throw new WorkbenchException("--store and --temporal name different runs. Keep one.");
     }

@@ -49,7 +49,7 @@ final class Databases {
     PGSimpleDataSource source = new PGSimpleDataSource();
     try {
       // The driver takes what comes before an '@' for part of the host, and would say so.
-      if (url.matches("(?s)[^?]*//[^=]*@.*") || url.matches("(?is)[^?]*password=.*")) {
+      if (Stores.hasLogin(url) || url.matches("(?is)[^?]*password=.*")) {
         throw new IllegalArgumentException();
       }
       source.setUrl(url);

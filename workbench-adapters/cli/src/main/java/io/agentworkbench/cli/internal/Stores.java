@@ -5,6 +5,7 @@ import io.agentworkbench.postgres.PostgresRunStore;
 import io.agentworkbench.spi.RunStore;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -12,11 +13,20 @@ import java.util.stream.Stream;
 public final class Stores {
   static final String PASSWORD = "WORKBENCH_STORE_PASSWORD";
 
+  /** An '@' before the settings, or after a port that is no number, follows a name and password. */
+  private static final Pattern LOGIN =
+      Pattern.compile("(?s)[^?]*//([^?]*|[^=]*|[^/?\\[,]*:(?!\\d*[/?,]).*)@.*");
+
   private Stores() {}
 
   /** Whether it is meant for a database, be it right or wrong. */
   public static boolean isUrl(String value) {
-    return value.matches("(?s)[A-Za-z]{2,}:.*");
+    return value.matches("(?s)[^/]{2,}:.*|(.*\\s)?(host|dbname|password)=.*");
+  }
+
+  /** Whether it has the form {@code //NAME:PASSWORD@HOST}, which the driver does not know. */
+  static boolean hasLogin(String url) {
+    return LOGIN.matcher(url).matches();
   }
 
   /** The store at a JDBC URL or in a state folder. */
@@ -34,8 +44,11 @@ public final class Stores {
 
   /** A URL without its passwords. */
   public static String shown(String url) {
-    // Not by the URL's grammar, since a password may well hold a raw '@', '/' or '?'.
-    String[] parts = url.replaceFirst("(?s)//[^/?@]*:[^=]*@", "//").split("\\?", 2);
+    if (hasLogin(url)) {
+      // Nobody can tell where it ends, since a password may well hold a raw '@', '/', '?' or '='.
+      return url.substring(0, url.indexOf("//")) + "//...";
+    }
+    String[] parts = url.split("\\?", 2);
     String kept =
         Stream.of(parts.length == 1 ? new String[0] : parts[1].split("&"))
             .filter(setting -> setting.contains("=") && !setting.matches("(?is).*password=.*"))

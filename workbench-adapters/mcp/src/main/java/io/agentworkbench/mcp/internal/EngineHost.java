@@ -12,6 +12,7 @@ import io.agentworkbench.engine.view.JsonSchemas;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.mcp.WorkflowHost;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunSummary;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -95,6 +96,11 @@ public record EngineHost(WorkbenchClient workbench, Map<String, Workflow<?, ?>> 
 
   @Override
   public boolean shows(RunResult<?> run) {
+    return served.containsKey(run.workflow());
+  }
+
+  @Override
+  public boolean mayShow(RunSummary run) {
     return served.containsKey(run.workflow());
   }
 

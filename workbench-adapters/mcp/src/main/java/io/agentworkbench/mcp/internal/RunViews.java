@@ -5,18 +5,23 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.agentworkbench.Shape;
+import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.mcp.WorkflowHost;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.GateResult;
 import io.agentworkbench.run.Note;
+import io.agentworkbench.run.Page;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunEvent;
+import io.agentworkbench.run.RunQuery;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.run.RunSummary;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -27,12 +32,33 @@ record RunViews(WorkflowHost host, Runs runs, Elicitation person) {
   private static final int MAX_TEXT = 1_000;
   private static final int MAX_VALUE = 8_000;
 
+  /** Reads the journals of only the runs that it lists, and of one more. */
   ObjectNode list() {
-    List<RunResult<JsonNode>> newestFirst =
-        host.workbench().runs().reversed().stream().filter(host::shows).toList();
     ObjectNode json = Json.object();
-    add(json, "runs", newestFirst, RunViews::brief);
+    ArrayNode listed = json.putArray("runs");
+    RunQuery all = RunQuery.all().withLimit(RunQuery.MAX_LIMIT);
+    for (Optional<RunQuery> query = Optional.of(all); query.isPresent(); ) {
+      Page<RunSummary> page = host.workbench().findRuns(query.get());
+      for (RunSummary found : page.items()) {
+        Optional<RunResult<JsonNode>> run = shown(found);
+        if (run.isPresent() && listed.size() == MAX_ITEMS) {
+          return json.put("olderRunsLeftOut", true);
+        }
+        run.map(RunViews::brief).ifPresent(listed::add);
+      }
+      query = page.next().map(all::after);
+    }
     return json;
+  }
+
+  private Optional<RunResult<JsonNode>> shown(RunSummary run) {
+    try {
+      return host.mayShow(run)
+          ? Optional.of(host.workbench().result(run.runId())).filter(host::shows)
+          : Optional.empty();
+    } catch (WorkbenchException deletedOrDamaged) {
+      return Optional.empty();
+    }
   }
 
   ObjectNode of(RunResult<?> run) {

@@ -21,6 +21,7 @@ import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunQuery;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.run.UnknownRunException;
 import io.agentworkbench.workspace.Delivery;
 import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
@@ -269,24 +270,33 @@ public final class Archive {
         RunQuery.all()
             .withStatus(EnumSet.complementOf(unfinished))
             .startedBefore(cutoff.plusNanos(1));
-    List<String> old =
-        queries.all(candidates).reversed().stream()
-            .filter(run -> !run.updated().isAfter(cutoff))
-            .flatMap(run -> queries.read(run.runId()).stream())
-            .filter(
-                run ->
-                    !unfinished.contains(run.status())
-                        && run.questions().isEmpty()
-                        // Its copy may be all that is left of what an agent overwrote.
-                        && run.failures().stream()
-                            .noneMatch(failure -> failure.kind() == Failure.Kind.BREACH)
-                        && !run.updated().isAfter(cutoff))
-            .filter(among)
-            .map(RunResult::runId)
-            .filter(id -> !engine.store().held(id) && !holdsOnlyCopy(id))
-            .toList();
-    old.forEach(this::delete);
-    return old;
+    // Each goes right after it is judged, or one that is resumed meanwhile would go too.
+    return queries.all(candidates).reversed().stream()
+        .filter(run -> !run.updated().isAfter(cutoff))
+        .flatMap(run -> queries.read(run.runId()).stream())
+        .filter(
+            run ->
+                !unfinished.contains(run.status())
+                    && run.questions().isEmpty()
+                    // Its copy may be all that is left of what an agent overwrote.
+                    && run.failures().stream()
+                        .noneMatch(failure -> failure.kind() == Failure.Kind.BREACH)
+                    && !run.updated().isAfter(cutoff))
+        .filter(among)
+        .map(RunResult::runId)
+        .filter(id -> !engine.store().held(id) && !holdsOnlyCopy(id) && deleted(id))
+        .toList();
+  }
+
+  /** False if someone else has just deleted it or taken it up, as when all instances prune. */
+  private boolean deleted(String id) {
+    try {
+      delete(id);
+      return true;
+    } catch (UnknownRunException | ConflictException e) {
+      LOG.debug("Run {} is not pruned here. {}", id, e.getMessage());
+      return false;
+    }
   }
 
   private static boolean holdsWork(PrivateCheckout checkout) {
@@ -311,6 +321,8 @@ public final class Archive {
           || GitWorkspace.reopen(folder)
               .filter(workspace -> !workspace.onlyCopies().isEmpty())
               .isPresent();
+    } catch (UnknownRunException deletedMeanwhile) {
+      return true;
     } catch (WorkbenchException e) {
       LOG.warn("Run {} is kept, as nobody can tell what it holds. {}", id, e.getMessage());
       return true;

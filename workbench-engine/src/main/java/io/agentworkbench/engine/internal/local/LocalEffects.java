@@ -145,9 +145,16 @@ final class LocalEffects implements Effects, Scene {
 
   @Override
   public Optional<String> capped(Route route, Supplier<Optional<String>> unpriced) {
-    return caps.any() && !ledger().start().dryRun()
-        ? caps.refusal(labels(), route, unpriced, services.clock().now())
-        : Optional.empty();
+    if (!caps.any() || ledger().start().dryRun()) {
+      return Optional.empty();
+    }
+    Optional<String> refusal = caps.refusal(labels(), route, unpriced, services.clock().now());
+    if (refusal.isEmpty() || log.lease.isEmpty()) {
+      return refusal;
+    }
+    // A query gives up on a shared store that is down, which must fail no run. This waits for it.
+    sync();
+    return caps.refusal(labels(), route, unpriced, services.clock().now());
   }
 
   @Override

@@ -14,6 +14,7 @@ import io.agentworkbench.run.Artifact;
 import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.RunEvent;
+import io.agentworkbench.run.UnknownRunException;
 import io.agentworkbench.spi.ArtifactStore;
 import io.agentworkbench.spi.Journal;
 import io.agentworkbench.spi.RunStore;
@@ -47,6 +48,10 @@ public final class Moves {
   private static final String MARK = "moving";
   private static final String LEAVING = "leaving";
   private static final String ARRIVING = "arriving";
+
+  /** On the old copy, from just before the new one may go on. It names the new one's store. */
+  private static final String MOVED = "moved";
+
   private static final Instant EVER = Instant.parse("9999-12-31T23:59:59Z");
 
   private final Engine source;
@@ -106,6 +111,8 @@ public final class Moves {
       }
       if (mark == null) {
         requireMovable(id);
+      } else {
+        requireSameTarget(id);
       }
       // Holding both also proves that the stores are two.
       Journal copy = hold(id);
@@ -119,10 +126,13 @@ public final class Moves {
         } else {
           throw taken(id);
         }
+        from.post(id, MOVED, to.toString());
         to.removePost(id, MARK);
       } catch (Abandoned e) {
-        to.delete(id);
+        // The old copy first, as the other store may be down.
+        from.removePost(id, MOVED);
         from.removePost(id, MARK);
+        to.delete(id);
         throw e.reason(id);
       }
     }
@@ -133,6 +143,20 @@ public final class Moves {
     }
 
     from.delete(id);
+  }
+
+  /** A second new copy would repeat all that the first has done since. */
+  private void requireSameTarget(String id) {
+    String earlier = from.posts(id).get(MOVED);
+    if (earlier != null) {
+      try {
+        to.read(id, 0);
+      } catch (UnknownRunException notThere) {
+        throw new ConflictException(
+            "Run '%s' has been copied to %s, where it may have gone on. Repeat that move, or delete the run here."
+                .formatted(id, earlier));
+      }
+    }
   }
 
   private void requireMovable(String id) throws IOException {
@@ -194,6 +218,9 @@ public final class Moves {
     try {
       to.post(id, MARK, ARRIVING);
       from.post(id, MARK, LEAVING);
+      if (!run.ended()) {
+        copy.lease().ifPresent(lease -> Ties.check(lease, run.start(), history));
+      }
       history.subList(copy.history().size(), history.size()).forEach(copy::append);
       copy.sync();
       files(id, history);
@@ -209,6 +236,10 @@ public final class Moves {
           || !begins(stored, history)
           || !to.posts(id).entrySet().containsAll(posted.entrySet())) {
         throw new IOException("the other store gave back something else than it was given.");
+      }
+      if (run.ended() && target.shares()) {
+        // Its posts have made it due, which it would stay if no instance has its version.
+        to.setWakeTime(id, Optional.empty());
       }
       return posts;
     } catch (IOException | UncheckedIOException | WorkbenchException e) {
@@ -238,6 +269,7 @@ public final class Moves {
   private Set<String> carry(String id, Set<String> done) {
     Map<String, String> posts = new HashMap<>(from.posts(id));
     posts.remove(MARK);
+    posts.remove(MOVED);
     posts.forEach(
         (key, text) -> {
           if (!done.contains(key)) {

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,9 @@ public final class Queries {
 
   private final RunStore store;
   private final Function<String, RunResult<JsonNode>> reader;
+
+  /** What the last list of a store without an index has left out, until someone asks. */
+  private final AtomicReference<@Nullable List<String>> leftOut = new AtomicReference<>();
 
   Queries(RunStore store, Function<String, RunResult<JsonNode>> reader) {
     this.store = store;
@@ -99,7 +103,8 @@ public final class Queries {
   }
 
   public List<String> unreadable() {
-    return MemoryIndex.of(store).unreadable();
+    List<String> known = leftOut.getAndSet(null);
+    return known != null ? known : MemoryIndex.of(store).unreadable();
   }
 
   /** The ids of the runs that have not ended, the oldest first. */
@@ -150,6 +155,9 @@ public final class Queries {
   /** The runs of this page and all later ones, fetched as they are needed. */
   private Stream<RunSummary> matching(RunQuery query) {
     RunIndex index = MemoryIndex.of(store);
+    if (store.index().isEmpty()) {
+      leftOut.set(index.unreadable());
+    }
     Set<RunStatus> wanted = query.statuses();
     // One more than a page, to tell whether there is another.
     RunQuery recorded =

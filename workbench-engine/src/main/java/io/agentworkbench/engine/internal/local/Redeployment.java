@@ -9,6 +9,7 @@ import io.agentworkbench.engine.internal.interpreter.SessionEvents;
 import io.agentworkbench.engine.internal.ledger.Ledger;
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.internal.text.StepPaths;
+import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunEvent;
@@ -60,6 +61,20 @@ final class Redeployment {
               + ledger.version()
               + " of its workflow is not registered. Register it, or pass the new version to resume().");
     }
+  }
+
+  /**
+   * In a shared store nothing is put on record, since another instance may have the version. One
+   * that has only other versions warns, as a deployment may have removed the last that had it.
+   */
+  static WorkbenchException leftToOthers(Ledger run, boolean hasOtherVersion) {
+    String why =
+        "It waits for an instance that has registered the workflow '%s' version %s."
+            .formatted(run.start().workflow(), run.version());
+    return hasOtherVersion
+        ? new WorkbenchException(
+            why + " If there is none, register that, or pass the new version to resume().")
+        : new ConflictException(why);
   }
 
   /** Puts the reason among the run's failures, where whoever looks at the run finds it. */

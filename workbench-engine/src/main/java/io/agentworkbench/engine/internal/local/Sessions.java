@@ -348,9 +348,7 @@ public final class Sessions {
       idle.accept(Optional.empty());
       return false;
     }
-    // In a shared store, another instance may well have the version that this one lacks.
-    if (!(engine.shares() ? workflow.isPresent() : definitions.knows(ledger))
-        || engine.store().held(id)) {
+    if (!(engine.shares() || definitions.knows(ledger)) || engine.store().held(id)) {
       return false;
     }
     Instant now = engine.clock().now();
@@ -362,7 +360,9 @@ public final class Sessions {
         || !SignalPosts.among(posts).isEmpty()
         || next.filter(time -> !time.isAfter(now)).isPresent()) {
       if (workflow.isEmpty()) {
-        throw Redeployment.unregistered(engine, id);
+        throw engine.shares()
+            ? Redeployment.leftToOthers(ledger, definitions.knows(ledger))
+            : Redeployment.unregistered(engine, id);
       }
       // Noted first, so that a tree which is given up just after the refusal is not missed.
       if (ledger.guarded()) {

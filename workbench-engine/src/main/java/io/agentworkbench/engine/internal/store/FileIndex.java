@@ -105,6 +105,7 @@ final class FileIndex implements RunIndex {
       List<Charge> unwritten =
           ask(
               () -> {
+                keeper.checkJournals();
                 if (withNotes) {
                   keeper.recent(false);
                 }
@@ -148,6 +149,7 @@ final class FileIndex implements RunIndex {
   }
 
   private List<RunSummary> search(RunQuery query) throws IOException {
+    keeper.checkJournals();
     while (true) {
       Search search = new Search(query);
       for (IndexNotes.Finding finding : keeper.recent(false)) {

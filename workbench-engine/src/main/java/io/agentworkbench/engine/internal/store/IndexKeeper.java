@@ -42,6 +42,7 @@ final class IndexKeeper {
   private final Path runs;
   private final Path folder;
   private final Path lock;
+  private final SpotCheck spots;
 
   /** Exists from when the index is in doubt until it has been compared with the folder. */
   private final Path unchecked;
@@ -60,6 +61,7 @@ final class IndexKeeper {
     watch = new FolderWatch(runs, folder.resolve("seen"));
     charges = new ChargeLog(runs.resolveSibling("spend.jsonl"));
     notes = new IndexNotes(folder.resolve("notes"), runs, store, charges);
+    spots = new SpotCheck(runs, folder.resolve("checked"), pages, notes);
   }
 
   /** What a holder tells the index. After its start, no trouble with the index fails the run. */
@@ -199,6 +201,14 @@ final class IndexKeeper {
         compare();
         Files.deleteIfExists(unchecked);
       }
+    }
+  }
+
+  /** Compares them also if journals turn out to have been changed in place. */
+  void checkJournals() throws IOException {
+    if (spots.findsChange()) {
+      distrust();
+      check();
     }
   }
 

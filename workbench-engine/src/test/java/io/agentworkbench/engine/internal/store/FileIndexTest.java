@@ -75,8 +75,9 @@ class FileIndexTest {
   void aQueryAfterOurOwnChangesReadsNoJournalAndListsNoFolder() throws IOException {
     own("old", 0, DONE);
     assertThat(ids(RunQuery.all())).containsExactly("old");
-    // Only a comparison with the whole folder would find this.
-    foreign("old", 0, List.of(started("flow", ACME), stopped(WAITING)));
+    // Only a comparison with the whole folder would remove this.
+
+    Path stray = Files.createFile(state.resolve("index/1/pages/stray"));
     own("gone", 1, DONE);
     own("new", 2, DONE);
     store().delete("gone");
@@ -85,9 +86,41 @@ class FileIndexTest {
     Files.setLastModifiedTime(journal("new"), time);
 
     assertThat(ids(RunQuery.all().startedSince(START.plusSeconds(1)))).containsExactly("new");
-    assertThat(ids(RunQuery.all().withStatus(WAITING))).isEmpty();
+    aSecondPasses();
+    assertThat(ids(RunQuery.all())).containsExactly("new", "old");
+    assertThat(stray).exists();
     index().verify();
-    assertThat(ids(RunQuery.all().withStatus(WAITING))).containsExactly("old");
+    assertThat(ids(RunQuery.all())).containsExactly("new", "old");
+    assertThat(stray).doesNotExist();
+  }
+
+  @Test
+  void filtersFindJournalsThatWereChangedInPlace() throws IOException {
+    List<Event> waits = List.of(started("flow", Map.of()), stopped(WAITING));
+    List<Event> done = List.of(started("flow", Map.of()), stopped(COMPLETED));
+    for (int i = 0; i < 700; i++) {
+      foreign("r" + i, i, i == 1 ? waits : done);
+    }
+    assertThat(ids(RunQuery.all().withStatus(WAITING))).containsExactly("r1");
+
+    foreign("r1", 1, DONE);
+    aSecondPasses();
+    assertThat(ids(RunQuery.all().withLabel("tenant", "acme"))).containsExactly("r1");
+
+    // The later one gives the earlier away.
+    foreign("r0", 0, waits);
+    foreign("r600", 600, waits);
+    aSecondPasses();
+    assertThat(ids(RunQuery.all().withStatus(WAITING))).containsExactly("r600", "r0");
+
+    foreign("r650", 650, DONE);
+    aSecondPasses();
+    assertThat(calls()).isEqualTo(2);
+  }
+
+  private void aSecondPasses() throws IOException {
+    Files.setLastModifiedTime(
+        state.resolve("index/1/checked"), FileTime.from(Instant.now().minusSeconds(1)));
   }
 
   @Test

@@ -179,6 +179,31 @@ class MoveTest extends IsolatedRuns {
   }
 
   @Test
+  void aRunThatHasArrivedInOneStoreIsNotMovedToAnotherAsWell() throws IOException {
+    fake.onStep("work").answer("done");
+    RunStore from = RunStores.inMemory();
+    RunStore to = RunStores.inMemory();
+    List<RunEvent> events = fill(from);
+    Fault crash =
+        method -> {
+          if (method.equals("delete")) {
+            throw new Crash();
+          }
+        };
+    try (Workbench dying = on(faulty(from, crash));
+        Workbench one = on(from);
+        Workbench two = on(to);
+        Workbench third = on(RunStores.inMemory())) {
+      assertThatThrownBy(() -> dying.moveRuns(two)).isInstanceOf(Crash.class);
+
+      assertThat(one.moveRuns(third).left().get("run")).contains("may have gone on");
+      assertThat(third.runIds()).isEmpty();
+      assertThat(one.moveRuns(two).runs()).containsExactly("run");
+    }
+    arrived(to, events);
+  }
+
+  @Test
   void aRunStaysIfItIsHeldItsIdIsTakenOrTheStoresAreOne() throws IOException {
     fake.onStep("work").answer("done");
     RunStore from = RunStores.journal(temp.resolve("from"));

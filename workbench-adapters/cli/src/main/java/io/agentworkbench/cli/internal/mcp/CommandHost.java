@@ -21,6 +21,7 @@ import io.agentworkbench.internal.files.ConfinedPaths;
 import io.agentworkbench.mcp.WorkflowHost;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunSummary;
 import io.agentworkbench.spi.QuestionHandler;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -195,7 +196,16 @@ final class CommandHost implements WorkflowHost {
   /** One store holds the runs of all the user's projects. */
   @Override
   public boolean shows(RunResult<?> run) {
-    return run.workspace().map(ConfinedPaths::real).filter(workspace::equals).isPresent();
+    return isOurs(run.workspace());
+  }
+
+  @Override
+  public boolean mayShow(RunSummary run) {
+    return isOurs(run.workspace().map(Path::of));
+  }
+
+  private boolean isOurs(Optional<Path> folder) {
+    return folder.map(ConfinedPaths::real).filter(workspace::equals).isPresent();
   }
 
   @Override
