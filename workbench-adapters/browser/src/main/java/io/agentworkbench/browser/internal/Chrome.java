@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.templates.internal.browser.Tether;
 import io.agentworkbench.templates.internal.files.Programs;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -86,7 +87,8 @@ public final class Chrome implements AutoCloseable {
     String base = "/" + UUID.randomUUID();
     Process process =
         launch.apply(
-            new ProcessBuilder(driver(browser).toString(), "--port=0", "--url-base=" + base)
+            new ProcessBuilder(
+                    Tether.of(driver(browser).toString(), "--port=0", "--url-base=" + base))
                 .redirectErrorStream(true));
     Path folder = Files.createTempDirectory("workbench-chromium");
     HttpCommandExecutor executor = null;

@@ -96,7 +96,7 @@ final class WebPage implements Surface {
 
   private List<?> read() throws IOException {
     front();
-    if (run("read") instanceof List<?> parts
+    if (run("read", TYPED) instanceof List<?> parts
         && parts.size() == 3
         && parts.get(2) instanceof Number) {
       return parts;
@@ -150,7 +150,7 @@ final class WebPage implements Surface {
       return;
     }
     act(actions -> actions.click(field));
-    if (!Boolean.TRUE.equals(run("selectAll"))) {
+    if (!Boolean.TRUE.equals(run("selectAll", text))) {
       throw new IOException("'" + target + "' is not a field that takes text.");
     }
     act(actions -> actions.sendKeys(text.isEmpty() ? Keys.BACK_SPACE : text));

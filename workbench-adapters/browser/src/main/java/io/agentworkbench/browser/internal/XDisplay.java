@@ -8,6 +8,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import io.agentworkbench.spi.CallContext;
 import io.agentworkbench.templates.internal.browser.Surface;
+import io.agentworkbench.templates.internal.browser.Tether;
 import io.agentworkbench.templates.internal.files.Programs;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -71,20 +72,21 @@ final class XDisplay implements Surface.Display {
     Process server =
         context.launch(
             new ProcessBuilder(
-                    "Xvfb",
-                    "-displayfd",
-                    "1",
-                    "-auth",
-                    own.toString(),
-                    "-nolisten",
-                    "tcp",
-                    "-noreset",
-                    "-nocursor",
-                    "-screen",
-                    "0",
-                    "1280x800x24",
-                    "-fbdir",
-                    folder.toString())
+                    Tether.of(
+                        "Xvfb",
+                        "-displayfd",
+                        "1",
+                        "-auth",
+                        own.toString(),
+                        "-nolisten",
+                        "tcp",
+                        "-noreset",
+                        "-nocursor",
+                        "-screen",
+                        "0",
+                        "1280x800x24",
+                        "-fbdir",
+                        folder.toString()))
                 .redirectError(log.toFile()));
     String number = server.inputReader(US_ASCII).readLine();
     XDisplay display = new XDisplay(context, folder, ":" + number);

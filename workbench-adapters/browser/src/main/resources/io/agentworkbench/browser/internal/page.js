@@ -24,17 +24,20 @@ function controls() {
   }));
 }
 
-function state(it) {
+const TYPED = Symbol.for('workbench.typed');
+
+function state(it, typedMark) {
   if (['checkbox', 'radio'].includes(it.type)) return it.checked ? 'checked' : 'not checked';
   if (it.type === 'password') return it.value ? 'filled' : 'empty';
+  if (it.value && it.value === it[TYPED]) return tidy(it.value) + typedMark;
   return it.localName === 'select' ? [...it.selectedOptions].map(option => option.label).join(', ') : it.value;
 }
 
 const jobs = {
-  read() {
+  read(typedMark) {
     const all = [...controls()];
     const shadows = visible().filter(it => it.parentNode instanceof ShadowRoot).map(it => it.innerText);
-    const states = all.filter(([, it]) => isField(it)).map(([name, it]) => `${name}: ${state(it)}`);
+    const states = all.filter(([, it]) => isField(it)).map(([name, it]) => `${name}: ${state(it, typedMark)}`);
     const disabled = all.filter(([, it]) => it.disabled).map(([name]) => `${name}: disabled`);
     const targets = all.map(([name, it]) => `${it.type || it.role || it.localName}: ${name}`);
     return [
@@ -50,12 +53,13 @@ const jobs = {
     return found;
   },
   options: (it, text) => it.localName === 'select' ? [...it.options].filter(option => option.label === text) : null,
-  selectAll() {
+  selectAll(replacement) {
     let it = document.activeElement;
     while (it.shadowRoot?.activeElement) it = it.shadowRoot.activeElement;
     if (it.isContentEditable) getSelection().selectAllChildren(it);
     else if (isField(it) && it.type !== 'file') it.select();
     else return false;
+    it[TYPED] = replacement;
     return true;
   },
 };

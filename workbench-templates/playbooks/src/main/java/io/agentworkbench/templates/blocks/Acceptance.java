@@ -91,9 +91,12 @@ public final class Acceptance {
     return flow.group(
         id,
         stage -> {
-          Ref<String> folder =
-              stage.task("ready", Ref.of(id), String.class, this::ready).repeatable();
-          Ref<Audit.Order> first = tester(stage, checklist, folder, false);
+          Ref<Audit.Subject> subject =
+              checklist.map(it -> new Audit.Subject(id, recipe.describe(), it));
+          Ref<Audit.Start> start =
+              stage.task("ready", subject, Audit.Start.class, this::ready).repeatable();
+          Ref<String> folder = start.map(Audit.Start::folder);
+          Ref<Audit.Order> first = tester(stage, checklist, start, false);
           Ref<Audit.Order> last =
               stage.update(
                   "hand-over",
@@ -101,7 +104,7 @@ public final class Acceptance {
                   order -> !order.logIn().isBlank(),
                   (scope, order) -> {
                     LogIn.ask(scope, order.map(Audit.Order::logIn));
-                    return tester(scope, checklist, folder, true);
+                    return tester(scope, checklist, start, true);
                   });
           return stage
               .task("evidence", last, AcceptanceReport.class, Audit::of)
@@ -112,13 +115,13 @@ public final class Acceptance {
         });
   }
 
-  private String ready(String id, ActionContext context) {
+  private Audit.Start ready(Audit.Subject subject, ActionContext context) {
     recipe.require();
-    return Workspace.DOCUMENTS + "/" + id + "/" + context.runId();
+    return Audit.Start.of(subject, context);
   }
 
   private Ref<Audit.Order> tester(
-      Flow flow, Ref<Checklist> checklist, Ref<String> folder, boolean hasLogIn) {
+      Flow flow, Ref<Checklist> checklist, Ref<Audit.Start> start, boolean hasLogIn) {
     AgentStep<TesterAnswer> agent =
         flow.agent("try", TesterAnswer.class)
             .maxTurns(MOST_TURNS)
@@ -127,7 +130,7 @@ public final class Acceptance {
             .with("checklist", checklist);
     settings.accept(agent);
     return checklist.zip(
-        folder,
+        start,
         agent.readOnly().answered(),
         (items, place, answer) ->
             new Audit.Order(

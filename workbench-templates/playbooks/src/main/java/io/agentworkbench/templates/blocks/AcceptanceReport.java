@@ -68,7 +68,10 @@ public record AcceptanceReport(List<Result> results, String tree, String folder)
     }
     if (!open.isEmpty() || results.isEmpty()) {
       return Judgement.unchecked(
-          open.isEmpty() ? "The checklist is empty." : lines("Not verified: ", open));
+          open.isEmpty()
+              ? "The checklist is empty."
+              : lines("Not verified: ", open)
+                  + "\nTo have it tried again, resume from the step 'try'.");
     }
     return Judgement.pass(
         results.stream().map(it -> it.item.id()).collect(joining(", "))

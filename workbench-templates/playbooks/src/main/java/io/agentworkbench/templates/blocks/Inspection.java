@@ -27,13 +27,18 @@ public record Inspection(
   /** Has the product tried, if nothing else stands against this version. */
   public static Ref<Inspection> tried(
       Flow flow, Ref<Inspection> found, Acceptance stage, Ref<Checklist> checklist) {
+    return tried(flow, Acceptance.NAME, found, stage, checklist);
+  }
+
+  static Ref<Inspection> tried(
+      Flow flow, String id, Ref<Inspection> found, Acceptance stage, Ref<Checklist> checklist) {
     return flow.update(
         "clean",
         found,
         it -> it.judgement().passed(),
         (clean, it) ->
             it.zip(
-                stage.run(clean, Acceptance.NAME, checklist),
+                stage.run(clean, id, checklist),
                 (before, report) ->
                     new Inspection(before.evidence, before.review, Optional.of(report))));
   }

@@ -86,6 +86,35 @@ public final class Repair {
   }
 
   /**
+   * A copy that keeps an earlier trial true: the items that passed there, if any, are {@linkplain
+   * #accepting tried} on each version. Their report is in a folder of its own.
+   */
+  public Repair upholding(Acceptance stage, Ref<Optional<AcceptanceReport>> earlier) {
+    Ref<Checklist> passed =
+        earlier.map(
+            report ->
+                new Checklist(
+                    report.stream()
+                        .flatMap(it -> it.results().stream())
+                        .filter(it -> it.status() == AcceptanceReport.Status.PASSED)
+                        .map(AcceptanceReport.Result::item)
+                        .toList()));
+    return new Repair(
+        change,
+        review,
+        maxRounds,
+        fixPrompt,
+        description,
+        (flow, found) ->
+            flow.<Inspection>when(
+                    "tried-before",
+                    passed.map(it -> !it.items().isEmpty()),
+                    again ->
+                        Inspection.tried(again, Acceptance.NAME + "-again", found, stage, passed))
+                .zip(found, Optional::orElse));
+  }
+
+  /**
    * Lays out the agent steps "work", "review" and "fix", and the gate "reviewed". The run is
    * blocked unless there is a change whose checks are green and whose review is clean.
    *

@@ -42,8 +42,9 @@
  *   <li>Developer review comes after the gate, so an approval overrides nothing.
  *   <li>Knowledge and retro come after acceptance, and a retro also at a closed gate. If lessons
  *       are proposed, the main agent rules on where each belongs. It is written there if that is
- *       the project's memory or in {@code knowledgePaths}, and the file holds no uncommitted work
- *       of the user's. Otherwise it is listed.
+ *       the project's memory, or a file in {@code knowledgePaths} that holds no uncommitted work of
+ *       the user's. Otherwise it is listed. While memory's index is uncommitted, no lesson is
+ *       retired, and none is added to a branch.
  * </ul>
  *
  * <p>An unsettled dispute, a write outside the allowed paths or a reviewer of the wrong family

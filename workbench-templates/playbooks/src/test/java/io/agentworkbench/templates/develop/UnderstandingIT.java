@@ -6,8 +6,11 @@ import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.templates.playbooks.Lesson;
 import io.agentworkbench.templates.playbooks.Lessons;
+import io.agentworkbench.workspace.Destination;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a task leaves for people and for later tasks is true, and worth reading. */
 class UnderstandingIT extends SceneTest {
@@ -116,6 +119,36 @@ class UnderstandingIT extends SceneTest {
     assertThat(run.output().changedFiles()).hasSize(5).contains("memory/INDEX.md");
     assertThat(scene.document("overview.md"))
         .contains("Stage: Done.", "(not worth keeping): I edited a file (Main: A mere account)");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"TREE, 2", "BRANCH, 1"})
+  void aLessonJoinsUncommittedOnesAndHoldsUpNoBranch(Destination where, int kept) throws Exception {
+    Lessons lessons = Lessons.of(scene.root);
+    lessons.add(new Lesson("Dates are UTC", List.of("date"), "Convert late."));
+    scene.sh("git config user.name T && git config user.email t@example.com");
+    scene
+        .says("implement", "knowledge: [{kind: MEMORY, path: '', text: Edit and then grep}]")
+        .says(
+            "lessons",
+            "lessons: [{keepAs: MEMORY, reason: Useful, summary: Plain text, tags: [app]}]")
+        .run(DevelopRequest.of("Greet the user"), RunOptions.defaults().deliveringTo(where));
+
+    scene.is(Verdict.PASS);
+    assertThat(lessons.index()).hasSize(kept);
+  }
+
+  @Test
+  void aTestThatIsNotThereIsSentBackToo() {
+    scene
+        .says(
+            "implement",
+            "requirements: [{id: AC1, where: 'src/app.txt:1', test: src/GreetingTest.java}, {id: AC2, where: a, test: b}]",
+            "requirements: [{id: AC1, where: 'src/app.txt:1', test: 'None, as there is no AppTest.java'}, {id: AC2, where: a, test: b}]")
+        .run();
+
+    assertThat(scene.is(Verdict.PASS).requests("implement").getLast().prompt())
+        .contains("no file src/GreetingTest.java");
   }
 
   @Test

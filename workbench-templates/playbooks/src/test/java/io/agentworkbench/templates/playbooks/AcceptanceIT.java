@@ -36,8 +36,10 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AfterEach;
@@ -161,10 +163,22 @@ class AcceptanceIT {
             pass("invented", " "),
             call("start", "pinned"),
             pass("pinned", "Shop"),
+            call("start", "typed"),
+            call("type", "typed", "target", "Apples", "text", "Total: 6"),
+            pass("typed", "Total: 6"),
+            call("start", "pinned, and typed"),
+            call("type", "pinned, and typed", "target", "Apples", "text", "Total: 6"),
+            pass("pinned, and typed", "Shop"),
+            call("start", "pinned, and longer"),
+            call("type", "pinned, and longer", "target", "Apples", "text", "30"),
+            call("click", "pinned, and longer", "target", "Add"),
+            pass("pinned, and longer", "Apples: 30 (as you typed it)"),
             call("start", "reworded, and easier"),
             pass("reworded, and easier", "Shop"),
             call("start", "crash"),
             call("go", "crash", "path", "/die"),
+            pass("crash", "Shop"),
+            call("start", "crash"),
             pass("crash", "Shop")));
     Stream<Checklist.Item> items =
         Stream.of(
@@ -174,12 +188,15 @@ class AcceptanceIT {
                 "invented",
                 "skipped",
                 "reworded",
+                "typed",
                 "pinned",
+                "pinned, and typed",
+                "pinned, and longer",
                 "crash")
             .map(
                 id ->
                     new Checklist.Item(
-                        id, "It works.", id.equals("pinned") ? "Total: 6" : "", List.of()));
+                        id, "It works.", id.startsWith("pinned") ? "Total: 6" : "", List.of()));
 
     AcceptanceReport report = site.run(stage(Shop.WEB), new Checklist(items.toList())).output();
 
@@ -192,6 +209,9 @@ class AcceptanceIT {
             NOT_VERIFIED,
             NOT_VERIFIED,
             NOT_VERIFIED,
+            NOT_VERIFIED,
+            FAILED,
+            FAILED,
             FAILED,
             FAILED);
     assertThat(report.results().getLast().happened()).contains("exit code 3", "/die");
@@ -338,6 +358,70 @@ class AcceptanceIT {
 
     assertThat(run.status()).isEqualTo(RunStatus.BLOCKED);
     assertThat(run.gates().toString()).contains("Not verified", "must listen on $PORT");
+
+    var patient = Acceptance.of(deaf.startTimeout(Duration.ofSeconds(1))).workflow();
+    run = site.resume(patient, run, ResumeOptions.defaults());
+    assertThat(run.toolCalls()).filteredOn(it -> it.tool().equals("start")).hasSize(2);
+  }
+
+  @Test
+  void aServerThatTakesThePortWhileOursStartsIsNotTakenForIt() throws IOException {
+    HttpServer foreign = HttpServer.create();
+    foreign.createContext(
+        "/",
+        exchange -> {
+          byte[] page = "<p>Total: 6".getBytes(ISO_8859_1);
+          exchange.sendResponseHeaders(200, page.length);
+          exchange.getResponseBody().write(page);
+          exchange.close();
+        });
+    HttpServer told = recording("told", new ArrayList<>());
+    told.createContext(
+        "/port",
+        exchange -> {
+          int port = Integer.parseInt(exchange.getRequestURI().getQuery());
+          foreign.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
+          foreign.start();
+          exchange.close();
+        });
+    site.on("try", Shop.calling(call("start", "1"), pass("1", "Total: 6")));
+    Product slow =
+        Product.server(
+            "node -e \"require('http').get('http://127.0.0.1:%s/port?$PORT')\"; exec tail -f /dev/null"
+                .formatted(told.getAddress().getPort()));
+    try {
+      var run = site.run(Acceptance.of(slow).workflow(), Checklist.of(Shop.EXPECTED));
+
+      assertThat(run.status()).isEqualTo(RunStatus.BLOCKED);
+      assertThat(run.gates().toString()).contains("another server may have been tried");
+    } finally {
+      told.stop(0);
+      foreign.stop(0);
+    }
+  }
+
+  @Test
+  void aPassOfAnotherChecklistCountsForNothing() {
+    Function<String, Workflow<String, AcceptanceReport>> expecting =
+        item ->
+            Workflow.define(
+                "stage",
+                String.class,
+                AcceptanceReport.class,
+                (flow, in) -> {
+                  var report =
+                      Acceptance.of(Shop.WEB).run(flow, "acceptance", Ref.of(Checklist.of(item)));
+                  flow.blockIf("held", report, any -> item.contains("opens"), "Held.");
+                  return report;
+                });
+    site.on("try", Shop.calling(call("start", "1"), pass("1", "Shop")));
+    var run = site.run(expecting.apply("The shop opens."), "");
+    assertThat(run.toolCalls().getLast().result()).contains("PASSED");
+
+    site.on("try", Shop.calling());
+    run = site.resume(expecting.apply("Pears are free."), run, ResumeOptions.defaults());
+
+    assertThat(run.output().describe(NOT_VERIFIED)).singleElement().asString().contains("Pears");
   }
 
   @Test
@@ -354,11 +438,9 @@ class AcceptanceIT {
         .isEqualTo(RunStatus.FAILED);
   }
 
-  @Test
-  void qaFailsABuildWhoseProductFailsItsChecklist() throws IOException {
+  private void aTaskToBuild() throws IOException {
     site.write("AGENTS.md", "Keep it small.\n");
     site.write("tasks.md", BuildFixture.task(1, "none"));
-    site.write("src/index.html", Shop.page("+"));
     site.on(
         "develop",
         request -> {
@@ -367,6 +449,48 @@ class AcceptanceIT {
         });
     site.on("review", request -> Site.review(request, "complete: true"));
     site.on("qa", request -> Site.review(request, ""));
+  }
+
+  @Test
+  void aMergeThatBreaksWhatQaPassedIsNotDelivered() throws Exception {
+    aTaskToBuild();
+    site.sh("git add -A && git -c user.name=T -c user.email=t@example.com commit -qm Shop");
+    site.options = RunOptions.defaults();
+    site.on(
+        "checklist",
+        request -> {
+          site.write("src/1.txt", "mine\n");
+          return Checklist.of(Shop.EXPECTED);
+        });
+    site.on("try", Shop.honest("1", "Apples"));
+    site.on(
+        "merge",
+        request -> {
+          Files.writeString(request.workspace().resolve("src/1.txt"), "mine\nnew\n");
+          Files.writeString(request.workspace().resolve("src/index.html"), Shop.page("+"));
+          return "Merged.";
+        });
+    site.on("mending/.*review", request -> Site.review(request, ""));
+    site.says("fix", "It looks right to me.");
+
+    var run =
+        site.run(
+            Build.builder().checks(Site.CHECK).product(Shop.WEB).build(),
+            BuildRequest.openTasks().withQa());
+
+    assertThat(run.status()).as("%s", run.failures()).isEqualTo(RunStatus.BLOCKED);
+    assertThat(site.prompts("fix"))
+        .as("%s", run.failures())
+        .singleElement()
+        .asString()
+        .contains("It is 5.");
+    assertThat(site.read("src/index.html")).isEqualTo(Shop.page("*"));
+  }
+
+  @Test
+  void qaFailsABuildWhoseProductFailsItsChecklist() throws IOException {
+    aTaskToBuild();
+    site.write("src/index.html", Shop.page("+"));
     site.says("checklist", Checklist.of(Shop.EXPECTED, "Pears are free."));
     site.on("acceptance/try", Shop.honest("1", "Apples"));
 

@@ -29,7 +29,11 @@ class BuildDutiesIT extends BuildFixture {
     site.says("plan", Site.yaml(plan.formatted("auditor")), Site.yaml(plan.formatted("dba")));
 
     RunResult<BuildResult> run =
-        build(task(1, "none"), "  - **Role:** Web Dev\n", "- [ ] 2. Store it\n", task(3, "none"));
+        build(
+            task(1, "none"),
+            "  - **Role:** Web Dev\n",
+            "- [ ] 2. Store it\n  - role: admin or guest\n  ```\n  Role: string\n  ```\n",
+            task(3, "none"));
 
     assertThat(statuses(run)).containsExactly("1 DONE", "2 DONE", "3 DONE");
     assertThat(site.read("AGENTS.md")).contains("It is text").doesNotContain("Ada");

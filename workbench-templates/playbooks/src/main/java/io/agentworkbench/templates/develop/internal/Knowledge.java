@@ -25,6 +25,7 @@ import io.agentworkbench.templates.internal.text.Texts;
 import io.agentworkbench.templates.playbooks.Lessons;
 import io.agentworkbench.templates.playbooks.internal.lessons.Learned;
 import io.agentworkbench.templates.playbooks.internal.lessons.Memory;
+import io.agentworkbench.workspace.Destination;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,12 +64,19 @@ record Knowledge(Team team) implements Stage<Task, Task> {
   @Override
   public Ref<Task> define(Flow flow, Ref<Task> task) {
     task = flow.update("proposed", task, it -> !it.proposedLessons().isEmpty(), this::judge);
+    Ref<Boolean> open =
+        flow.task("index", task.map(Knowledge::indexIsUsers), Boolean.class, Knowledge::mayExtend)
+            .repeatable();
+    Ref<Task> ruled = task;
     task =
-        flow.update(
-            "memory",
-            task,
-            it -> !learned(it).lessons().isEmpty() || !learned(it).stale().isEmpty(),
-            Knowledge::remember);
+        flow.<Task>when(
+                "memory",
+                task.zip(
+                    open,
+                    (it, may) ->
+                        may && !(learned(it).lessons().isEmpty() && learned(it).stale().isEmpty())),
+                memory -> remember(memory, ruled))
+            .zip(ruled, Optional::orElse);
     return flow.update("documents", task, it -> !authorised(it).isEmpty(), this::document);
   }
 
@@ -123,17 +131,25 @@ record Knowledge(Team team) implements Stage<Task, Task> {
         : Optional.empty();
   }
 
-  /** Nothing, while the index holds the user's uncommitted work. */
+  /** Whether it holds the user's uncommitted work, as it does after the last task. */
+  private static boolean indexIsUsers(Task task) {
+    return Grants.usersOwn(task.contract()).contains(RuledLesson.INDEX);
+  }
+
+  /** A branch will not have that work, so nothing in it can build on that. */
+  private static boolean mayExtend(boolean usersOwn, ActionContext context) {
+    return !usersOwn || context.run().destination() == Destination.TREE;
+  }
+
+  /** An index that is the user's only gains lines. */
   private static Learned learned(Task task) {
-    if (Grants.usersOwn(task.contract()).contains(RuledLesson.INDEX)) {
-      return new Learned(List.of(), List.of());
-    }
     return new Learned(
             task.closing().lessons().stream()
                 .filter(lesson -> lesson.is(Kind.MEMORY))
                 .map(RuledLesson::remembered)
                 .toList(),
             task.work().handoff().stream()
+                .filter(handoff -> !indexIsUsers(task))
                 .flatMap(handoff -> handoff.staleLessons().stream())
                 .map(stale -> new Learned.Stale(stale.id(), stale.reason()))
                 .toList())

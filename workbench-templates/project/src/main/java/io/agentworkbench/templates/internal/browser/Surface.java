@@ -7,6 +7,9 @@ import java.io.IOException;
  * of an exception is written for an agent. Not thread-safe.
  */
 public interface Surface extends AutoCloseable {
+  /** Ends the line of a page's field that still holds what was typed into it. */
+  String TYPED = " (as you typed it)";
+
   /**
    * What there is to see.
    *

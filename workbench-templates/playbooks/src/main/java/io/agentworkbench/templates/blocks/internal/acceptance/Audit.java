@@ -12,17 +12,40 @@ import io.agentworkbench.templates.blocks.AcceptanceReport.Result;
 import io.agentworkbench.templates.blocks.AcceptanceReport.Status;
 import io.agentworkbench.templates.blocks.Checklist;
 import io.agentworkbench.templates.internal.text.Markup;
+import io.agentworkbench.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Makes the report from what the journal says that the tester's tools saw, and writes it down. */
 public final class Audit {
   public static final String REPORT = "report.md";
   public static final String CHECKLIST = "checklist.json";
+
+  /** What is to be tried. Another of these makes another trial. */
+  public record Subject(String id, String product, Checklist checklist) {}
+
+  /**
+   * The beginning of a trial.
+   *
+   * @param steps what the paths of its steps start with
+   * @param earlierCalls how many tool calls those steps had made in trials that a resume gave up
+   */
+  public record Start(String folder, String steps, long earlierCalls) {
+    public static Start of(Subject subject, ActionContext context) {
+      String steps = context.step().substring(0, context.step().lastIndexOf('/') + 1);
+      return new Start(
+          Workspace.DOCUMENTS + "/" + subject.id + "/" + context.runId(),
+          steps,
+          calls(steps, context).count());
+    }
+  }
 
   /**
    * What to report on.
@@ -30,11 +53,12 @@ public final class Audit {
    * @param step the tester's, whose calls alone count
    */
   public record Order(
-      Checklist checklist, String folder, String step, String summary, String logIn) {}
+      Checklist checklist, Start start, String step, String summary, String logIn) {}
 
   private final Order order;
   private final ActionContext context;
   private final String tree;
+  private final Map<Integer, Boolean> silent = new HashMap<>(Map.of(0, true));
 
   private Audit(Order order, ActionContext context) {
     this.order = order;
@@ -42,14 +66,20 @@ public final class Audit {
     tree = context.workspace().digest();
   }
 
-  public static AcceptanceReport of(Order order, ActionContext context) throws IOException {
+  public static AcceptanceReport of(Order order, ActionContext context)
+      throws IOException, InterruptedException {
     LogIn.forget(context);
     return new Audit(order, context).report();
   }
 
-  private AcceptanceReport report() throws IOException {
+  private static Stream<ToolCall> calls(String steps, ActionContext context) {
+    return context.run().toolCalls().stream().filter(call -> call.step().startsWith(steps));
+  }
+
+  private AcceptanceReport report() throws IOException, InterruptedException {
     List<Seen> all = new ArrayList<>();
-    for (ToolCall call : context.run().toolCalls()) {
+    for (ToolCall call :
+        calls(order.start.steps, context).skip(order.start.earlierCalls).toList()) {
       if (call.step().equals(order.step)
           && call.status() == ToolCall.Status.DONE
           && Tools.has(call.tool())) {
@@ -64,10 +94,11 @@ public final class Audit {
     Checklist again = new Checklist(results.stream().map(Result::item).toList());
     Files.writeString(file(CHECKLIST), Shape.toJson(again).toPrettyString() + "\n");
     Files.writeString(file(REPORT), page(results));
-    return new AcceptanceReport(results, tree, order.folder);
+    return new AcceptanceReport(results, tree, order.start.folder);
   }
 
-  private Result result(Checklist.Item item, List<Seen> latestFirst) throws IOException {
+  private Result result(Checklist.Item item, List<Seen> latestFirst)
+      throws IOException, InterruptedException {
     Seen seen =
         latestFirst.stream()
             .filter(it -> it.recorded().filter(verdict -> verdict.tree().equals(tree)).isPresent())
@@ -81,11 +112,24 @@ public final class Audit {
               : latestFirst.getFirst().problem());
     }
     Seen.Verdict verdict = seen.recorded().orElseThrow();
+    if (!wasOurs(verdict.port())) {
+      return unverified(
+          item,
+          "Port %s still answers now that the product has been stopped, so another server may have been tried. The product's own must end with its command."
+              .formatted(verdict.port()));
+    }
     Optional<String> screenshot = publish(verdict.screenshot());
     if (verdict.status() == Status.PASSED && screenshot.isEmpty()) {
       return unverified(item, "Its screenshot is gone from the run's folder, or has been changed.");
     }
-    boolean belied = verdict.status() == Status.PASSED && !Seen.shows(seen.screen(), item.shows());
+    boolean belied =
+        verdict.status() == Status.PASSED
+            && !Seen.shows(Seen.ofProduct(seen.screen()), item.shows());
+    if (belied && seen.screen().endsWith(Seen.CUT)) {
+      return unverified(
+          item,
+          "The page is too long to be read whole, and its start lacks '" + item.shows() + "'.");
+    }
     return new Result(
         new Checklist.Item(item.id(), item.expected(), item.shows(), verdict.steps()),
         belied ? Status.FAILED : verdict.status(),
@@ -94,6 +138,14 @@ public final class Audit {
             : verdict.happened(),
         verdict.quote(),
         screenshot);
+  }
+
+  /** No system says in one way whose a port is. But the product has been stopped by now. */
+  private boolean wasOurs(int port) throws InterruptedException {
+    if (!silent.containsKey(port)) {
+      silent.put(port, Port.fallsSilent(port));
+    }
+    return silent.getOrDefault(port, false);
   }
 
   private static Result unverified(Checklist.Item item, String why) {
@@ -112,12 +164,12 @@ public final class Audit {
   }
 
   private Path file(String name) throws IOException {
-    return ConfinedPaths.fresh(context.workspace().root(), order.folder + "/" + name);
+    return ConfinedPaths.fresh(context.workspace().root(), order.start.folder + "/" + name);
   }
 
   private String page(List<Result> results) {
     return "# Acceptance\n\nTo try this checklist again: "
-        + Markup.code("workbench run acceptance --input @" + order.folder + "/" + CHECKLIST)
+        + Markup.code("workbench run acceptance --input @" + order.start.folder + "/" + CHECKLIST)
         + "\n"
         + results.stream().map(Audit::section).collect(joining());
   }

@@ -31,9 +31,11 @@ public record Recipe(
 
   /** For the tester, whose recorded work is not reused once this changes. */
   public String describe() {
-    return server
-        ? "Web pages, served by: %s\nThey can reach only their own server%s"
-            .formatted(command, allowed.isEmpty() ? "." : " and " + allowed)
-        : "A desktop program, started by: " + command;
+    String what =
+        server
+            ? "Web pages, served by: %s\nThey can reach only their own server%s"
+                .formatted(command, allowed.isEmpty() ? "." : " and " + allowed)
+            : "A desktop program, started by: " + command;
+    return what + "\nIt has " + startTimeout.toSeconds() + " seconds to start.";
   }
 }

@@ -2,7 +2,6 @@ package io.agentworkbench.templates.blocks.internal.acceptance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.net.InetAddresses;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.CommandResult;
@@ -10,13 +9,10 @@ import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.templates.blocks.internal.Installs;
 import io.agentworkbench.templates.internal.browser.BrowserSupport;
 import io.agentworkbench.templates.internal.browser.Surface;
+import io.agentworkbench.templates.internal.browser.Tether;
 import io.agentworkbench.workspace.CleanCopy;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +58,7 @@ final class RunningProduct implements AutoCloseable {
   private @Nullable FutureTask<CommandResult> process;
   private @Nullable Thread watcher;
   private @Nullable IOException hopeless;
-  private int port;
+  private @Nullable Port port;
 
   RunningProduct(Recipe recipe, ActionContext context) throws IOException {
     this.recipe = recipe;
@@ -130,23 +126,25 @@ final class RunningProduct implements AutoCloseable {
               "XAUTHORITY=" + cookie));
       return display;
     }
-    // Held while the browser starts, whose driver takes a free port too.
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-      variables.add("PORT=" + port);
-      return BrowserSupport.load()
-          .browse(
-              recipe.browser(), URI.create("http://localhost:" + port), recipe.allowed(), context);
-    }
+    port = Port.claim();
+    variables.add("PORT=" + port());
+    return BrowserSupport.load()
+        .browse(
+            recipe.browser(), URI.create("http://localhost:" + port()), recipe.allowed(), context);
   }
 
-  private void launch() throws IOException {
-    if (recipe.server() && answers()) {
+  /** The server's; 0 if there is none. */
+  int port() {
+    return port == null ? 0 : port.number();
+  }
+
+  private void launch() throws IOException, InterruptedException {
+    if (recipe.server() && !Port.fallsSilent(port())) {
       throw new IOException(
-          "Something else already answers on port " + port + ", which was meant for the server.");
+          "Something else already answers on port " + port() + ", which was meant for the server.");
     }
     List<String> command =
-        Stream.of(List.of("env"), variables, List.of("sh", "-c", LOGGED, "sh", recipe.command()))
+        Stream.of(List.of("env"), variables, Tether.of("sh", "-c", LOGGED, "sh", recipe.command()))
             .flatMap(List::stream)
             .toList();
     process = new FutureTask<>(() -> copy.check(command));
@@ -155,7 +153,9 @@ final class RunningProduct implements AutoCloseable {
 
   private void awaitReady() throws IOException, InterruptedException {
     long began = System.nanoTime();
-    while (!(surface() instanceof Surface.Display display ? display.hasWindow() : answers())) {
+    while (!(surface() instanceof Surface.Display display
+        ? display.hasWindow()
+        : Port.answers(port()))) {
       if (Duration.ofNanos(System.nanoTime() - began).compareTo(recipe.startTimeout()) > 0) {
         throw new IOException(
             (recipe.server()
@@ -166,19 +166,6 @@ final class RunningProduct implements AutoCloseable {
       }
       Thread.sleep(PAUSE);
     }
-  }
-
-  private boolean answers() {
-    for (InetAddress address :
-        List.of(InetAddresses.forString("127.0.0.1"), InetAddresses.forString("::1"))) {
-      try (Socket socket = new Socket()) {
-        socket.connect(new InetSocketAddress(address, port), 1_000);
-        return true;
-      } catch (IOException silent) {
-        // A server may listen on either.
-      }
-    }
-    return false;
   }
 
   /** Only while the product runs: once it has ended, whatever answers is something else. */
@@ -222,6 +209,10 @@ final class RunningProduct implements AutoCloseable {
       }
       if (surface != null) {
         surface.close();
+      }
+    } finally {
+      if (port != null) {
+        port.close();
       }
     }
   }

@@ -2,9 +2,11 @@ package io.agentworkbench.templates.blocks.internal.acceptance;
 
 import com.google.common.base.CharMatcher;
 import io.agentworkbench.templates.blocks.AcceptanceReport.Status;
+import io.agentworkbench.templates.internal.browser.Surface;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * The result of every tool. The journal keeps it, and the evidence is read from there.
@@ -18,6 +20,7 @@ record Seen(
    * An item's result, with what it rests on.
    *
    * @param tree the digest of the files that were running
+   * @param port where the server answered; 0 for a desktop program
    * @param screenshot its SHA-256, which is also its name; empty after a crash
    */
   record Verdict(
@@ -26,11 +29,23 @@ record Seen(
       String quote,
       List<String> steps,
       String tree,
+      int port,
       String screenshot) {}
 
-  /** Whether the screen has this text, however either is spaced. */
+  /** Ends a screen that was too long. */
+  static final String CUT = " [cut]";
+
+  /** Whether the screen has this text, however either is spaced. 6 is no part of 60 or 6.5. */
   static boolean shows(String screen, String text) {
-    return plain(screen).contains(plain(text));
+    String wanted = plain(text);
+    String before = wanted.matches("(?s)\\d.*") ? "(?<!\\d|\\d\\.)" : "";
+    String after = wanted.matches("(?s).*\\d") ? "(?!\\d|[.,]0?[1-9]|,000)" : "";
+    return Pattern.compile(before + Pattern.quote(wanted) + after).matcher(plain(screen)).find();
+  }
+
+  /** The screen without the fields that hold only the tester's own words. */
+  static String ofProduct(String screen) {
+    return String.join("\n", screen.lines().filter(it -> !it.endsWith(Surface.TYPED)).toList());
   }
 
   static String plain(String text) {

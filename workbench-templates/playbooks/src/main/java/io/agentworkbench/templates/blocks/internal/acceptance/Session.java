@@ -11,7 +11,9 @@ import io.agentworkbench.templates.internal.browser.Surface;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -45,7 +47,14 @@ final class Session implements AutoCloseable {
   private final Optional<LogIn> logIn;
   private final RunningProduct product;
   private final List<String> steps = new ArrayList<>();
+
+  /** By item. A crash stands, whatever comes of a further try. */
+  private final Map<String, Seen.Verdict> crashes = new HashMap<>();
+
   private String item = "";
+
+  /** Whether the product was running when the tester last heard of it. */
+  private boolean up;
 
   Session(Recipe recipe, ActionContext context) throws IOException {
     this.recipe = recipe;
@@ -65,6 +74,10 @@ final class Session implements AutoCloseable {
   }
 
   Seen start(String id) throws InterruptedException {
+    Optional<Seen> late = lateCrash();
+    if (late.isPresent()) {
+      return late.get();
+    }
     item = id;
     steps.clear();
     return guarded(
@@ -81,6 +94,23 @@ final class Session implements AutoCloseable {
           }
           return seen(look(), Optional.empty());
         });
+  }
+
+  /** One that came after the last look belongs to that item. A restart would hide it. */
+  private Optional<Seen> lateCrash() throws InterruptedException {
+    try {
+      if (up) {
+        product.surface();
+      }
+    } catch (RunningProduct.Ended e) {
+      if (e.crashed) {
+        String why = down(e, true).problem() + "\nThat fails the last item. Call start again.";
+        return Optional.of(new Seen(item, "", "", why, Optional.ofNullable(crashes.get(item))));
+      }
+    } catch (IOException notStarted) {
+      // The start says so.
+    }
+    return Optional.empty();
   }
 
   Seen look(String id) throws InterruptedException {
@@ -135,6 +165,9 @@ final class Session implements AutoCloseable {
       throw new WorkbenchException(
           "Say what happened and, for a pass, quote the text that shows it.");
     }
+    if (crashes.containsKey(id)) {
+      throw new WorkbenchException("The product has crashed at this item, so it has failed.");
+    }
     return guarded(
         () -> {
           Surface.Sight sight = look();
@@ -142,9 +175,16 @@ final class Session implements AutoCloseable {
             throw new IOException(
                 "The screen shows the user's password, so no screenshot is kept.");
           }
-          if (!Seen.shows(clean(sight.text(), LONGEST_SCREEN), quote)) {
+          String screen = clean(sight.text(), LONGEST_SCREEN);
+          if (!Seen.shows(screen, quote)) {
             throw new IOException(
                 "Nothing is recorded: the screen does not show that quote. Look again.");
+          }
+          if (passed
+              && !Seen.shows(Seen.ofProduct(screen), quote)
+              && !quote.contains(Surface.TYPED.strip())) {
+            throw new IOException(
+                "Nothing is recorded: you typed that yourself. Quote what the product shows or, if the item is that a field keeps its text, that field's whole line.");
           }
           String name = digest(sight.png());
           Files.write(ConfinedPaths.fresh(context.runFolder(), kept(name)), sight.png());
@@ -157,6 +197,7 @@ final class Session implements AutoCloseable {
                       clean(quote, LONGEST_WORDS),
                       List.copyOf(steps),
                       tree,
+                      product.port(),
                       name)));
         });
   }
@@ -191,17 +232,18 @@ final class Session implements AutoCloseable {
 
   private Seen down(IOException cause, boolean crashed) {
     String why = clean(String.valueOf(cause.getMessage()), LONGEST_SCREEN / 2);
-    return new Seen(
-        item,
-        "",
-        "",
-        why,
-        crashed
-            ? Optional.of(new Seen.Verdict(Status.FAILED, why, "", List.copyOf(steps), tree, ""))
-            : Optional.empty());
+    up = false;
+    if (!crashed) {
+      return new Seen(item, "", "", why, Optional.empty());
+    }
+    var verdict =
+        new Seen.Verdict(Status.FAILED, why, "", List.copyOf(steps), tree, product.port(), "");
+    crashes.putIfAbsent(item, verdict);
+    return new Seen(item, "", "", why, Optional.ofNullable(crashes.get(item)));
   }
 
   private Seen seen(Surface.Sight sight, Optional<Seen.Verdict> verdict) {
+    up = true;
     return new Seen(
         item,
         clean(sight.text(), LONGEST_SCREEN),
@@ -211,7 +253,7 @@ final class Session implements AutoCloseable {
   }
 
   private String clean(String text, int longest) {
-    return Ascii.truncate(UNPRINTABLE.removeFrom(mask(text)), longest, " [cut]");
+    return Ascii.truncate(UNPRINTABLE.removeFrom(mask(text)), longest, Seen.CUT);
   }
 
   private String mask(String text) {

@@ -78,7 +78,7 @@ public record Mentions(List<File> files, List<Call> calls, List<Handoff.Symbol> 
             Stream.of(
                 walkthrough.callChain(), walkthrough.abstractions(), walkthrough.whereToDebug()),
             Stream.concat(handoff.requirements().stream(), handoff.confirmedDecisions().stream())
-                .map(Handoff.Trace::where)),
+                .flatMap(trace -> Stream.of(trace.where(), trace.test()))),
         walkthrough.keySymbols());
   }
 

@@ -4,7 +4,6 @@ import io.agentworkbench.Outcome;
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.templates.blocks.Diff;
 import io.agentworkbench.templates.blocks.Finding;
-import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.playbooks.BuildResult;
 import io.agentworkbench.templates.playbooks.TaskResult;
 import io.agentworkbench.templates.tasks.Task;
@@ -17,7 +16,7 @@ import java.util.stream.Stream;
 
 /** Puts together what a build did. */
 record BuildSummary(Backlog backlog, BuildProgress progress) {
-  BuildResult result(Diff diff, Optional<Outcome<ReviewAnswer>> qa) {
+  BuildResult result(Diff diff, Optional<Outcome<FeatureTrial.Found>> qa) {
     List<String> order =
         Stream.concat(backlog.items().stream().map(OpenTask::task), backlog.blocked().stream())
             .sorted(Comparator.comparingInt(Task::line))
@@ -65,11 +64,11 @@ record BuildSummary(Backlog backlog, BuildProgress progress) {
         progress.parts());
   }
 
-  private static void addQa(Outcome<ReviewAnswer> qa, BuildResult.Builder result) {
+  private static void addQa(Outcome<FeatureTrial.Found> qa, BuildResult.Builder result) {
     if (!qa.succeeded()) {
       result.addFailures("QA gave no verdict: " + qa.failures());
     }
-    for (Finding finding : qa.value().map(ReviewAnswer::findings).orElse(List.of())) {
+    for (Finding finding : qa.value().map(it -> it.answer().findings()).orElse(List.of())) {
       if (finding.severity().blocks()) {
         result.addFailures("QA found " + finding.headline());
       } else {

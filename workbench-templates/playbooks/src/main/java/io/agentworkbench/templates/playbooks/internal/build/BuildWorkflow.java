@@ -5,6 +5,7 @@ import io.agentworkbench.Flow;
 import io.agentworkbench.Outcome;
 import io.agentworkbench.Ref;
 import io.agentworkbench.Stage;
+import io.agentworkbench.templates.blocks.AcceptanceReport;
 import io.agentworkbench.templates.blocks.Change;
 import io.agentworkbench.templates.blocks.CheckRun;
 import io.agentworkbench.templates.blocks.Checks;
@@ -25,6 +26,7 @@ import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The build workflow: Init, Plan, Execute, Review, Collect. */
@@ -122,16 +124,14 @@ public record BuildWorkflow(
         new DoubtedTasks(policy, plan.zip(backlog, Plan::jobs), doubted)::settle);
     Ref<StaleDocs.Outcome> docs = new StaleDocs(policy).update(flow, progress);
     Ref<Diff> diff = change.diff(flow, "changes");
-    Ref<Optional<Outcome<ReviewAnswer>>> qa =
+    FeatureTrial trial = new FeatureTrial(product, briefing, backlog);
+    Ref<Optional<Outcome<FeatureTrial.Found>>> qa =
         flow.when(
             "wanted",
             request.map(BuildRequest::qa),
             wanted ->
                 wanted.attempt(
-                    "try",
-                    each ->
-                        new FeatureTrial(product, briefing, backlog)
-                            .define(each, qa(each, briefing, backlog, diff))));
+                    "try", each -> trial.define(each, qa(each, briefing, backlog, diff))));
 
     flow.phase("Collect");
     Ref<BuildResult> result =
@@ -146,7 +146,14 @@ public record BuildWorkflow(
     // As failures of the run too, so that it cannot be taken for a success.
     flow.tolerate("failures", result.map(BuildResult::failures));
     flow.phase("Deliver");
-    deliver(flow, backlog, change, result, progress);
+    Ref<Optional<AcceptanceReport>> tried =
+        qa.map(it -> it.flatMap(Outcome::value).flatMap(FeatureTrial.Found::report));
+    deliver(
+        flow,
+        backlog,
+        review -> trial.upheldBy(Repair.of(change, review), tried),
+        result,
+        progress);
     return result;
   }
 
@@ -156,7 +163,7 @@ public record BuildWorkflow(
   private void deliver(
       Flow flow,
       Ref<Backlog> backlog,
-      Change change,
+      Function<Review<ReviewAnswer>, Repair> repair,
       Ref<BuildResult> result,
       Ref<BuildProgress> progress) {
     Ref<Boolean> built =
@@ -172,7 +179,8 @@ public record BuildWorkflow(
         "built",
         built,
         done ->
-            Repair.of(change, review)
+            repair
+                .apply(review)
                 .maxRounds(1)
                 .describing(result.zip(progress, BuildSummary::description))
                 .deliver(

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -45,7 +46,8 @@ public record Casting(Map<String, String> byTask, Map<String, String> offered) {
           "escalation-reviewer");
 
   private static final Pattern LINE =
-      Pattern.compile("(?im)^[-*+_\\h]*role[*_]{0,2}\\h*[:：][*_`@\\h]*([^\\n]*)");
+      Pattern.compile("(?im)^[-*+_\\h]*(role)[*_]{0,2}\\h*[:：][*_`@\\h]*([^\\n]*)");
+  private static final Pattern CODE = Pattern.compile("(?ms)^\\h*(```|~~~).*?^\\h*\\1");
   private static final int SHOWN_CHARACTERS = 200;
 
   /** With the planner's choices for the tasks that name no role themselves. */
@@ -95,9 +97,11 @@ public record Casting(Map<String, String> byTask, Map<String, String> offered) {
     for (OpenTask item : backlog.items()) {
       // Its own line comes first in its text, and then those of the tasks that it is part of.
       Optional<String> stated =
-          LINE.matcher(item.text())
+          LINE.matcher(CODE.matcher(item.text()).replaceAll(""))
               .results()
-              .map(line -> line.group(1).replaceFirst("(?s)(`|\\h+\\().*|[*_.\\s]+$", ""))
+              // "role: admin or guest" describes a field of the product.
+              .filter(line -> !line.group(1).equals("role") || find(name(line), names).isPresent())
+              .map(Casting::name)
               .filter(name -> !name.isEmpty())
               .findFirst();
       if (stated.isPresent()) {
@@ -107,7 +111,7 @@ public record Casting(Map<String, String> byTask, Map<String, String> offered) {
                 .orElseThrow(
                     () ->
                         new WorkbenchException(
-                            "%s:%d: there is no role '%s' that may write. Add it, or change the task's 'Role:' line. %s"
+                            "%s:%d: there is no role '%s' that may write. Add it, or change the task's 'Role:' line and start a new build. %s"
                                 .formatted(
                                     backlog.path(),
                                     item.task().line(),
@@ -120,6 +124,10 @@ public record Casting(Map<String, String> byTask, Map<String, String> offered) {
         .filter(role -> !TAKEN.contains(role.name()))
         .forEach(role -> offered.put(role.name(), start(role.instructions().orElse(""))));
     return new Casting(byTask, offered);
+  }
+
+  private static String name(MatchResult line) {
+    return line.group(2).replaceFirst("(?s)(`|\\h+\\().*|[*_.\\s]+$", "");
   }
 
   /** People write "Frontend Dev" for "frontend-dev", and leave out a plugin's prefix. */

@@ -9,6 +9,7 @@ import io.agentworkbench.templates.blocks.AcceptanceReport.Status;
 import io.agentworkbench.templates.blocks.Checklist;
 import io.agentworkbench.templates.blocks.Finding;
 import io.agentworkbench.templates.blocks.Product;
+import io.agentworkbench.templates.blocks.Repair;
 import io.agentworkbench.templates.blocks.ReviewAnswer;
 import io.agentworkbench.templates.blocks.Severity;
 import io.agentworkbench.templates.playbooks.internal.Briefing;
@@ -18,32 +19,44 @@ import java.util.stream.Stream;
 
 /** Adds to the findings of QA what does not pass in the running product, if one can be started. */
 record FeatureTrial(Optional<Product> product, Briefing briefing, Ref<Backlog> backlog)
-    implements Stage<ReviewAnswer, ReviewAnswer> {
+    implements Stage<ReviewAnswer, FeatureTrial.Found> {
+  /** All the findings of QA, and the trial that some of them may come from. */
+  record Found(ReviewAnswer answer, Optional<AcceptanceReport> report) {}
+
   @Override
-  public Ref<ReviewAnswer> define(Flow flow, Ref<ReviewAnswer> qa) {
+  public Ref<Found> define(Flow flow, Ref<ReviewAnswer> qa) {
     if (product.isEmpty()) {
-      return qa;
+      return qa.map(answer -> new Found(answer, Optional.empty()));
     }
     Ref<Checklist> checklist =
         briefing
             .adviser(flow.agent("checklist", Checklist.class), "planner", "build/checklist")
             .with("task list", backlog.map(Backlog::path))
             .with("documents", backlog.map(Backlog::documents));
-    Acceptance stage =
-        Acceptance.of(product.get())
-            .briefing(agent -> briefing.agent(agent, "tester", "blocks/acceptance"));
+    Acceptance stage = stage(product.get());
     Ref<Optional<AcceptanceReport>> report =
         flow.when(
             "visible",
             checklist.map(it -> !it.items().isEmpty()),
             visible -> stage.run(visible, Acceptance.NAME, checklist));
     return qa.zip(
-        report.map(it -> it.map(FeatureTrial::findings).orElseGet(FeatureTrial::untried)),
-        (answer, more) ->
-            new ReviewAnswer(
-                answer.summary(),
-                answer.filesReviewed(),
-                Stream.concat(answer.findings().stream(), more.stream()).toList()));
+            report.map(it -> it.map(FeatureTrial::findings).orElseGet(FeatureTrial::untried)),
+            (answer, more) ->
+                new ReviewAnswer(
+                    answer.summary(),
+                    answer.filesReviewed(),
+                    Stream.concat(answer.findings().stream(), more.stream()).toList()))
+        .zip(report, Found::new);
+  }
+
+  /** A merge that had to be mended is another version, of which the trial says nothing. */
+  Repair upheldBy(Repair repair, Ref<Optional<AcceptanceReport>> report) {
+    return product.map(it -> repair.upholding(stage(it), report)).orElse(repair);
+  }
+
+  private Acceptance stage(Product start) {
+    return Acceptance.of(start)
+        .briefing(agent -> briefing.agent(agent, "tester", "blocks/acceptance"));
   }
 
   private static List<Finding> findings(AcceptanceReport report) {
