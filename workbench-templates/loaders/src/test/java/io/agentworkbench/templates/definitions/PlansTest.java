@@ -118,7 +118,7 @@ class PlansTest {
           steps: [call: develop] => cannot contain a call
           steps: [tool: start] => cannot use the tool 'start'
           steps: [{agent: Go., retries: 4, critic: {agent: Good.}}] => from 0 to 3
-          steps: [{agent: Go., tools: [start]}] => unknown key 'tools'
+          steps: [{agent: Go., tools: [start]}] => cannot use the tool 'start'
           limits: {maxAgentCalls: 9999}, steps: [agent: Go.] => cannot set limits
           inputs: {x: string}, steps: [agent: Go.] => a plan has no inputs
           steps: [agent: "${later}", {id: later, agent: Go.}] => a later step
