@@ -34,6 +34,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The command with its socket, its store and real programs for agents. */
@@ -148,6 +149,7 @@ class ServeIT {
   }
 
   @Test
+  @Timeout(600) // A whole task with four replies, which a busy machine takes minutes for.
   void theDemoTakesACommentOnALineAndDeliversItsChange() throws Exception {
     start("demo", "--serve", "--dir", ".", "--run-id", "demo");
     ObjectNode restore = Json.object();
