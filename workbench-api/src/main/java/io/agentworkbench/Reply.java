@@ -20,8 +20,12 @@ public record Reply(Kind kind, JsonNode value, String by) {
   }
 
   public Reply {
-    if (by.isBlank()) {
+    // A host may bind a request's JSON to this record, and parts can then be missing.
+    if (by == null || by.isBlank()) {
       throw new IllegalArgumentException("A reply must say who gave it: pass a name as 'by'.");
+    }
+    if (kind != Kind.VALUE && (value == null || value.isNull())) {
+      value = TextNode.valueOf("");
     }
   }
 

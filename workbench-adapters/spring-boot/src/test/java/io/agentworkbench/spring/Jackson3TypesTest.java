@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import io.agentworkbench.DefinitionException;
+import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.spring.internal.json.Jackson3Module;
@@ -32,6 +33,19 @@ class Jackson3TypesTest {
 
   private static <T> void define(Class<T> type) {
     Workflow.define("echo", type, type, (flow, input) -> input);
+  }
+
+  private Reply reply(String json) {
+    return mapper.readValue(json.replace('\'', '"'), Reply.class);
+  }
+
+  @Test
+  void aReplyMayLackItsCommentButNothingElse() {
+    assertThat(reply("{'kind':'APPROVED','by':'ada'}")).isEqualTo(Reply.approve("ada"));
+    assertThatThrownBy(() -> reply("{'by':'ada'}")).hasMessageContaining("'kind' (one of [VALUE");
+    assertThatThrownBy(() -> reply("{'kind':'CHANGES_WANTED','by':'ada','comment':'Shorter'}"))
+        .hasMessageContaining("comment as 'value'");
+    assertThatThrownBy(() -> reply("{'kind':'APPROVED'}")).hasMessageContaining("who gave it");
   }
 
   @Test

@@ -9,12 +9,18 @@ import dev.langchain4j.model.chat.ChatModel;
 import dev.langchain4j.model.chat.request.ChatRequest;
 import dev.langchain4j.model.chat.response.ChatResponse;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.agent.Usage;
+import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.RunStores;
+import io.agentworkbench.engine.SpendCap;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.RunStore;
 import io.agentworkbench.spi.TextListener;
+import io.agentworkbench.testing.FakeAgentRuntime;
 import java.lang.reflect.Proxy;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.time.Duration;
@@ -102,6 +108,25 @@ class WiringTest {
         .hasStackTraceContaining("the application has 2. Mark one @Primary");
     try (var context = start(one, MEMORY)) {
       assertThat(context.getBean(Workbench.class).runIds()).isEmpty();
+    }
+  }
+
+  @Test
+  void aCapThatIsABeanStopsItsTenantAndNoOther() {
+    FakeAgentRuntime fake = new FakeAgentRuntime();
+    fake.onAny().answer("Said.").using(Usage.tokens(1, 1).withCost(BigDecimal.TWO));
+    Consumer<GenericApplicationContext> capped =
+        beans -> {
+          beans.registerBean(FakeAgentRuntime.class, () -> fake);
+          beans.registerBean(SpendCap.class, () -> SpendCap.usd("tenant", BigDecimal.ONE));
+        };
+    try (var context = start(capped, MEMORY)) {
+      Workbench workbench = context.getBean(Workbench.class);
+
+      assertThat(List.of("acme", "acme", "beta"))
+          .map(tenant -> RunOptions.defaults().withLabel("tenant", tenant))
+          .map(options -> workbench.run(ASK, "", options).status())
+          .containsExactly(RunStatus.COMPLETED, RunStatus.FAILED, RunStatus.COMPLETED);
     }
   }
 

@@ -16,6 +16,7 @@ import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.spi.AgentException;
 import io.agentworkbench.spi.AgentRequest;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -117,6 +118,9 @@ public class QuestionTest extends Behaviour {
 
     Question approval = run(flow -> flow.approval("ok")).questions().getFirst();
     assertThatThrownBy(() -> backend.answer(approval, Reply.value("dev", "approved")))
+        .hasMessageContaining("wants an approval");
+    Reply kindless = Shape.of(Reply.class).fromJson(json(Map.of("by", "dev")));
+    assertThatThrownBy(() -> backend.answer(approval, kindless))
         .hasMessageContaining("wants an approval");
   }
 

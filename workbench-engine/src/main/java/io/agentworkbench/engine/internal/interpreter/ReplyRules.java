@@ -78,7 +78,7 @@ public final class ReplyRules {
               + question.deadline().get()
               + ", so this reply was not recorded.");
     }
-    if (question.approval() == (reply.kind() == Reply.Kind.VALUE)) {
+    if (reply.kind() == null || question.approval() == (reply.kind() == Reply.Kind.VALUE)) {
       throw new WorkbenchException(
           name(question)
               + (question.approval()

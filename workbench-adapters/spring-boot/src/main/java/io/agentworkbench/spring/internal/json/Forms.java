@@ -1,7 +1,10 @@
 package io.agentworkbench.spring.internal.json;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.internal.json.Json;
@@ -9,12 +12,16 @@ import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Limits;
 import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.run.RunResult;
+import java.util.Arrays;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The JSON of Workbench's values, which is the same whatever mapper the application has. */
 final class Forms {
   private static final Pattern API =
       Pattern.compile("io\\.agentworkbench(\\.(agent|run|workspace))?");
+
+  private static final Set<String> REPLY_KEYS = Set.of("kind", "value", "by");
 
   private Forms() {}
 
@@ -44,8 +51,20 @@ final class Forms {
 
   /** Throws {@link IllegalArgumentException} if the JSON does not fit. */
   static Object read(JsonNode json, Class<?> type) {
+    if (type == Reply.class) {
+      requireReply(json);
+    }
     return type == RunEvent.class
         ? RunEvent.fromJson(json.required("runId").asText(), json)
         : Shape.of(type).fromJson(json);
+  }
+
+  /** Only the first reply counts, so a part that was misnamed could never be given again. */
+  private static void requireReply(JsonNode json) {
+    checkArgument(
+        json.hasNonNull("kind")
+            && json.properties().stream().allMatch(part -> REPLY_KEYS.contains(part.getKey())),
+        "A reply has only 'kind' (one of %s), 'by', and its value or comment as 'value'.",
+        Arrays.toString(Reply.Kind.values()));
   }
 }
