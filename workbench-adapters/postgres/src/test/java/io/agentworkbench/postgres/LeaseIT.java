@@ -208,6 +208,22 @@ class LeaseIT {
   }
 
   @Test
+  void aCancelWhileTheHolderIsCutOffIsKeptByWhoeverTakesOver() throws Exception {
+    RunHandle<String> run = own(linked().build()).start(order("first", true), "it", RUN);
+    entered.await();
+    link.cut();
+    Workbench client = own(beside().build());
+    client.cancel("run");
+    own(beside().register(order("second", true)).build());
+
+    awaitStatus(client, RunStatus.CANCELLED);
+    link.mend();
+
+    assertThat(run.await().status()).isEqualTo(RunStatus.CANCELLED);
+    assertThat(done).isEmpty();
+  }
+
+  @Test
   void closingDoesNotWaitForADatabaseThatIsGone() throws Exception {
     Workbench first = linked().build();
     RunHandle<String> run = first.start(order("first", false), "it", RUN);
