@@ -83,6 +83,18 @@ class CapturedStreamsTest extends RuntimeFixture {
   }
 
   @Test
+  void aCountOrPriceThatCannotBeCostsNoAnswer() throws Exception {
+    for (String price : List.of("-1", "1e999999999", "1e-999999999")) {
+      String stream =
+          stream("pi-edit")
+              .replaceAll("\"output\":\\d+", "\"output\":-1")
+              .replaceAll("\"total\":[\\d.]+", "\"total\":" + price);
+
+      assertThat(call(pi(stream)).usage()).isEqualTo(Usage.tokens(390, 0).withCache(90, 0));
+    }
+  }
+
+  @Test
   void piCountsEachRequestOnce() throws Exception {
     AgentResult result = call(pi(stream("pi-edit")));
 

@@ -74,6 +74,14 @@ public class AnswerTest extends Behaviour {
   }
 
   @Test
+  protected void aNumberWithABillionDigitsGoesBackUnread() {
+    fake.onAny().answer("Count: 1e-999999999").answer("1e999999999").answer("2");
+    assertThat(run(flow -> flow.agent("count", Integer.class).prompt("Count.")).output())
+        .isEqualTo(json(2));
+    assertThat(fake.requests().getLast().prompt()).contains("more than 1,000 digits");
+  }
+
+  @Test
   protected void junkFailsAfterBoundedRepairsAndIsKept() {
     fake.onAny().answer("All done, trust me.");
     RunResult<JsonNode> result = run(AnswerTest::plan);

@@ -72,7 +72,7 @@ final class AcpTurn {
       case "tool_call_update" -> remember(update);
       case "usage_update" -> {
         if (update.at("/cost/currency").asText().equals("USD")) {
-          sessionCost = Optional.of(update.at("/cost/amount").decimalValue());
+          sessionCost = Optional.of(UsageTotal.price(update.at("/cost/amount")));
         }
       }
       default -> {}
@@ -118,11 +118,13 @@ final class AcpTurn {
       // Agents differ in whether inputTokens includes the cache. Their totals all do.
       long output = UsageTotal.sum(used, "outputTokens", "thoughtTokens");
       long input =
-          Math.max(used.path("inputTokens").asLong(), used.path("totalTokens").asLong() - output);
+          Math.max(
+              UsageTotal.sum(used, "inputTokens"), UsageTotal.sum(used, "totalTokens") - output);
       tokens =
           Usage.tokens(input, output)
               .withCache(
-                  used.path("cachedReadTokens").asLong(), used.path("cachedWriteTokens").asLong());
+                  UsageTotal.sum(used, "cachedReadTokens"),
+                  UsageTotal.sum(used, "cachedWriteTokens"));
     }
     return sessionCost
         .map(total -> total.subtract(earlier.costUsd()))

@@ -239,10 +239,10 @@ final class ClaudeEvents implements Consumer<JsonNode> {
 
   static void count(JsonNode used, UsageTotal total) {
     total.add(
-        used.path("inputTokens").asLong(),
-        used.path("cacheReadInputTokens").asLong(),
-        used.path("cacheCreationInputTokens").asLong(),
-        used.path("outputTokens").asLong(),
+        UsageTotal.sum(used, "inputTokens"),
+        UsageTotal.sum(used, "cacheReadInputTokens"),
+        UsageTotal.sum(used, "cacheCreationInputTokens"),
+        UsageTotal.sum(used, "outputTokens"),
         used.path("costUSD"));
   }
 }

@@ -74,10 +74,10 @@ final class CodexEvents implements Consumer<JsonNode> {
       throw worked ? failure.withSession(unfinished()) : failure;
     }
     // The counters cover the whole session, and input includes what was cached.
-    long input = ending.at("/usage/input_tokens").asLong();
-    long output = ending.at("/usage/output_tokens").asLong();
-    long read = ending.at("/usage/cached_input_tokens").asLong();
-    long written = ending.at("/usage/cache_write_input_tokens").asLong();
+    long input = UsageTotal.sum(ending.path("usage"), "input_tokens");
+    long output = UsageTotal.sum(ending.path("usage"), "output_tokens");
+    long read = UsageTotal.sum(ending.path("usage"), "cached_input_tokens");
+    long written = UsageTotal.sum(ending.path("usage"), "cache_write_input_tokens");
     boolean counted = input > earlier.inputTokens() && output >= earlier.outputTokens();
     Usage usage =
         counted

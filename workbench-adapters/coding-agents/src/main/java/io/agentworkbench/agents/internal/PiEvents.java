@@ -152,10 +152,10 @@ final class PiEvents implements Consumer<JsonNode> {
 
   private void count(JsonNode used) {
     tally.add(
-        used.path("input").asLong(),
-        used.path("cacheRead").asLong(),
-        used.path("cacheWrite").asLong(),
-        used.path("output").asLong(),
+        UsageTotal.sum(used, "input"),
+        UsageTotal.sum(used, "cacheRead"),
+        UsageTotal.sum(used, "cacheWrite"),
+        UsageTotal.sum(used, "output"),
         used.at("/cost/total"));
   }
 

@@ -11,6 +11,9 @@ final class UsageTotal {
   // Programs add prices in floating point, which leaves noise in the last digits.
   private static final int COST_DIGITS = 10;
 
+  /** No count or price is above this or below 0. Such a number counts as not reported. */
+  private static final double MOST = 1e15;
+
   private long input;
   private long output;
   private long cacheRead;
@@ -19,7 +22,19 @@ final class UsageTotal {
   private boolean unpriced;
 
   static long sum(JsonNode counters, String... keys) {
-    return Stream.of(keys).mapToLong(key -> counters.path(key).asLong()).sum();
+    return Stream.of(keys)
+        .map(counters::path)
+        .filter(UsageTotal::isAmount)
+        .mapToLong(JsonNode::asLong)
+        .sum();
+  }
+
+  static BigDecimal price(JsonNode usd) {
+    return isAmount(usd) ? usd.decimalValue() : BigDecimal.ZERO;
+  }
+
+  private static boolean isAmount(JsonNode number) {
+    return number.asDouble() > 0 && number.asDouble() <= MOST;
   }
 
   /** Both programs count cached tokens beside their input. */
@@ -29,9 +44,9 @@ final class UsageTotal {
     cacheWrite += written;
     input += inputTokens;
     output += outputTokens;
-    cost = cost.add(costUsd.decimalValue());
+    cost = cost.add(price(costUsd));
     // A program that has no price for a model says that its tokens cost nothing.
-    unpriced |= inputTokens + outputTokens > 0 && costUsd.decimalValue().signum() == 0;
+    unpriced |= inputTokens + outputTokens > 0 && price(costUsd).signum() == 0;
   }
 
   void clear() {

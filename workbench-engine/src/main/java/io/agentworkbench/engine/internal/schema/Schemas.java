@@ -24,6 +24,7 @@ import java.util.Set;
 /** Gives the JSON Schema of a shape, and validates against it. */
 public final class Schemas {
   private static final int MOST_ERRORS = 20;
+  private static final int MOST_DIGITS = 1_000;
 
   // Soft values and no size limit, since keeping an order of use slows every lookup.
   private static final LoadingCache<Shape<?>, Compiled> COMPILED =
@@ -94,7 +95,17 @@ public final class Schemas {
     }
   }
 
+  /** The validator would work out each digit of 1e-999999999. */
+  private static boolean isOutOfRange(JsonNode value) {
+    return value.isBigDecimal()
+        ? Math.abs((long) value.decimalValue().scale()) > MOST_DIGITS
+        : value.valueStream().anyMatch(Schemas::isOutOfRange);
+  }
+
   private static List<String> errors(Schema validator, JsonNode value) {
+    if (isOutOfRange(value)) {
+      return List.of("$: a number has more than 1,000 digits when it is written out");
+    }
     return validator.validate(value).stream()
         .limit(MOST_ERRORS)
         .map(error -> "$" + error.getInstanceLocation() + ": " + error.getMessage())

@@ -43,8 +43,8 @@ import java.util.TreeMap;
  *       step, and {@code 2a} with {@code 2b} is one. A phase that holds just a numbered list, or
  *       {@code Step} headings, has those as its steps.
  *   <li>One numbered list under {@code Steps}.
- *   <li>Headings such as {@code 1. Build} that count up once, if most hold commands or the document
- *       calls itself a workflow.
+ *   <li>Headings such as {@code 1. Build} that count up once, if one is marked {@code // turbo} or
+ *       the document calls itself a workflow.
  *   <li>Bullets or plain headings under {@code Steps}.
  *   <li>The only numbered list, if it is a good part of the text and is not led in as topics,
  *       questions or choices.

@@ -1,6 +1,7 @@
 package io.agentworkbench.templates.definitions;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Reply;
@@ -107,6 +108,22 @@ class RulesAndSkillsTest {
     assertThat(calls.get(1).result()).contains("Sort it.", tidy.getParent().toString());
     assertThat(calls.get(2).result()).contains("By name.");
     assertThat(calls.toString()).doesNotContain("Ship it.", "KEY=mine");
+  }
+
+  @Test
+  void aSkillWithHooksIsNeitherOfferedNorGivenToAStep() {
+    bench.write("kit/skills/guard/SKILL.md", "---\nhooks: {PreToolUse: [check]}\n---\nMind.");
+    bench.agents.onStep("a").callTool("load_skill", Map.of("name", "guard")).answer("Done.");
+
+    assertThat(run(bench.engine().tools(skills().tools()), "{id: a, agent: Work.}").toolCalls())
+        .extracting(ToolCall::succeeded)
+        .containsExactly(false);
+    assertThatThrownBy(
+            () ->
+                YamlWorkflows.create()
+                    .withSkills(skills())
+                    .parse("name: w\nsteps: [{id: a, agent: Work., skills: guard}]", "w.yaml"))
+        .hasMessageContaining("'hooks' may restrict");
   }
 
   @Test

@@ -42,6 +42,7 @@ class MarkdownAsidesTest {
         "## Quick\n### Step 1: Pack\n### Step 2: Send\n## Slow\n### Step 1: Walk\n### Step 2: Knock",
         "# Undo\nChoose one.\n## 1. By tag\n`git checkout v1`\n## 2. By revert\n`git revert HEAD`",
         "# Undo\n1. Option A: `git checkout v1`\n2. Option B: `git revert HEAD`",
+        "# Data\n## 1. Start\n`make up`\n## 2. Stop\n`make down`\n## 3. Wipe\n`make wipe`",
         "# Team rules\n## 1. Design\n- Calm\n## 2. Code\n- Run `make fmt`",
         "# Workflow\n## 1. Overview\nIt ships.\n## 2. Hosts\nTwo.\n## 3. Keys\nAsk.",
         "# Ship\n1. Pack\n2. Send\n## Pack\nTar.\nZip.\nSum.\n## Send\nCopy.\nCheck.\nTell.",

@@ -156,7 +156,7 @@ class MarkdownFormsTest {
         .containsExactly("build", "upload");
     assertThat(outline("# Ship\n## Steps\n### Plan\nThink.\n### Build\n1. Compile\n### Rest\nSit."))
         .containsExactly("plan", "build", "rest");
-    assertThat(outline("Build\n-----\n1. Compile\n\nShip\n----\n2. Run `make ship`"))
+    assertThat(outline("Build\n-----\n1. Compile\n\nShip\n----\n// turbo\n2. Run `make ship`"))
         .containsExactly("Build > 1-compile", "Ship > 2-run-make-ship");
   }
 

@@ -40,13 +40,15 @@ class SettingsIT extends SceneTest {
         ".agents/skills/test-driven-development/SKILL.md",
         "---\ndisallowed-tools: Write\n---\nOnly think.");
     scene.write(".agents/skills/systematic-debugging/SKILL.md", "Find the cause.");
+    scene.write(".agents/skills/code-review/SKILL.md", "---\nhooks: {Stop: [x]}\n---\nGuarded.");
     scene.develop.requiredSkill("implementer", "tdd").optionalSkill("implementer", "absent");
 
     scene.run();
 
     assertThat(scene.is(Verdict.PASS).requests("implement").getFirst().prompt())
         .contains("Test first.", "Take small steps.", "Skills: tdd (required)");
-    assertThat(scene.requests("review").getFirst().prompt()).doesNotContain("Test first.");
+    assertThat(scene.requests("review").getFirst().prompt())
+        .doesNotContain("Test first.", "Guarded.");
     assertThat(scene.requests("plan").getFirst().prompt())
         .contains("Number the steps.", "Skills: writing-plans (optional)")
         .doesNotContain("Find the cause.");
@@ -71,6 +73,17 @@ class SettingsIT extends SceneTest {
 
     assertThat(scene.is(Verdict.INCOMPLETE).steps()).isEmpty();
     assertThat(scene.stop()).contains(".agents/skills/absent/SKILL.md");
+  }
+
+  @Test
+  void aNamedSkillWithHooksStopsTheRunBeforeAnySpend() throws Exception {
+    scene.write(".agents/skills/guard/SKILL.md", "---\nhooks: {PreToolUse: [x]}\n---\nMind.");
+    scene.develop.optionalSkill("reviewer", "guard");
+
+    scene.run();
+
+    assertThat(scene.is(Verdict.INCOMPLETE).steps()).isEmpty();
+    assertThat(scene.stop()).contains("'hooks' may restrict");
   }
 
   @Test

@@ -42,7 +42,7 @@ public record RoleFile(Role role, String description, Path file, List<String> wa
       Pattern.compile(
           "(?i)Read|Write|Edit|MultiEdit|NotebookEdit|Glob|Grep|LS|find|Bash|PowerShell|execute|search");
 
-  private static final Pattern EVERYTHING = Pattern.compile("(?i)\\*|all|inherit");
+  private static final Pattern EVERYTHING = Pattern.compile("(?i)all(?: tools)?|inherit");
   private static final Pattern NAME =
       Pattern.compile("(?m)^name:\\h*[\"']?([^\"'\\r\\n]*[^\"'\\s])");
 
@@ -127,14 +127,16 @@ public record RoleFile(Role role, String description, Path file, List<String> wa
   }
 
   private static Role.Builder withTools(String name, YamlNode header) {
-    // A restriction must not be lost because it is spelt as in a skill or in another program's
-    // files.
-    YamlNode tools =
+    // A restriction must not be lost because it is spelt as in a skill or another program's files.
+    List<YamlNode> lists =
         Stream.of("tools", "allowed-tools", "allowedTools")
             .map(header::get)
             .filter(YamlNode::isPresent)
-            .findFirst()
-            .orElse(header.get("tools"));
+            .toList();
+    YamlNode tools = lists.isEmpty() ? header.get("tools") : lists.getFirst();
+    lists.stream()
+        .filter(other -> !ToolList.entries(other).equals(ToolList.entries(tools)))
+        .forEach(other -> other.problem("the tools are listed twice. Keep one list."));
     List<String> denied =
         Stream.of(AgentKeys.denied(header), ToolList.switched(tools, false))
             .flatMap(List::stream)
@@ -142,7 +144,7 @@ public record RoleFile(Role role, String description, Path file, List<String> wa
             .toList();
     Role denying = Role.named(name).deniedTools(denied).build();
     List<String> listed = ToolList.entries(tools);
-    boolean all = listed.stream().anyMatch(EVERYTHING.asMatchPredicate());
+    boolean all = listed.contains("*") || EVERYTHING.matcher(String.join(" ", listed)).matches();
     boolean restricted = !all && (tools.isList() || !listed.isEmpty());
     List<String> left = all ? List.of() : listed.stream().filter(denying::mayUse).toList();
     ToolList allowed = ToolList.of(left);

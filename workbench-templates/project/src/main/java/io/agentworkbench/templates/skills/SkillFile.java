@@ -31,7 +31,7 @@ public record SkillFile(String name, String description, Path file, boolean mode
   private static final int MAX_DEPTH = 6;
 
   /**
-   * Reads the front matter of a {@code SKILL.md}. See {@link #warnings} for keys without effect.
+   * Reads the front matter of a {@code SKILL.md}.
    *
    * @throws WorkbenchException with file and line, if it cannot be read
    */
@@ -63,29 +63,29 @@ public record SkillFile(String name, String description, Path file, boolean mode
   /**
    * Reads the body, and gives the skill as an agent step takes it: with the commands among its
    * {@code allowed-tools}, and with its {@code disallowed-tools}.
+   *
+   * @throws WorkbenchException with file and line, if a key may restrict the agent and cannot be
+   *     kept, such as {@code hooks}
    */
   public Skill load() {
-    MarkdownFile markdown = MarkdownFile.read(file);
     Role role = role();
-    return new Skill(
-        name,
-        markdown.body().strip(),
-        Optional.of(folder().toString()),
-        role.commands(),
-        role.deniedTools());
+    if (role.problem().isPresent()) {
+      throw new WorkbenchException(role.problem().get());
+    }
+    return role.skills().getFirst();
   }
 
   /**
-   * The role of an agent that runs this skill and nothing else. It has a {@linkplain Role#problem
-   * problem} if a key may restrict it and cannot be kept, such as {@code hooks}.
+   * The role of an agent that has this skill and nothing else. Where {@link #load} would fail, it
+   * has a {@linkplain Role#problem problem}.
    */
   public Role role() {
-    return AgentKeys.command(MarkdownFile.read(file).frontMatter(), name, new ArrayList<>());
-  }
-
-  /** What may restrict, and is not kept where the skill is only a part of a step. */
-  public List<String> warnings() {
-    return role().problem().stream().toList();
+    MarkdownFile markdown = MarkdownFile.read(file);
+    Role role = AgentKeys.command(markdown.frontMatter(), name, new ArrayList<>());
+    Optional<String> folder = Optional.of(folder().toString());
+    var skill =
+        new Skill(name, markdown.body().strip(), folder, role.commands(), role.deniedTools());
+    return Role.named(name).from(role).addSkills(skill).build();
   }
 
   /** The other files in its folder, such as {@code references/api.md}. None of them is read. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.agentworkbench.Action;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.templates.internal.yaml.Spelling;
 import java.util.List;
@@ -60,9 +61,10 @@ record SkillTools(Skills skills) {
     return skills.all().stream().filter(SkillTools::mayOffer);
   }
 
-  /** Tools cannot be taken from an agent that is already at work. */
+  /** An agent that is already at work cannot be restricted any further. */
   private static boolean mayOffer(SkillFile skill) {
-    return skill.modelInvocable() && skill.role().deniedTools().isEmpty();
+    Role role = skill.role();
+    return skill.modelInvocable() && role.deniedTools().isEmpty() && role.problem().isEmpty();
   }
 
   private static String shortened(String text) {

@@ -1,6 +1,7 @@
 package io.agentworkbench.templates.skills;
 
 import io.agentworkbench.Action;
+import io.agentworkbench.templates.internal.markdown.MarkdownFile;
 import io.agentworkbench.templates.internal.markdown.SkillMention;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -79,7 +80,7 @@ public final class Skills {
     Set<SkillFile> installed = new LinkedHashSet<>();
     Set<String> missing = new LinkedHashSet<>();
     String plugin = skill.name().substring(0, skill.name().indexOf(':') + 1);
-    for (SkillMention mention : SkillMention.in(skill.load().instructions())) {
+    for (SkillMention mention : SkillMention.in(MarkdownFile.read(skill.file()).body())) {
       Optional<SkillFile> found = find(plugin + mention.name()).or(() -> find(mention.name()));
       found.ifPresent(installed::add);
       if (found.isEmpty() && mention.certain()) {

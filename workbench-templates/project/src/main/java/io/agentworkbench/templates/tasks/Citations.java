@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads which requirements and which other tasks a task's text cites. */
 final class Citations {
@@ -28,7 +29,8 @@ final class Citations {
   private static final Pattern ONE_TASK = Pattern.compile(TASK);
   private static final Pattern LINE =
       Pattern.compile(
-          "(?im)^[-*+_\\h]*+(depends(?: on)?|dependenc(?:y|ies)|blocked by|依赖|依賴|依存)[*_]{0,2}\\h?[:：](.*)");
+          "(?im)^(?<indent>\\h*+)[-*+_\\h]*+(?<key>depends(?: on)?|dependenc(?:y|ies)|blocked by|依赖|依賴|依存)"
+              + "[*_]{0,2}\\h?[:：](?<value>.*)(?=(?<more>\\n\\k<indent>\\h+\\S)?)");
   private static final Pattern BRACKET = Pattern.compile("(?i)\\(depends on:?([^()]*+)\\)");
   private static final Pattern COMMENT = Pattern.compile("\\([^()]*+\\)");
   private static final Pattern BETWEEN_TASKS =
@@ -60,17 +62,22 @@ final class Citations {
     List<String> found = new ArrayList<>();
     Set<Boolean> complete = new HashSet<>();
     for (Matcher line = LINE.matcher(text); line.find(); ) {
-      String value = COMMENT.matcher(line.group(2)).replaceAll("");
-      List<String> ids = onlyTasks(value, labels);
-      found.addAll(ids);
+      String value = line.group("value");
+      found.addAll(onlyTasks(COMMENT.matcher(value).replaceAll(""), labels));
       // cc-sdd's "Depends:" names only what the order of the file does not show.
       complete.add(
-          (!ids.isEmpty() || NONE.matcher(value).matches())
-              && value.equals(line.group(2))
-              && !line.group(1).equalsIgnoreCase("depends"));
+          (NONE.matcher(value).matches() || isPlainList(value, labels))
+              && line.group("more") == null
+              && !line.group("key").equalsIgnoreCase("depends"));
     }
     BRACKET.matcher(text).results().forEach(it -> found.addAll(onlyTasks(it.group(1), labels)));
     return new Needs(found, complete.equals(Set.of(true)));
+  }
+
+  /** Labels between commas. A range, or a comma at the end, may mean more than is read. */
+  private static boolean isPlainList(String value, Set<String> labels) {
+    return Stream.of(value.replaceAll("(?i)[*_`\\h]|tasks?\\h|\\.$", "").split("[,，、]", -1))
+        .allMatch(labels::contains);
   }
 
   private static List<String> onlyTasks(String value, Set<String> labels) {

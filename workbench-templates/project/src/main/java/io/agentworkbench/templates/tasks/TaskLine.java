@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * @param indent its depth in columns
  * @param column where the character between the brackets is
  * @param mark that character; empty for {@code []}
- * @param optional starred, or struck through with its label
+ * @param optional starred, struck through or called so
  * @param label its number or id as written; empty without one
  */
 record TaskLine(
@@ -47,6 +47,12 @@ record TaskLine(
       Pattern.compile(
           "[*`]{0,2}(?:\\[([\\p{L}\\d][\\p{L}\\d ,+/_-]{0,23})\\](?!\\((?!P\\)))|[(（](P)[)）])[*`]{0,2}\\h*+");
   private static final Pattern TRAILING_PARALLEL = Pattern.compile("\\h(?:\\(P\\)|\\[P\\])$");
+
+  /** Within a title, "(optional)" is about something else, such as a form's field. */
+  private static final Pattern OPTIONAL =
+      Pattern.compile(
+          "(?i)^(?:[*_]*+%1$s|[^,:，：]*%1$s\\P{L}*+$|optional:)|(?-i)^~~[^~]*+~~[\\P{L}\\p{Lu}]*+$"
+              .formatted("[(（\\[](?:optional|可选|任意)[)）\\]]"));
 
   /** Reads the {@code text} that a line has once the escapes of its {@code source} are resolved. */
   static Optional<TaskLine> read(int line, String source, String text) {
@@ -104,7 +110,11 @@ record TaskLine(
             indent(text),
             column,
             box.group(3),
-            struck || box.group(4) != null || !rest.equals(box.group(5)),
+            struck
+                || box.group(4) != null
+                || !rest.equals(box.group(5))
+                || OPTIONAL.matcher(title.strip()).find()
+                || tags.stream().anyMatch("optional"::equalsIgnoreCase),
             label.isEmpty() ? Objects.requireNonNullElse(box.group(2), "") : label,
             List.copyOf(tags),
             title.strip()));

@@ -13,6 +13,7 @@ import io.agentworkbench.templates.tasks.internal.TaskSelection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -153,7 +154,10 @@ public final class TaskList {
                 .forEach(cited::add));
     lineage(task).forEach(it -> cited.addAll(order.wavesBefore(it.id())));
     parents.forEach(parent -> cited.remove(parent.id()));
-    return tasks.stream().filter(other -> cited.contains(other.id())).toList();
+    return cited.stream()
+        .map(id -> requireNonNull(byId.get(id)))
+        .sorted(Comparator.comparingInt(Task::line))
+        .toList();
   }
 
   /**

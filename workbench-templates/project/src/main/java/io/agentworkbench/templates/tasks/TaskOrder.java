@@ -54,14 +54,19 @@ final class TaskOrder {
     Citations.Needs needs = Citations.dependencies(list.prose(task), list.byLabel.keySet());
     boolean complete = needs.complete();
     for (String label : needs.labels()) {
-      if (!list.byLabel.containsKey(label)) {
+      List<Draft> named = list.byLabel.getOrDefault(label, List.of());
+      if (named.size() == 1) {
+        Draft needed = named.getFirst();
+        add(task.id(), needed.id());
+        // To wait only for a task that is left out, or for its own parent, is to wait for nothing.
+        complete &= !needed.leftOut() && !task.lineage().contains(needed.id());
+      } else {
         complete = false;
         list.warnings.put(
             task.box().line(),
-            "%s depends on %s, and there is no such task. Correct the id."
-                .formatted(task.id(), label));
+            "%s depends on %s, and there is %s such task. Correct the id."
+                .formatted(task.id(), label, named.isEmpty() ? "no" : "more than one"));
       }
-      list.byLabel.getOrDefault(label, List.of()).forEach(other -> add(task.id(), other.id()));
     }
     if (complete) {
       freeFrom.put(task.id(), 1);

@@ -41,20 +41,27 @@ final class TaskReader {
       Pattern.compile(
           "(?i)\\P{L}{0,6}(?:(?:phase|stage|milestone|fase|étape|阶段|階段|フェーズ)\\h*(?:[\\d一二三四五六七八九十]|[A-Z]\\b)|第.{1,3}阶段|\\d+\\.\\h).*");
 
-  /** Within a title, "(optional)" is about something else, such as a form's field. */
-  private static final Pattern OPTIONAL =
-      Pattern.compile(
-          "(?i)^(?:[*_]*+%1$s|[^,:，：]*%1$s\\W*+$|optional:)|(?-i)^~~[^~]*+~~[\\P{L}\\p{Lu}]*+$"
-              .formatted("[(（\\[](?:optional|可选|任意)[)）\\]]"));
-
   private static final Pattern STATUS = Pattern.compile("(?i)[-*\\h]*(?:status|状态|狀態)[*:：].*");
   private static final Pattern ODD_BOX =
       Pattern.compile(
-          "\\h*[-*+]\\h*(?:\\[(?:[^P\\]]|[\\hxX]{2,3})\\](?:\\h.*)?|[［【].?[］】].*)|[^`|]*[-*+]\\h\\[[ xX]\\]\\h.*");
+          "\\h*[-*+]\\h*(?:\\[(?:[^P\\]]|[\\hxX]{2,3})\\](?:\\h.*)?|[［【].?[］】].*)|[^`]*\\[\\h\\].*");
 
-  /** A task while the rest of the file is read. */
+  /**
+   * A task while the rest of the file is read.
+   *
+   * @param lineage the ids of its parents, outermost first, and then its own
+   * @param leftOut whether it or a parent is optional
+   */
   record Draft(
-      TaskLine box, String id, String group, Optional<String> parent, List<Integer> detail) {}
+      TaskLine box, String group, List<String> lineage, boolean leftOut, List<Integer> detail) {
+    String id() {
+      return lineage.getLast();
+    }
+
+    Optional<String> parent() {
+      return lineage.reversed().stream().skip(1).findFirst();
+    }
+  }
 
   final List<Draft> drafts = new ArrayList<>();
   final Map<String, List<Draft>> byLabel = new HashMap<>();
@@ -83,6 +90,18 @@ final class TaskReader {
       }
     }
     read(boxes);
+    lines.fences().forEach(this::warnOfTasksIn);
+  }
+
+  /** Code within a task that lacks its closing line runs on to the next task's code. */
+  private void warnOfTasksIn(MarkdownLines.Fence fence) {
+    for (int line = fence.start() + 1; line < fence.end(); line++) {
+      String raw = lines.raw(line);
+      if (TaskLine.read(line, raw, raw).filter(box -> box.indent() < fence.indent()).isPresent()) {
+        warnings.put(
+            line, "this box is inside a code block. If it is a task, close the block above it.");
+      }
+    }
   }
 
   private void read(NavigableMap<Integer, TaskLine> boxes) {
@@ -123,11 +142,11 @@ final class TaskReader {
         if (owner != null) {
           owner.detail().add(line);
         }
-        if (ODD_BOX.matcher(prose).matches()) {
-          warnings.put(
-              line,
-              "this is not read as a task. If it is one, start the line with - [ ], - [x], - [/] or - [!].");
-        }
+      }
+      if (box == null && ODD_BOX.matcher(prose).matches()) {
+        warnings.put(
+            line,
+            "this is not read as a task. If it is one, start the line with - [ ], - [x], - [/] or - [!].");
       }
       above = lines.raw(line).isBlank() ? null : owner;
     }
@@ -183,7 +202,10 @@ final class TaskReader {
                             other ->
                                 box.label().matches(".*\\.[01]")
                                     || byLabel.containsKey(extended + ".1")));
-    Draft draft = new Draft(box, id, group, parent.map(Draft::id), new ArrayList<>());
+    List<String> lineage = new ArrayList<>(parent.map(Draft::lineage).orElse(List.of()));
+    lineage.add(id);
+    boolean leftOut = box.optional() || parent.filter(Draft::leftOut).isPresent();
+    Draft draft = new Draft(box, group, lineage, leftOut, new ArrayList<>());
     drafts.add(draft);
     if (!box.label().isEmpty()) {
       byLabel.computeIfAbsent(box.label(), label -> new ArrayList<>()).add(draft);
@@ -208,9 +230,7 @@ final class TaskReader {
         draft.id(),
         box.title(),
         box.state(),
-        box.optional()
-            || OPTIONAL.matcher(box.title()).find()
-            || box.tags().stream().anyMatch("optional"::equalsIgnoreCase),
+        box.optional(),
         box.tags().contains("P"),
         draft.parent(),
         draft.group(),

@@ -158,6 +158,14 @@ class RolesTest {
   }
 
   @Test
+  void aRestrictionIsLostNeitherToTheWordAllNorToASecondList() throws IOException {
+    assertThat(role("tools: Read all files").role().readOnly()).isTrue();
+    assertThat(role("tools: All tools except Bash").role().onlyTools()).isPresent();
+    assertThatThrownBy(() -> role("tools: Read, Write\nallowed-tools: Read"))
+        .hasMessageContaining("critic.md:3: the tools are listed twice");
+  }
+
+  @Test
   void listingAToolGrantsNeitherEveryCommandNorEveryPath() throws IOException {
     assertThat(role("tools: Read, Edit, Write, Bash, WebFetch").role().tools())
         .containsExactly("WebFetch");

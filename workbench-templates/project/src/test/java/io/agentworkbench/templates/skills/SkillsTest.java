@@ -93,9 +93,8 @@ class SkillsTest {
           写发布
           说明
         argument-hint: [from] [to]
-        hooks:
-          Stop:
-            - command: "true"
+        icon:
+          dark: pen.svg
         ---
         One.
         Two.
@@ -105,6 +104,16 @@ class SkillsTest {
 
     assertThat(notes.description()).isEqualTo("写发布 说明");
     assertThat(notes.load().instructions()).isEqualTo("One.\nTwo.");
+  }
+
+  @Test
+  void aSkillWithHooksIsFoundButGivenToNoStepOrRole() throws IOException {
+    write(project, ".claude/skills/guard/SKILL.md", "---\nhooks: {PreToolUse: [check]}\n---\nGo.");
+    Path role = write(project, ".claude/agents/a.md", "---\nskills: guard\n---\nWork.");
+
+    assertThatThrownBy(load().find("guard").orElseThrow()::load)
+        .hasMessageContaining("SKILL.md:2: 'hooks' may restrict");
+    assertThatThrownBy(() -> RoleFile.read(role)).hasMessageContaining("'hooks' may restrict");
   }
 
   @Test

@@ -198,6 +198,21 @@ class TaskListTest {
   }
 
   @Test
+  void noOpenBoxIsPassedOverInSilence() {
+    for (String line : List.of("| 2 | [ ] | B |", "- **[ ] 2. B**", "[ ] 2. B", "### Task 2 [ ]")) {
+      assertThat(list("- [ ] 1. A\n" + line).warnings())
+          .singleElement()
+          .asString()
+          .startsWith("tasks.md:2: this is not read as a task");
+    }
+    assertThat(list("- [ ] 1. A\n  ```\n- [ ] 2. B\n  ```sh\n  ls\n  ```").warnings())
+        .singleElement()
+        .asString()
+        .startsWith("tasks.md:3: this box is inside a code block");
+    assertThat(list("Write `[ ]`.\n- [ ] 1. A\n  ```\n  - [ ] Sample\n  ```").warnings()).isEmpty();
+  }
+
+  @Test
   void markingFollowsATaskThatMovedAndRefusesOneThatIsGone(@TempDir Path folder)
       throws IOException {
     Path file = Files.writeString(folder.resolve("tasks.md"), "- [ ] 1. Read\n- [ ] 2. Write\n");

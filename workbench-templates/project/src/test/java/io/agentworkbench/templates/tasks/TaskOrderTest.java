@@ -2,6 +2,7 @@ package io.agentworkbench.templates.tasks;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import java.util.List;
@@ -71,9 +72,30 @@ class TaskOrderTest {
             "_Depends: 1_",
             "Depends on: 1 and the store",
             "Depends on: 1 (or 2)",
+            "Depends on: 1,\n  2",
+            "Depends on: 1\n    and the store",
+            "Depends on: 1+",
             "Depends on: 9")) {
       assertThat(order(list.formatted(line))).as(line).isEqualTo("1 2 3 4");
     }
+  }
+
+  @Test
+  void aDependencyThatMayStandForMoreLeavesTheFilesOrder() {
+    assertThat(order("- [ ] 1. A\n- [ ]* 2. Test A\n- [ ] 3. C\n  - Depends on: 2"))
+        .isEqualTo("1 3");
+    assertThat(order("- [ ] 1. A\n- [ ] 2. B\n  - [ ] 2.1 C\n    - Depends on: 2"))
+        .isEqualTo("1 2.1");
+    assertThat(order("- [ ] 1.1 A\n- [ ] 1.2 B\n- [x] 2.1 C\n- [ ] 3.1 D\n  - Depends on: 1.1-2.1"))
+        .isEqualTo("1.1 1.2 3.1");
+    assertThat(order("- [ ] 1. A\n- [ ] 2. B\n  - Depends on: 1\n## Later\n- [ ] 1. C"))
+        .isEqualTo("1 2 1~2");
+  }
+
+  @Test
+  void aListWithThousandsOfOpenTasksIsRefusedBeforeItIsOrdered() {
+    assertThatThrownBy(() -> order("- [ ] A\n".repeat(3_000)))
+        .hasMessageContaining("More than 300");
   }
 
   @Test
@@ -148,8 +170,9 @@ class TaskOrderTest {
                 - [ ] 2.5 Index it
                 - [ ] 3. Polish it (optional)
                 - [ ] 4. (Optional) Time it
+                - [ ] 5. 添加昵称（可选）字段
                 """))
-        .isEqualTo("T001 T001.1 2 2.5");
+        .isEqualTo("T001 T001.1 2 2.5 5");
   }
 
   @Test

@@ -2,11 +2,9 @@ package io.agentworkbench.cli.internal.markdown;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.AgentStep;
-import io.agentworkbench.Ref;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.agent.Role;
-import io.agentworkbench.agent.Skill;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Validation;
 import io.agentworkbench.internal.json.Json;
@@ -34,20 +32,20 @@ record OneAgent(
   }
 
   static OneAgent of(SkillFile file) {
-    Skill skill = file.load();
+    Role role = file.role();
     ObjectNode facts = Json.object();
     facts
         .putObject("skill")
         .put("name", file.name())
         .put("description", file.description())
         .put("modelInvocable", file.modelInvocable())
-        .put("instructions", skill.instructions())
+        .put("instructions", role.skills().getFirst().instructions())
         .set("resources", Shape.toJson(file.resources()));
     return new OneAgent(
-        define(file.name(), agent -> agent.role(file.role()).skills(Ref.of(List.of(skill)))),
+        define(file.name(), agent -> agent.role(role)),
         List.of(),
         facts,
-        file.warnings());
+        role.problem().stream().toList());
   }
 
   private static Workflow<String, String> define(

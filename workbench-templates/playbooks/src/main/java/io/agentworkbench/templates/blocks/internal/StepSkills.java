@@ -1,6 +1,7 @@
 package io.agentworkbench.templates.blocks.internal;
 
 import com.google.common.collect.ImmutableSetMultimap;
+import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.agent.Skill;
 import io.agentworkbench.templates.skills.SearchPath;
 import io.agentworkbench.templates.skills.SkillFile;
@@ -70,14 +71,26 @@ public record StepSkills(Map<String, Installed> byName) {
    */
   public record Installed(List<Skill> skills, List<String> skipped) {}
 
-  /** Looks for these and every step's skills in the workspace, and then elsewhere. */
+  /**
+   * Looks for these and every step's skills in the workspace, and then elsewhere.
+   *
+   * @throws WorkbenchException if one of the {@code further} has a restriction that cannot be kept
+   */
   public static StepSkills find(Path root, SearchPath elsewhere, Collection<String> further) {
     List<Skills> catalogs =
         List.of(Skills.load(SearchPath.empty().withProject(root)), Skills.load(elsewhere));
     Map<String, Installed> found = new TreeMap<>();
-    Stream.concat(SUITED.values().stream(), further.stream())
-        .distinct()
-        .forEach(name -> find(name, catalogs).ifPresent(skill -> found.put(name, skill)));
+    for (String name :
+        Stream.concat(SUITED.values().stream(), further.stream()).distinct().toList()) {
+      try {
+        find(name, catalogs).ifPresent(skill -> found.put(name, skill));
+      } catch (WorkbenchException cannotBeKept) {
+        // A step goes without a skill that nobody has asked for.
+        if (further.contains(name)) {
+          throw cannotBeKept;
+        }
+      }
+    }
     return new StepSkills(found);
   }
 

@@ -55,7 +55,7 @@ public final class AgentKeys {
 
   /** The role that a command's or a skill's own front matter asks for. */
   public static Role command(YamlNode header, String name, List<String> warnings) {
-    ToolList tools = ToolList.of(header.get("allowed-tools"));
+    ToolList tools = ToolList.of(ToolList.entries(header.get("allowed-tools")));
     String agent =
         header.get("context").texts().contains("fork") ? header.get("agent").text().orElse("") : "";
     boolean looksOnly = agent.matches("Explore|Plan");

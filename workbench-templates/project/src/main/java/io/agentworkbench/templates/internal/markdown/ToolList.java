@@ -17,7 +17,7 @@ public record ToolList(List<String> commands, List<String> tools) {
   private static final Pattern SHELL = Pattern.compile("Bash\\((.*?)[\\h:]*\\*?\\)");
   private static final Pattern WRITER =
       Pattern.compile(
-          "(?i)(?:\\*|all|bash|powershell|shell|execute|run.*|agent|task|.*(?:write|edit|patch|create).*)");
+          "(?i)(?:bash|powershell|shell|execute|run.*|agent|task|.*(?:write|edit|patch|create).*)");
   private static final Pattern LOOKS_ONLY =
       Pattern.compile(
           "(?:git (?:diff|log|show|blame|status|grep|ls-files|rev-parse)"
@@ -25,11 +25,6 @@ public record ToolList(List<String> commands, List<String> tools) {
               + "|ls|cat|head|tail|wc|grep|rg|find|fd|tree|pwd|date|jq)(?: .*)?");
 
   /** Reads a list, a text divided by commas or spaces, or a mapping from tool to true or false. */
-  public static ToolList of(YamlNode node) {
-    return of(entries(node));
-  }
-
-  /** The same entries as they are written. */
   public static List<String> entries(YamlNode node) {
     return node.isMapping() ? switched(node, true) : split(String.join(",", node.texts()));
   }

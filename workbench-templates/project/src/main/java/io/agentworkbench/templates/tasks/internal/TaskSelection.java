@@ -66,7 +66,7 @@ public final class TaskSelection {
         needs.put(task.id(), first.stream().map(Task::id).toList());
         wanted.addAll(first);
       }
-      if (needs.size() > MAX_OPEN) {
+      if ((only.isEmpty() ? work.size() : needs.size()) > MAX_OPEN) {
         throw new WorkbenchException(
             "More than %d tasks are open. Split the list, or name some of them with --only."
                 .formatted(MAX_OPEN));

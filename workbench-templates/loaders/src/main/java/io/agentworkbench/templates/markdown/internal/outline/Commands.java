@@ -5,25 +5,12 @@ import static java.util.stream.Collectors.joining;
 import io.agentworkbench.templates.internal.markdown.MarkdownLines;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** The commands that a step spells out, and whether its author lets them run unasked. */
 public final class Commands {
-  private static final Set<String> SHELLS =
-      Set.of(
-          "bash",
-          "sh",
-          "shell",
-          "zsh",
-          "fish",
-          "console",
-          "powershell",
-          "pwsh",
-          "ps1",
-          "cmd",
-          "bat");
+
   private static final Pattern TURBO =
       Pattern.compile(
           "\\h*+(?:(?:\\d++[.)]|[-*])\\h++)?//\\h*+turbo(?![\\w:：-])\\h*+(.*)|[^`]*+(?:`[^`]*+`[^`]*+){0,20}(?<=//\\h?turbo)");
@@ -38,7 +25,7 @@ public final class Commands {
   private Commands() {}
 
   static boolean isShell(String language) {
-    return SHELLS.contains(language);
+    return language.matches("bash|sh|shell|zsh|fish|console|powershell|pwsh|ps1|cmd|bat");
   }
 
   /** Whether {@code // turbo-all} stands on a line of its own. */

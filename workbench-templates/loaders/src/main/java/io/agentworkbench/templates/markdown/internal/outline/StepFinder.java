@@ -2,6 +2,8 @@ package io.agentworkbench.templates.markdown.internal.outline;
 
 import io.agentworkbench.templates.internal.markdown.MarkdownLines;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -141,7 +143,9 @@ final class StepFinder {
   private static List<List<Found>> divided(List<Found> items) {
     List<List<Found>> lists = new ArrayList<>();
     for (Found item : items) {
-      int index = item.in().blocks.indexOf(item.first());
+      int index =
+          Collections.binarySearch(
+              item.in().blocks, item.first(), Comparator.comparingInt(Block::line));
       boolean adjacent =
           index > 0
               && List.of(Block.Kind.ITEM, Block.Kind.CODE)
@@ -192,9 +196,11 @@ final class StepFinder {
             || (!isLedIn(first)
                 && (Titles.namesASequence(about + "\n" + first.in().title())
                     || (first.first().kind() == Block.Kind.ITEM && !spread)));
-    boolean commands = 2 * steps.stream().filter(this::hasCommand).count() >= steps.size();
+    // Commands alone do not show a sequence: they may be "Start", "Stop" and "Wipe the data".
+    var text = new Outline.Range(first.first().start(), steps.getLast().end());
+    boolean marked = Commands.unasked(lines, text);
     // A list that is a small part of the text is an overview of it, or a detail.
-    return !manual && (named || commands) && elsewhere <= 2 * own + 2 && !areOtherThanOrders(steps)
+    return !manual && (named || marked) && elsewhere <= 2 * own + 2 && !areOtherThanOrders(steps)
         ? joined(steps)
         : List.of();
   }
@@ -225,11 +231,6 @@ final class StepFinder {
             .map(title -> title.replaceFirst("^\\P{L}*(\\S*).*", "$1"))
             .toList();
     return headings.size() > 1 && headings.stream().distinct().count() == 1;
-  }
-
-  private boolean hasCommand(Found step) {
-    var range = new Outline.Range(step.first().start(), step.end());
-    return Commands.unasked(lines, range) || !Commands.in(lines, range).isEmpty();
   }
 
   private long length(int start, int end) {

@@ -95,8 +95,9 @@ final class CitedSkills {
     return rest.isEmpty() && installed(range.lines()).findAny().isPresent();
   }
 
+  /** A mention in prose may be in passing, so what cannot be kept is a warning of the workflow. */
   Skill load(SkillFile skill) {
-    return loaded.computeIfAbsent(skill, SkillFile::load);
+    return loaded.computeIfAbsent(skill, it -> it.role().skills().getFirst());
   }
 
   Skills.Nested nested(SkillFile skill) {

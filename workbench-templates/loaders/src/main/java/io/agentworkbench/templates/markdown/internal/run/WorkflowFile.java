@@ -212,7 +212,7 @@ public final class WorkflowFile {
     }
     skills
         .installed(IntStream.range(0, lines.size()))
-        .forEach(skill -> headerWarnings.addAll(skill.warnings()));
+        .forEach(skill -> skill.role().problem().ifPresent(headerWarnings::add));
     outline
         .headingsInCode()
         .forEach(

@@ -128,7 +128,10 @@ public record Plan(List<Entry> jobs) {
     return jobs.stream()
         .flatMap(job -> Stream.concat(job.tasks().stream(), job.after().stream()))
         .filter(id -> !ids.isEmpty() && !ids.contains(id))
-        .map(id -> "There is no task '%s'. %s".formatted(id, Spelling.hint(id, ids)))
+        .map(
+            id ->
+                "There is no task '%s' among the open ones. %s"
+                    .formatted(id, Spelling.hint(id, ids)))
         .findFirst()
         .or(
             () ->
