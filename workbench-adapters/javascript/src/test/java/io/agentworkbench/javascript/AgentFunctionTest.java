@@ -44,6 +44,15 @@ class AgentFunctionTest {
   }
 
   @Test
+  void namesTheProjectsRules() throws IOException {
+    Files.writeString(js.workspace.resolve("AGENTS.md"), "Be kind.");
+
+    js.value("return agent('Work.')");
+
+    assertThat(js.prompts()).singleElement().asString().contains("rules are in [\"AGENTS.md\"]");
+  }
+
+  @Test
   void givesTheValidatedObjectOrNull() {
     js.agent =
         request ->

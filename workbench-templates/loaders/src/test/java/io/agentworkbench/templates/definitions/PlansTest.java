@@ -68,6 +68,7 @@ class PlansTest {
         .onStep("draft")
         .answer(PLAN)
         .answer(json("{name: other, steps: [notify: swapped]}"));
+    bench.write("project/AGENTS.md", "Be kind.");
     RunResult<JsonNode> waiting = draft();
     assertThat(bench.agents.requests()).singleElement().matches(AgentRequest::readOnly);
     String shown = waiting.questions().getFirst().shown().get("plan").asText();
@@ -81,6 +82,8 @@ class PlansTest {
       assertThat(bench.agents.requests())
           .extracting(AgentRequest::step)
           .containsExactly("draft", "run/write");
+      assertThat(bench.agents.requests())
+          .allMatch(request -> request.prompt().contains("rules are in [\"AGENTS.md\"]"));
       assertThat(bench.agents.requests()).allMatch(request -> request.tools().isEmpty());
 
       String saved = new String(restarted.artifact(waiting.runId(), Plans.ARTIFACT), UTF_8);
