@@ -120,7 +120,7 @@ class MarkdownRunTest {
   void aCommandsRestrictionsHoldOrStopTheRun() throws IOException {
     allDone();
 
-    run("---\ndisallowed-tools: WebFetch\ncontext: fork\nagent: Explore\n---\nLook.", "");
+    run("---\ndisallowed-tools: WebFetch\nagent: Explore\n---\nLook.", "");
 
     assertThatThrownBy(() -> run("---\nhooks: {PreToolUse: [guard]}\n---\nGo.", ""))
         .hasMessageContaining("ship.md:2: 'hooks' may restrict");

@@ -56,10 +56,9 @@ public final class AgentKeys {
   /** The role that a command's or a skill's own front matter asks for. */
   public static Role command(YamlNode header, String name, List<String> warnings) {
     ToolList tools = ToolList.of(ToolList.entries(header.get("allowed-tools")));
-    String agent =
-        header.get("context").texts().contains("fork") ? header.get("agent").text().orElse("") : "";
+    String agent = header.get("agent").text().orElse("");
     boolean looksOnly = agent.matches("Explore|Plan");
-    boolean own = !looksOnly && !agent.matches("|general-purpose");
+    boolean own = !looksOnly && !agent.matches("|agent|general-purpose");
     if (own) {
       warnings.add(
           header.get("agent").where()
