@@ -1,5 +1,6 @@
 package io.agentworkbench.agent;
 
+import io.agentworkbench.internal.process.Detached;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -36,6 +37,10 @@ public record ToolServer(
       if (!name.matches("[A-Za-z_]\\w*")) {
         throw new IllegalArgumentException(
             "An MCP server takes the names of environment variables, and no values.");
+      }
+      if (Detached.WITHHELD.contains(name)) {
+        throw new IllegalArgumentException(
+            "No MCP server gets " + name + ", which is Workbench's own. Use another variable.");
       }
     }
   }

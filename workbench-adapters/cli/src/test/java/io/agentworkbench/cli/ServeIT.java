@@ -72,6 +72,8 @@ class ServeIT {
   void runsFromTheTerminalGoOnUnderTheirOwnOptionsWhenAnsweredAnywhereOrDue() throws Exception {
     cli.write("asks.yaml", ASKS);
     cli.write("gone.yaml", ASKS);
+    String edited = "name: edited\nsteps:\n  - {id: a, agent: One.}\n  - approval: Go on?\n";
+    cli.write("edited.yaml", edited);
     cli.write("bell.yaml", "name: bell\nsteps:\n  - signal: ring\n  - sleep: 1s\n");
     String mine = cli.program("mine", saying("mine"));
     for (String id : List.of("page", "terminal")) {
@@ -79,18 +81,47 @@ class ServeIT {
     }
     cli.run("run", "gone.yaml", "--exec", mine, "--run-id", "gone").exits(4);
     cli.run("run", "bell.yaml", "--exec", mine, "--run-id", "bell").exits(4);
+    cli.run("run", "edited.yaml", "--exec", mine, "--run-id", "edited").exits(4);
+    cli.write("edited.yaml", edited.replace("a, agent: One.", "b, agent: Two."));
     Files.delete(cli.dir().resolve("gone.yaml"));
     start("serve", "--port", "0", "--exec", cli.program("other", saying("other")));
 
     reply("page", "approve", Json.object());
     reply("gone", "approve", Json.object());
+    reply("edited", "approve", Json.object());
+    assertThat(get("run?id=edited")).contains("by itself. Its workflow has been edited.");
     cli.run("approve", "terminal").exits(0);
     cli.run("signal", "bell", "ring", "now").exits(0);
 
     assertThat(completed("page").output().toString()).contains("mine");
     assertThat(completed("terminal").output().toString()).contains("mine");
     completed("bell");
+    Files.writeString(cli.state().resolve("runs/edited/journal.jsonl"), "{broken\n");
+    until(() -> get(""), home -> home.contains("damaged/edited"));
     assertThat(get("run?id=gone")).contains("It cannot go on by itself. There is no file");
+  }
+
+  @Test
+  void twoServersOnOneStorePayOnceForARunThatTheTerminalAnswers() throws Exception {
+    cli.write("asks.yaml", ASKS);
+    Path calls = cli.home().resolve("calls");
+    String agent = cli.program("agent", "echo call >>" + calls + "; " + saying("done"));
+    cli.run("run", "asks.yaml", "--exec", agent, "--run-id", "one").exits(4);
+    start("serve", "--port", "0");
+    Shell first = shell;
+    CompletableFuture<Integer> firstServing = serving;
+    try {
+      start("serve", "--port", "0");
+
+      cli.run("approve", "one").exits(0);
+
+      completed("one");
+    } finally {
+      first.interrupt();
+      assertThat(firstServing.join()).isZero();
+    }
+    stop();
+    assertThat(calls).hasContent("call");
   }
 
   @Test
@@ -108,7 +139,7 @@ class ServeIT {
     start("serve", "--port", "0", "--exec", agent);
     URI before = url;
     ObjectNode form = Json.object();
-    form.putObject("fields").put("workflow", "slow").put("v", "Go");
+    form.putObject("fields").put("workflow", "slow").put("v", "--");
     String id = post("start", form).replaceAll(".*id=([\\w-]+).*", "$1");
     until(() -> Files.exists(gate), it -> it);
 
@@ -146,6 +177,23 @@ class ServeIT {
 
     stop();
     assertThat(journals.read("later", length)).isEmpty();
+  }
+
+  @Test
+  void aRunThatWaitsForAProvidersLimitCanBeCalledOffForGood() throws Exception {
+    cli.write("a.yaml", "name: a\nsteps:\n  - agent: Go.\n");
+    cli.agents().onAny().rateLimited(Duration.ofHours(2));
+    cli.run("run", "a.yaml", "--runtime", "fake", "--run-id", "later").exits(1);
+    start("serve", "--port", "0");
+    assertThat(get("run?id=later")).contains("It will be tried again at", "do-cancel");
+    ObjectNode form = Json.object();
+    form.putObject("fields").put("run", "later");
+
+    post("cancel", form);
+
+    stop();
+    start("serve", "--port", "0");
+    assertThat(get("run?id=later")).contains("do-resume").doesNotContain("will be tried again");
   }
 
   @Test

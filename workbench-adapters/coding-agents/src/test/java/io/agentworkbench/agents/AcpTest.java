@@ -1,5 +1,6 @@
 package io.agentworkbench.agents;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -194,6 +195,14 @@ class AcpTest extends RuntimeFixture {
                     agent(HELLO, SESSION, chunk("", "I have refunded it."), END),
                     request -> request.addHostTools(tool)))
         .contains("without its Java tools");
+  }
+
+  @Test
+  void noServerGetsASecretOfWorkbenchsOwn() {
+    ToolServer docs = ToolServer.at("https://docs.example/mcp");
+
+    assertThatThrownBy(() -> docs.withTokenVariable("WORKBENCH_TELEGRAM_TOKEN"))
+        .hasMessageContaining("Workbench's own");
   }
 
   @Test

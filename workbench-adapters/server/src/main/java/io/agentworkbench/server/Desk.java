@@ -13,6 +13,7 @@ import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.UnknownRunException;
 import io.agentworkbench.server.internal.EngineHost;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -129,6 +130,11 @@ public final class Desk {
   /** Why a run that should go on by itself does not, if that is known. */
   public Optional<String> obstacle(String runId) {
     return host.obstacle(runId);
+  }
+
+  /** When a run that has failed will be resumed unasked. {@link #cancel} prevents that. */
+  public Optional<Instant> nextTry(RunResult<?> run) {
+    return host.nextTry(run);
   }
 
   /** The workflow's own words on a run that has stopped. */

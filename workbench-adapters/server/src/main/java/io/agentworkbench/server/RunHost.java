@@ -4,6 +4,7 @@ import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.run.RunResult;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
@@ -38,6 +39,13 @@ public interface RunHost {
 
   /** Why a run that should go on by itself does not, if the host knows. */
   default Optional<String> obstacle(String runId) {
+    return Optional.empty();
+  }
+
+  /**
+   * When the host will resume a run that has failed, unless it is {@linkplain #cancel told not to}.
+   */
+  default Optional<Instant> nextTry(RunResult<?> run) {
     return Optional.empty();
   }
 

@@ -60,7 +60,7 @@ class PagesBrowserIT {
 
   @AfterEach
   void stop() throws IOException {
-    tab.value("localStorage.clear()");
+    tab.value("localStorage.clear(); sessionStorage.clear()");
     tab.open("about:blank");
     server.close();
     served.close();
@@ -175,6 +175,29 @@ class PagesBrowserIT {
     type("#search", "needle");
     tab.until("document.getElementById('matches').value === '1 of 152 steps'");
     assertThat(tab.text("document.querySelector('.step .who').title")).isEqualTo("files[77]/see");
+  }
+
+  @Test
+  void typedTextOutlastsAnotherTabsDraftAndASlowAnswer() throws IOException {
+    serve(Served.SIGN, Optional.empty());
+    String page = "run?id=" + served.run("Go").runId();
+    open(page);
+    type("#steer textarea", "Mine");
+    // All that another tab leaves behind when its own form has been sent.
+    tab.value("localStorage.clear()");
+    open(page);
+    await("#steer textarea");
+    assertThat(tab.text("document.querySelector('#steer textarea').value")).isEqualTo("Mine");
+
+    tab.value(
+        "{ const real = fetch, gate = new Promise(go => window.go = go);"
+            + " window.fetch = (...all) => gate.then(() => real(...all)); 0 }");
+    press("#steer button");
+    type("#steer textarea", "!");
+    tab.value("go()");
+
+    await("#acts [role=status]");
+    assertThat(tab.text("document.querySelector('#steer textarea').value")).contains("!");
   }
 
   @Test

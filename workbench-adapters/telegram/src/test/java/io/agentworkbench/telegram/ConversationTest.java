@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.agentworkbench.Reply;
+import io.agentworkbench.engine.RunOptions;
+import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.run.Note;
 import io.agentworkbench.run.RunStatus;
+import io.agentworkbench.server.Desk;
+import io.agentworkbench.server.chat.Chat;
 import io.agentworkbench.telegram.StandInTelegram.Sent;
 import java.nio.file.Files;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ConversationTest extends Gateway {
@@ -61,6 +66,47 @@ class ConversationTest extends Gateway {
 
     telegram.take("no longer open");
     assertThat(onlyRun().replies()).noneMatch(it -> it.reply().approved());
+  }
+
+  @Test
+  void aButtonDoesNotApproveANoteThatItsMessageLacked() throws Exception {
+    Sent question = asked("Plan");
+    workbench.steer(onlyRun().runId(), "ben", "Skip the tests");
+
+    telegram.press(question, "Approve");
+    telegram.take("nothing was approved");
+    Sent again = telegram.take("│ Skip the tests");
+    assertThat(onlyRun().replies()).isEmpty();
+    telegram.press(again, "Approve");
+
+    telegram.take(": completed.");
+  }
+
+  @Test
+  void aTaskThatIsSentAgainStartsOnlyOnceItsRunHasEnded() throws Exception {
+    Sent question = asked("Plan");
+
+    telegram.say(ME, "/new Ship it");
+    telegram.take("has that task already");
+    assertThat(workbench.runIds()).hasSize(1);
+    telegram.press(question, "Approve");
+    telegram.reply(telegram.take(": completed."), "/resume");
+    telegram.take("nothing to resume");
+
+    asked("Plan");
+    assertThat(workbench.runIds()).hasSize(2);
+  }
+
+  @Test
+  void aSecondChatOnTheSameFileIsRefused() {
+    try (Telegram other = Telegram.bot(StandInTelegram.TOKEN, telegram.address())) {
+      Chat.Builder second =
+          Chat.builder(other, Desk.of(workbench, List.of()), folder.resolve("chat.json"))
+              .project("ship", "ship", RunOptions.defaults());
+      assertThatThrownBy(second::start)
+          .isInstanceOf(ConflictException.class)
+          .hasMessageContaining("Another server uses");
+    }
   }
 
   @Test

@@ -42,6 +42,8 @@ record Arguments(List<String> all) {
     CommandLine parser = parser(new CommandLine(options), shell);
     parser
         .setAllowOptionsAsOptionParameters(true)
+        // Here two dashes can only be a value, such as a goal that was typed into a form.
+        .setEndOfOptionsDelimiter("\0--")
         .parseArgs(among(parser.getCommandSpec()).toArray(String[]::new));
     return options;
   }

@@ -34,12 +34,13 @@ import org.slf4j.LoggerFactory;
  * arrived is sent again. It is thread-safe.
  */
 public final class Chat implements Closeable {
+  private final Memory memory;
   private final Members members;
   private final Loop hearing;
   private final Loop telling;
 
   private Chat(Builder builder) {
-    Memory memory = Memory.open(builder.file);
+    memory = Memory.open(builder.file);
     members = new Members(builder.users, memory, builder.clock);
     Conversation conversation =
         new Conversation(
@@ -75,6 +76,7 @@ public final class Chat implements Closeable {
   @Override
   public void close() {
     Loop.stop(hearing, telling);
+    memory.close();
   }
 
   /** Sets up a {@link Chat}. It needs a project. */
@@ -132,7 +134,11 @@ public final class Chat implements Closeable {
       return this;
     }
 
-    /** Starts it on threads of its own. */
+    /**
+     * Starts it on threads of its own.
+     *
+     * @throws io.agentworkbench.run.ConflictException if another chat is using the file
+     */
     public Chat start() {
       if (projects.isEmpty()) {
         throw new WorkbenchException("A chat needs a project for its tasks. Add one.");

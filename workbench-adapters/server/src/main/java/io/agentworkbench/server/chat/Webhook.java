@@ -39,7 +39,11 @@ public final class Webhook implements Closeable {
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Loop loop;
 
-  private Webhook(URI address, News news, Consumer<String> problems) {
+  private final Memory memory;
+
+  private Webhook(URI address, WorkbenchClient runs, Memory memory, Consumer<String> problems) {
+    this.memory = memory;
+    News news = new News(runs, memory, any -> Optional.empty());
     this.address = address;
     loop =
         new Loop(
@@ -55,6 +59,7 @@ public final class Webhook implements Closeable {
    * @param url often a secret itself, so no message repeats it
    * @param file keeps what has been posted
    * @param problems takes word of failures
+   * @throws io.agentworkbench.run.ConflictException if another webhook is using the file
    */
   public static Webhook start(
       String url, WorkbenchClient runs, Path file, Consumer<String> problems) {
@@ -64,7 +69,7 @@ public final class Webhook implements Closeable {
     } catch (IllegalArgumentException quotesTheAddress) {
       throw new WorkbenchException("The webhook's address is no http or https URL. Correct it.");
     }
-    return new Webhook(address, new News(runs, Memory.open(file)), problems);
+    return new Webhook(address, runs, Memory.open(file), problems);
   }
 
   private void post(String id, RunResult<?> run, Optional<Question> question)
@@ -111,5 +116,6 @@ public final class Webhook implements Closeable {
   public void close() {
     Loop.stop(loop);
     http.shutdownNow();
+    memory.close();
   }
 }

@@ -7,6 +7,7 @@ import io.agentworkbench.cli.internal.Workflows;
 import io.agentworkbench.cli.internal.serve.ServeExtension;
 import io.agentworkbench.cli.internal.terminal.Shell;
 import io.agentworkbench.engine.RunOptions;
+import io.agentworkbench.run.ConflictException;
 import io.agentworkbench.server.Desk;
 import io.agentworkbench.server.chat.Chat;
 import io.agentworkbench.telegram.Telegram;
@@ -56,7 +57,14 @@ public final class TelegramChat implements ServeExtension {
           project.workflow().orElse(BY_INTENT),
           RunOptions.defaults().withWorkspace(project.dir()));
     }
-    Chat chat = builder.start();
+    Chat chat;
+    try {
+      chat = builder.start();
+    } catch (ConflictException inUse) {
+      bot.close();
+      shell.note("Telegram is off here. " + inUse.getMessage());
+      return Optional.empty();
+    }
     shell.note(
         chat.hasUsers()
             ? "Telegram is on."

@@ -2,6 +2,7 @@ package io.agentworkbench.cli.internal.serve;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Streams;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.ResumeOptions;
@@ -34,6 +35,10 @@ final class Keeper {
   private static final Duration GIVEN_UP = Duration.ofDays(7);
 
   private static final Duration RETRY = Duration.ofSeconds(30);
+
+  /** For a run that did not act on its posts: they may be old ones, or another run had its tree. */
+  private static final Duration RECHECK = Duration.ofMinutes(5);
+
   private static final RunQuery RESTING =
       RunQuery.all()
           .withStatus(RunStatus.WAITING, RunStatus.SUSPENDED, RunStatus.FAILED)
@@ -112,7 +117,8 @@ final class Keeper {
       Instant again = takeUp(runs.result(id), now);
       obstacles.remove(id);
       return again;
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+      // A user's workflow is loaded here, and an error that got out would end all later rounds.
       if (e instanceof ConflictException && runs.isDriven(id)) {
         return now;
       }
@@ -142,21 +148,44 @@ final class Keeper {
       }
       host.recover(run);
       // It may have been refused, as when another run has its tree.
-      return next.isAfter(now) && !idle ? next : now.plus(RETRY);
+      return next.isAfter(now) && !idle
+          ? Comparators.min(next, now.plus(RECHECK))
+          : now.plus(RETRY);
     }
-    Instant due = run.resumeAt().orElse(run.updated());
-    boolean outage = run.status() == RunStatus.FAILED && run.resumeAt().isPresent();
-    if (due.plus(GIVEN_UP).isBefore(now) || !(outage || run.status() == RunStatus.SUSPENDED)) {
-      return Instant.MAX;
-    }
-    if (!outage) {
+    if (run.status() == RunStatus.SUSPENDED && !run.updated().plus(GIVEN_UP).isBefore(now)) {
       host.recover(run);
-    } else if (due.isAfter(now)) {
-      return due;
-    } else {
-      host.resume(run.runId(), ResumeOptions.defaults());
+      return now.plus(RETRY);
     }
+    Instant due = nextTry(run).orElse(Instant.MAX);
+    if (due.isAfter(now)) {
+      return due;
+    }
+    host.resume(run.runId(), ResumeOptions.defaults());
     return now.plus(RETRY);
+  }
+
+  /** When a run that a provider's limit has stopped is to be resumed. */
+  Optional<Instant> nextTry(RunResult<?> run) {
+    return run.resumeAt()
+        .filter(
+            due ->
+                run.status() == RunStatus.FAILED
+                    && !due.plus(GIVEN_UP).isBefore(Instant.now())
+                    && host.startedByCommand(run)
+                    && !store.posts(run.runId()).containsKey(calledOff(run)));
+  }
+
+  /** To the engine such a run has ended, so that it would take no request to cancel. */
+  synchronized void callOff(String id) {
+    RunResult<?> run = runs.result(id);
+    if (nextTry(run).isPresent()) {
+      store.post(id, calledOff(run), "");
+    }
+  }
+
+  /** The post holds for this stop alone. */
+  private static String calledOff(RunResult<?> run) {
+    return "called-off-" + run.updated().toEpochMilli();
   }
 
   Optional<String> obstacle(String id) {

@@ -12,11 +12,13 @@ import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.RunOptions;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.engine.WorkbenchClient;
+import io.agentworkbench.run.Failure;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.server.RunHost;
 import io.agentworkbench.server.Task;
 import java.io.Closeable;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -123,7 +125,12 @@ public class StoreHost implements RunHost, Closeable {
         call,
         launchable,
         engine -> {
-          engine.recover(run.runId());
+          if (!engine.recover(run.runId())
+              && store.result(run.runId()).failures().stream()
+                  .anyMatch(it -> it.kind() == Failure.Kind.DEFINITION && it.step().isEmpty())) {
+            throw new WorkbenchException(
+                "Its workflow has been edited. Undo that, or resume it, which repeats what the edit touches.");
+          }
           return run.runId();
         });
   }
@@ -136,6 +143,7 @@ public class StoreHost implements RunHost, Closeable {
   /** By an engine that has the workflow if it can be loaded, so that its reports say CANCELLED. */
   @Override
   public void cancel(String runId) {
+    keeper.callOff(runId);
     RunResult<?> run = store.result(runId);
     try {
       if (!store.isDriven(runId)) {
@@ -159,6 +167,11 @@ public class StoreHost implements RunHost, Closeable {
   @Override
   public Optional<String> obstacle(String runId) {
     return keeper.obstacle(runId);
+  }
+
+  @Override
+  public Optional<Instant> nextTry(RunResult<?> run) {
+    return keeper.nextTry(run);
   }
 
   @Override

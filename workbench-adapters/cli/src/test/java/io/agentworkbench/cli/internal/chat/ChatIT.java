@@ -62,7 +62,12 @@ class ChatIT {
       kill();
       telegram.deliverAllAgain();
       assertThat(start()).doesNotContain("/pair");
+      Path workflow = cli.dir().resolve(".agents/workflows/ship.yaml");
+      Path aside = Files.move(workflow, temp.resolve("aside"));
       telegram.press(question, "Approve");
+      Sent stuck = telegram.take("It cannot go on");
+      Files.move(aside, workflow);
+      telegram.reply(stuck, "/resume");
       telegram.take(": completed. 1 agent call");
     }
 

@@ -41,7 +41,7 @@ record Card(List<String> messages, List<Button> buttons) {
           .ifPresent(form -> letter.say("It wants:").quote(form));
     }
     question.deadline().ifPresent(end -> letter.say("Open until " + end + "."));
-    String shown = Desk.shown(question) + ":";
+    String shown = Desk.shown(question) + ":" + run.notes().size() + ":";
     List<Button> buttons = new ArrayList<>();
     if (!question.approval()) {
       List<JsonNode> choices = letter.isWhole() ? choices(question) : List.of();
@@ -60,9 +60,14 @@ record Card(List<String> messages, List<Button> buttons) {
         buttons);
   }
 
+  /** How many notes the run had when the message with this button was made. */
+  static int notesShown(String data) {
+    return Integer.parseInt(data.substring(data.indexOf(':') + 1, data.lastIndexOf(':')));
+  }
+
   /** What a button of this question means. */
   static Reply reply(Question question, String data, String by) {
-    String action = data.substring(data.indexOf(':') + 1);
+    String action = data.substring(data.lastIndexOf(':') + 1);
     return switch (action) {
       case APPROVE -> Reply.approve(by);
       case REFUSE -> Reply.requestChanges(by, "Refused, with no reason given.");

@@ -43,7 +43,7 @@ public final class Conversation {
     this.members = members;
     this.memory = memory;
     this.problems = problems;
-    news = new News(desk.runs(), memory);
+    news = new News(desk.runs(), memory, desk::obstacle);
     outbox = new Outbox(channel, desk, memory);
     requests = new Requests(channel.name(), desk, List.copyOf(projects), memory, news, outbox);
   }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.files.AtomicFiles;
 import io.agentworkbench.internal.json.Json;
+import io.agentworkbench.run.ConflictException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +23,7 @@ import java.util.concurrent.CopyOnWriteArraySet;
  * What outlasts a restart, in one file. Changes are kept by {@link #save}. One thread uses it at a
  * time, but any may read {@link #paired}.
  */
-public final class Memory {
+public final class Memory implements Closeable {
   /** Far more than a channel gives at once, and than anyone scrolls back. */
   private static final int MOST_KEPT = 2000;
 
@@ -58,7 +60,11 @@ public final class Memory {
   private final List<Sent> sent;
   private final Path file;
 
-  private Memory(Path file, Stored stored) {
+  /** Two that wrote the file would send everything twice, and forget each other's buttons. */
+  private final Claim claim;
+
+  private Memory(Path file, Claim claim, Stored stored) {
+    this.claim = claim;
     this.file = file;
     since = requireNonNull(stored.since, "since");
     paired = new CopyOnWriteArraySet<>(stored.paired);
@@ -71,20 +77,35 @@ public final class Memory {
   public static Memory open(Path file) {
     try {
       Files.createDirectories(file.toAbsolutePath().getParent());
-      Memory memory =
-          new Memory(
-              file,
-              Files.exists(file)
-                  ? Json.MAPPER.readValue(file.toFile(), Stored.class)
-                  : new Stored(Instant.now(), List.of(), Map.of(), List.of(), List.of(), Map.of()));
-      memory.save();
-      return memory;
+      Claim claim = Claim.of(file);
+      try {
+        Memory memory =
+            new Memory(
+                file,
+                claim,
+                Files.exists(file)
+                    ? Json.MAPPER.readValue(file.toFile(), Stored.class)
+                    : new Stored(
+                        Instant.now(), List.of(), Map.of(), List.of(), List.of(), Map.of()));
+        memory.save();
+        return memory;
+      } catch (IOException | RuntimeException e) {
+        claim.close();
+        throw e;
+      }
+    } catch (ConflictException inUse) {
+      throw inUse;
     } catch (IOException | RuntimeException e) {
       throw new WorkbenchException(
           "%s cannot be used (%s). Mend it, or delete it, which forgets who is paired and what has been sent."
               .formatted(file, e.getMessage()),
           e);
     }
+  }
+
+  @Override
+  public void close() {
+    claim.close();
   }
 
   boolean wasHandled(String id) {

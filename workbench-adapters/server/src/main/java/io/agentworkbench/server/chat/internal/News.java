@@ -1,6 +1,5 @@
 package io.agentworkbench.server.chat.internal;
 
-import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Page;
@@ -13,13 +12,16 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Finds the questions and endings that have not been told. It compares the store with what is on
  * record as told, so it misses nothing that happened while it was not running.
  */
 public final class News {
-  /** Passes one piece of news on: a question or, without one, the run's end. */
+  /**
+   * Passes one piece of news on: a question or, without one, that the run has ended or is stuck.
+   */
   public interface Teller {
     void tell(String id, RunResult<?> run, Optional<Question> question)
         throws IOException, InterruptedException;
@@ -27,8 +29,11 @@ public final class News {
 
   private final WorkbenchClient store;
   private final Memory memory;
+  private final Function<String, Optional<String>> obstacles;
 
-  public News(WorkbenchClient store, Memory memory) {
+  /** {@code obstacles} gives, by a run's id, why it cannot go on. */
+  public News(WorkbenchClient store, Memory memory, Function<String, Optional<String>> obstacles) {
+    this.obstacles = obstacles;
     this.store = store;
     this.memory = memory;
   }
@@ -47,11 +52,11 @@ public final class News {
 
   /** Each piece goes on record once it is told, so a crash repeats it and never loses it. */
   public void tell(List<RunSummary> runs, Teller teller) throws IOException, InterruptedException {
-    List<WorkbenchException> unreadable = new ArrayList<>();
+    List<RuntimeException> unreadable = new ArrayList<>();
     for (RunSummary run : runs.reversed()) {
       try {
         tell(run, teller);
-      } catch (WorkbenchException e) {
+      } catch (RuntimeException e) {
         unreadable.add(e);
       }
     }
@@ -68,6 +73,8 @@ public final class News {
     if (hasEnded(summary.status()) && !summary.updated().isBefore(memory.since)) {
       current.add(end);
     }
+    Optional<String> stuck = obstacles.apply(summary.runId()).map(why -> "stuck-" + why.hashCode());
+    stuck.ifPresent(current::add);
     List<String> told = new ArrayList<>(memory.told.getOrDefault(key, List.of()));
     if (told.containsAll(current)) {
       return;
@@ -83,6 +90,10 @@ public final class News {
     if (current.contains(end) && !told.contains(end) && run.updated().equals(summary.updated())) {
       teller.tell(key + "/" + end, run, Optional.empty());
       record(key, told, end);
+    }
+    if (stuck.isPresent() && !told.contains(stuck.get())) {
+      teller.tell(key + "/" + stuck.get(), run, Optional.empty());
+      record(key, told, stuck.get());
     }
   }
 

@@ -13,6 +13,7 @@ import io.agentworkbench.server.chat.Channel;
 import io.agentworkbench.server.chat.Channel.Button;
 import java.io.IOException;
 import java.math.RoundingMode;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -74,9 +75,15 @@ final class Outbox {
         .limit(5)
         .forEach(failure -> letter.quote(PlainText.head(failure.toString(), 600, "…")));
     run.evidence().ifPresent(evidence -> letter.say("Evidence:").quote(evidence));
-    run.resumeAt().ifPresent(time -> letter.say("Worth resuming at " + time + "."));
+    Optional<Instant> nextTry = desk.nextTry(run);
+    nextTry
+        .map(time -> "It will be tried again at " + time + ", unless you reply /cancel.")
+        .or(() -> run.resumeAt().map(time -> "Worth resuming at " + time + "."))
+        .ifPresent(letter::say);
     if (!News.hasEnded(run.status())) {
-      desk.obstacle(run.runId()).ifPresent(why -> letter.say("It cannot go on:").quote(why));
+      desk.obstacle(run.runId())
+          .ifPresent(
+              why -> letter.say("It cannot go on:").quote(why).say("Reply /resume or /cancel."));
       latestStep(run).ifPresent(step -> letter.say("Latest step:").quote(step));
       run.waits().stream()
           .limit(5)
@@ -87,7 +94,7 @@ final class Outbox {
                           .map(time -> "It waits until " + time + ".")
                           .orElse("It waits for a signal.")));
     } else {
-      if (run.status() != RunStatus.COMPLETED) {
+      if (run.status() != RunStatus.COMPLETED && nextTry.isEmpty()) {
         letter.say("To go on, reply /resume.");
       }
       run.branches()

@@ -12,6 +12,8 @@ import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.run.Note;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunQuery;
+import io.agentworkbench.run.RunResult;
+import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.run.RunSummary;
 import io.agentworkbench.server.Desk;
 import io.agentworkbench.server.Task;
@@ -28,6 +30,7 @@ import java.util.regex.Pattern;
 /** Does what a member asks. Doing it again, as after a crash, has no further effect. */
 final class Requests {
   private static final String USER = "chat.user";
+  private static final String TASK = "chat.task";
   private static final Pattern ASSENT =
       Pattern.compile(
           "(?iu)(y|yes|ok|okay|approved?|lgtm|go|go ahead|proceed|looks good|👍|是|好)[.!]*");
@@ -93,11 +96,7 @@ final class Requests {
       case "status" -> status(text, order);
       case "steer" -> steer(text, order);
       case "cancel" -> cancel(user, named(text, order));
-      case "resume" -> {
-        String runId = named(text, order).runId();
-        desk.resume(runId, ResumeOptions.defaults());
-        yield about(user, runId, "Run %s goes on.");
-      }
+      case "resume" -> resume(user, named(text, order));
       case "project" -> project(user, order.rest());
       case "help", "start", "pair" -> say(user, HELP);
       default -> throw new WorkbenchException("There is no such command. See /help.");
@@ -130,11 +129,20 @@ final class Requests {
       throw new WorkbenchException("Say what to do: /new TEXT.");
     }
     Project project = picked(text.user());
+    // Whoever hears nothing back, as while the server is down, sends their message again.
+    String task = digest(project.name() + "\n" + goal);
+    for (RunSummary run : unfinished(runsOf(text.user()))) {
+      if (task.equals(run.labels().get(TASK)) && !run.runId().equals(runId(text))) {
+        return about(
+            text.user(), run.runId(), "Run %s has that task already, so no other was started.");
+      }
+    }
     RunOptions options =
         project
             .options()
             .withId(runId(text))
             .withLabel(USER, name(text.user()))
+            .withLabel(TASK, task)
             .withLabel(Project.LABEL, project.name());
     String runId = desk.start(Task.withGoal(project.workflow(), goal).with(options));
     Letter started =
@@ -143,9 +151,11 @@ final class Requests {
   }
 
   private String runId(Text text) {
-    return channel
-        + "-"
-        + Hashing.sha256().hashString(text.id(), UTF_8).toString().substring(0, 12);
+    return channel + "-" + digest(text.id());
+  }
+
+  private static String digest(String text) {
+    return Hashing.sha256().hashString(text, UTF_8).toString().substring(0, 12);
   }
 
   private Work answer(Sent sent, String words) {
@@ -169,7 +179,26 @@ final class Requests {
                 () ->
                     new WorkbenchException(
                         "That button belongs to no question that was sent to you. /status sends those that wait."));
-    return reply(sent, Card.reply(open(sent), press.data(), name(press.user())));
+    Question question = open(sent);
+    Reply reply = Card.reply(question, press.data(), name(press.user()));
+    RunResult<?> run = desk.runs().result(sent.runId());
+    // What they have written here themselves, they know.
+    if (reply.approved()
+        && question.approval()
+        && run.notes().stream()
+            .skip(Card.notesShown(press.data()))
+            .anyMatch(note -> !note.by().equals(reply.by()))) {
+      Work refusal =
+          about(
+              sent.user(),
+              sent.runId(),
+              "Run %s has been steered since that message, so nothing was approved. Look again:");
+      return () -> {
+        refusal.run();
+        outbox.ask(sent.user(), run, question);
+      };
+    }
+    return reply(sent, reply);
   }
 
   private Question open(Sent sent) {
@@ -255,7 +284,19 @@ final class Requests {
     return about(user, run.runId(), "Run %s has your note.");
   }
 
+  private Work resume(String user, RunSummary run) {
+    if (run.status() == RunStatus.COMPLETED) {
+      return about(user, run.runId(), "Run %s has completed, so there is nothing to resume.");
+    }
+    desk.resume(run.runId(), ResumeOptions.defaults());
+    return about(user, run.runId(), "Run %s goes on.");
+  }
+
   private Work cancel(String user, RunSummary run) {
+    if (desk.nextTry(desk.runs().result(run.runId())).isPresent()) {
+      desk.cancel(run.runId());
+      return about(user, run.runId(), "Run %s will not be tried again, unless you resume it.");
+    }
     if (News.hasEnded(run.status())) {
       return about(
           user, run.runId(), "Run %s has ended already: " + PlainText.words(run.status()) + ".");

@@ -11,6 +11,7 @@ import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.server.Desk;
 import io.agentworkbench.templates.report.internal.Formats;
 import io.agentworkbench.templates.report.internal.Html;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,7 +22,7 @@ final class Forms {
   private Forms() {}
 
   /** What can be done with the run as it stands. */
-  static Html controls(RunResult<?> run, Optional<String> obstacle) {
+  static Html controls(RunResult<?> run, Optional<String> obstacle, Optional<Instant> nextTry) {
     Html all = tag("div.acts").with("id", "acts");
     all.add(obstacle.map(why -> tag("p.notice.warn.prose", "It cannot go on by itself. " + why)));
     boolean stuck =
@@ -43,7 +44,14 @@ final class Forms {
       case RUNNING -> all.add(steer, cancel, latest);
       // The same form for notes, so that a run which rests for a moment interrupts no typing.
       case WAITING, SUSPENDED -> all.add(steer, stuck ? goOn : List.of(), cancel, latest);
-      case BLOCKED, FAILED, CANCELLED -> all.add(resume(run));
+      case BLOCKED, FAILED, CANCELLED ->
+          all.add(
+              resume(run),
+              nextTry.map(
+                  time ->
+                      List.of(
+                          cancel,
+                          tag("small", "It will be tried again at ", Html.time(time), "."))));
       case COMPLETED ->
           run.taskValues().stream().anyMatch(task -> task.action().equals(RunResult.AMENDMENT))
               ? all.add(saying(run, "amend", "Amend", "Ask for a further change"))

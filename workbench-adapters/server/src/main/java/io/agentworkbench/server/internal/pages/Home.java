@@ -86,6 +86,12 @@ final class Home {
             .add(pages("running", open.next(), query)),
         section("finished", "Finished", finished, "No run has ended yet.")
             .add(pages("finished", ended.next(), query)));
+    // No list has these, and one of them may have been waiting.
+    List<Html> damaged =
+        desk.runs().unreadableRuns().stream().limit(PAGE).map(Home::damaged).toList();
+    if (!damaged.isEmpty()) {
+      main.add(section("damaged", "Damaged", damaged, ""));
+    }
     String count = questions.size() + (waiting.next().isPresent() ? "+" : "");
     String title = (questions.isEmpty() ? "" : "(" + count + ") ") + "Workbench";
     return Frame.served(title, person, List.of(), main);
@@ -151,6 +157,16 @@ final class Home {
         links.add(
             next.map(cursor -> Query.address("./", "find", words, list, cursor) + "#" + list)
                 .map(address -> tag("a.button", "Older").with("href", address))));
+  }
+
+  private static Html damaged(String id) {
+    return tag(
+            "a.item",
+            tag("b", id),
+            tag("small", "Its page says how to mend it."),
+            Html.pill(Tone.WARN, "unreadable"))
+        .with("id", "damaged/" + id)
+        .with("href", Query.run(id));
   }
 
   private Html row(Question question) {

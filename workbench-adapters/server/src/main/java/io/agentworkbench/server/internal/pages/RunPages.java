@@ -54,11 +54,12 @@ final class RunPages {
     String id = query.get("id");
     Reading reading = query.isRefresh() ? current(id) : read(id);
     Optional<String> obstacle = desk.obstacle(id);
-    String stamp = stamp(reading) + "-" + obstacle.hashCode();
+    Optional<Instant> nextTry = desk.nextTry(reading.run);
+    String stamp = stamp(reading) + "-" + obstacle.hashCode() + "-" + nextTry.isPresent();
     if (stamp.equals(query.get("since"))) {
       return Responses.UNCHANGED;
     }
-    Html controls = Forms.controls(reading.run, obstacle);
+    Html controls = Forms.controls(reading.run, obstacle, nextTry);
     return Responses.html(200, ReportPage.write(data(reading, query, person, stamp, controls)));
   }
 

@@ -39,6 +39,7 @@ document.addEventListener("submit", async (event) => {
   const problem = form.querySelector(".problem");
   problem.textContent = "";
   form.ariaBusy = true;
+  const sent = JSON.stringify(draft);
   try {
     const response = await fetch(form.getAttribute("action"), {
       method: "POST",
@@ -56,9 +57,14 @@ document.addEventListener("submit", async (event) => {
     if (answer.next === undefined) {
       problem.textContent = answer.problem ?? `The server refused that, with status ${response.status}.`;
     } else {
-      drafts.set(form, {});
-      stored.write(form.dataset.draft, null);
-      form.reset();
+      if (JSON.stringify(draft) === sent) {
+        drafts.set(form, {});
+        stored.write(form.dataset.draft, null);
+        form.reset();
+      } else {
+        // More has been typed while this was on its way.
+        saveDraft(form, { once: undefined });
+      }
       // It stays busy while the next page loads.
       if (answer.next) return location.assign(answer.next);
       await refresh();

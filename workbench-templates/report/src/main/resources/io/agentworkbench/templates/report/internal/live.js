@@ -1,20 +1,23 @@
 
 // A served page asks for itself again, and takes over what differs. The server made that markup.
 
-// A browser may refuse to store anything, and the page must still work.
+// A tab's own copy comes first, so that typing in another tab does not replace it. The shared one
+// outlasts the tab. A browser may refuse to store anything, and the page must still work.
 const stored = {
   name: (key) => `workbench ${main.dataset.person} ${key}`,
   read(key) {
     try {
-      return JSON.parse(localStorage.getItem(this.name(key)));
+      return JSON.parse(sessionStorage.getItem(this.name(key)) ?? localStorage.getItem(this.name(key)));
     } catch {
       return null;
     }
   },
   write(key, value) {
     try {
-      if (value === null) localStorage.removeItem(this.name(key));
-      else localStorage.setItem(this.name(key), JSON.stringify(value));
+      for (const storage of [sessionStorage, localStorage]) {
+        if (value === null) storage.removeItem(this.name(key));
+        else storage.setItem(this.name(key), JSON.stringify(value));
+      }
     } catch {
       // It then lasts as long as the page.
     }
