@@ -90,6 +90,16 @@ public interface Role {
   Optional<String> problem();
 
   /**
+   * Whether this only adds to the host's role of that name, which may hold the restrictions. If the
+   * host has none, a step in this role stops the run.
+   */
+  @Value.Default
+  @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+  default boolean required() {
+    return false;
+  }
+
+  /**
    * Whether every step in this role is {@linkplain io.agentworkbench.AgentStep#readOnly read-only}.
    */
   @Value.Default

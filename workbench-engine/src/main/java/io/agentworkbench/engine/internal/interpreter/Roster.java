@@ -48,7 +48,16 @@ public record Roster(
   /** The host's role of that name, with the step's defaults where the host is silent. */
   public Role role(Role defaults) {
     Role configured = roles.get(defaults.name());
-    return configured == null ? defaults : configured.over(defaults);
+    if (configured != null) {
+      return configured.over(defaults);
+    }
+    if (!defaults.required() || defaults.problem().isPresent()) {
+      return defaults;
+    }
+    return Role.named(defaults.name())
+        .from(defaults)
+        .problem("There is no role '" + defaults.name() + "'. Add it, or correct the name.")
+        .build();
   }
 
   /** A role's routes in the order to try them, with runtime and family filled in where known. */

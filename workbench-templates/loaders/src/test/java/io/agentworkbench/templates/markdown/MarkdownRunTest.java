@@ -126,6 +126,8 @@ class MarkdownRunTest {
         .hasMessageContaining("ship.md:2: 'hooks' may restrict");
     assertThatThrownBy(() -> run("---\ndisallowed-tools: [Bash\n---\nGo.", ""))
         .hasMessageContaining("not valid YAML");
+    assertThatThrownBy(() -> run("---\nagent: auditer\n---\nGo.", ""))
+        .hasMessageContaining("There is no role 'auditer'");
     assertThat(agents.requests())
         .singleElement()
         .extracting(AgentRequest::readOnly, AgentRequest::deniedTools)

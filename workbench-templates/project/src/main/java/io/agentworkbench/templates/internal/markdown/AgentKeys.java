@@ -57,17 +57,12 @@ public final class AgentKeys {
   public static Role command(YamlNode header, String name, List<String> warnings) {
     ToolList tools = ToolList.of(ToolList.entries(header.get("allowed-tools")));
     String agent = header.get("agent").text().orElse("");
-    boolean looksOnly = agent.matches("Explore|Plan");
-    boolean own = !looksOnly && !agent.matches("|agent|general-purpose");
-    if (own) {
-      warnings.add(
-          header.get("agent").where()
-              + ": its agents have the role '"
-              + agent
-              + "', if there is one.");
-    }
+    // Claude Code's and Copilot's built-in agents have no file.
+    boolean looksOnly = agent.matches("Explore|Plan|plan|ask");
+    boolean own = !looksOnly && !agent.matches("|agent|edit|general-purpose");
     Role.Builder role =
         Role.named(own ? agent : name)
+            .required(own)
             .readOnly(looksOnly)
             .commands(tools.commands())
             .tools(tools.tools())
