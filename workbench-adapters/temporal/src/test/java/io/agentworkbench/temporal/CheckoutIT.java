@@ -308,6 +308,25 @@ class CheckoutIT {
         .hasSize(3);
   }
 
+  @Test
+  void whatThePersonMadeInACheckoutKeepsItAndWhatAnAgentLeftDoesNot() throws Exception {
+    agents.onStep("write").writing("agent.local", "x").answer("done");
+    agents.onAny().answer("done");
+    Path tree = repository("tree");
+    Files.writeString(tree.resolve(".gitignore"), "*.local\n");
+    try (TestCluster cluster = cluster(tree)) {
+      RunResult<String> waiting = cluster.client.run(EDIT, "x", RunOptions.defaults().isolated());
+      Path mine = Files.writeString(waiting.checkout().orElseThrow().resolve("my.local"), "mine");
+
+      RunResult<JsonNode> done =
+          cluster.answer(waiting.questions().getFirst(), Reply.value("dev", "yes"));
+
+      assertThat(done.succeeded()).as("%s", done).isTrue();
+      assertThat(mine).hasContent("mine");
+      assertThat(done.messages().toString()).contains("made there: my.local. ");
+    }
+  }
+
   private TestCluster cluster(Path workspace) {
     return new TestCluster(settings, builder(workspace));
   }

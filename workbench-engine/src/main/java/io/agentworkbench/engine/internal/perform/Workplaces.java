@@ -1,6 +1,7 @@
 package io.agentworkbench.engine.internal.perform;
 
 import com.google.common.base.Suppliers;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.engine.internal.branches.BranchDelivery;
 import io.agentworkbench.engine.internal.interpreter.Effects;
@@ -16,6 +17,7 @@ import io.agentworkbench.run.Event;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
@@ -29,6 +31,9 @@ import org.slf4j.LoggerFactory;
 /** The folders that one run works in, opened when first needed. */
 public final class Workplaces {
   private static final Logger LOG = LoggerFactory.getLogger(Workplaces.class);
+
+  /** A file written within the same tick as a pause begins would count as a person's. */
+  private static final Duration FILE_CLOCK_TICK = Duration.ofMillis(10);
 
   /** Where a run's steps work. */
   public enum Mode {
@@ -53,6 +58,7 @@ public final class Workplaces {
   private volatile @Nullable Path scratch;
   private volatile boolean copied;
   private volatile boolean entered;
+  private int calls;
 
   public Workplaces(
       String runId,
@@ -106,6 +112,33 @@ public final class Workplaces {
       }
     } catch (WorkbenchException e) {
       LOG.debug("This pause will be taken for a crash", e);
+    }
+  }
+
+  /** A worker is not told when its run rests, so any time between its calls counts as a pause. */
+  public <T> T betweenPauses(Supplier<T> call) {
+    count(1);
+    try {
+      return call.get();
+    } finally {
+      count(-1);
+    }
+  }
+
+  private void count(int more) {
+    lock.lock();
+    try {
+      calls += more;
+      if (calls == 0 && isolated()) {
+        Uninterruptibles.sleepUninterruptibly(FILE_CLOCK_TICK);
+        checkout().pause();
+      } else if (calls == more && isolated()) {
+        checkout().goOn(true);
+      }
+    } catch (WorkbenchException e) {
+      LOG.debug("What the run writes meanwhile may keep its checkout", e);
+    } finally {
+      lock.unlock();
     }
   }
 

@@ -170,7 +170,7 @@ public final class RemoteWorker implements Backend.Worker {
       if (order.redelivery()) {
         own.prepare(List.of(order.key()));
       }
-      result = perform(delivery, order.prompt(), slots);
+      result = own.betweenPauses(() -> perform(delivery, order.prompt(), slots));
     } finally {
       feeds.forEach(ListenerFeed::close);
     }
