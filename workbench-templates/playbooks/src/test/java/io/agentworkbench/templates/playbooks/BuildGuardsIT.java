@@ -35,6 +35,22 @@ class BuildGuardsIT extends BuildFixture {
   }
 
   @Test
+  void anAgentCannotTickItsBoxInAnIgnoredFolder() throws Exception {
+    site.write(".gitignore", "plans/\n");
+    site.write("plans/tasks.md", task(1, "none") + task(2, "1"));
+    site.on(
+        of("2", "(develop|fix)"),
+        request -> {
+          site.write("plans/tasks.md", site.read("plans/tasks.md").replace("[ ]", "[x]"));
+          return DONE;
+        });
+
+    assertThat(statuses(site.run(build, BuildRequest.of("plans/tasks.md"))))
+        .containsExactly("1 DONE", "2 FAILED");
+    assertThat(site.read("plans/tasks.md")).contains("[x] 1.", "[ ] 2.");
+  }
+
+  @Test
   void aClaimThatNothingHadToChangeNeedsTheReviewersWord() throws Exception {
     JsonNode unchanged = Site.yaml("{status: NO_CHANGE_NEEDED, summary: It is there}");
     site.says("(develop|fix)", unchanged);

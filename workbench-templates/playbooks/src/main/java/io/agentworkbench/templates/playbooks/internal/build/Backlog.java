@@ -8,6 +8,7 @@ import io.agentworkbench.Action;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.internal.files.PathPatterns;
+import io.agentworkbench.templates.blocks.internal.Beginning;
 import io.agentworkbench.templates.playbooks.BuildRequest;
 import io.agentworkbench.templates.playbooks.internal.PlaybookSettings;
 import io.agentworkbench.templates.playbooks.internal.Requirements;
@@ -118,6 +119,9 @@ public record Backlog(
         }
         items.add(item);
       }
+    }
+    if (!context.run().dryRun()) {
+      new UnwatchedList(Beginning.scope(context.step()), context).keep(path);
     }
     List<String> documents = TaskFiles.documents(root, path);
     MetRequirements met = new MetRequirements(root, path);

@@ -52,9 +52,16 @@ public record Checkpoint(String build, String tree, List<JobResult> accepted) {
         .repeatable();
   }
 
+  /** It follows each answer of an implementer, so it also takes back that agent's ticks. */
   static Ref<String> latestTree(Flow flow, Ref<String> build) {
     return flow.task(
-            "accepted-tree", build, String.class, (it, context) -> latest(it, context).tree())
+            "accepted-tree",
+            build,
+            String.class,
+            (it, context) -> {
+              new UnwatchedList(it, context).untick();
+              return latest(it, context).tree();
+            })
         .repeatable();
   }
 
@@ -150,6 +157,7 @@ public record Checkpoint(String build, String tree, List<JobResult> accepted) {
 
   /** A job that a resume runs again is measured from its own result, so it keeps its doubts. */
   private static Checkpoint advance(Acceptance accepted, ActionContext context) throws IOException {
+    new UnwatchedList(accepted.build(), context).untick();
     List<JobResult> before = latest(accepted.build(), context).accepted;
     List<Passed> all = new ArrayList<>();
     for (Passed passed : accepted.passed()) {
@@ -189,6 +197,7 @@ public record Checkpoint(String build, String tree, List<JobResult> accepted) {
       }
       results.add(result);
     }
+    new UnwatchedList(accepted.build(), context).accept(accepted.list());
     return latest(accepted.build(), context).with(context.workspace().digest(), results);
   }
 
