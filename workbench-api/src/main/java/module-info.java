@@ -20,6 +20,7 @@ module io.agentworkbench.api {
   exports io.agentworkbench.internal.files to
       io.agentworkbench.agents,
       io.agentworkbench.engine,
+      io.agentworkbench.javascript,
       io.agentworkbench.postgres,
       io.agentworkbench.server,
       io.agentworkbench.templates.loaders,

@@ -41,6 +41,11 @@ public interface Launchable {
     return workflow();
   }
 
+  /** Whether it begins with an approval because its file is new. */
+  default boolean needsConfirmation() {
+    return false;
+  }
+
   /** Labels for a new run, which {@link Setup#label} gives back at a resume. Never a secret. */
   default Map<String, String> labels() {
     return Map.of();

@@ -34,12 +34,21 @@ public final class Workflows {
   /** A bare word is a name first, so that a folder called "build" does not hide that workflow. */
   public static Found find(String nameOrFile, Setup setup) {
     return named(nameOrFile, setup)
-        .map(launchable -> new Found(nameOrFile, launchable))
+        .map(launchable -> new Found(nameOrFile, guarded(launchable, Optional.empty(), setup)))
         .orElseGet(
             () -> {
               Path file = file(nameOrFile, setup);
-              return new Found(file.toString(), kindOf(file).load(file, setup));
+              Launchable loaded = kindOf(file).load(file, setup);
+              return new Found(file.toString(), guarded(loaded, Optional.of(file), setup));
             });
+  }
+
+  private static Launchable guarded(Launchable loaded, Optional<Path> file, Setup setup) {
+    Launchable guarded = loaded;
+    for (LaunchGuard guard : Services.all(LaunchGuard.class)) {
+      guarded = guard.guard(guarded, file, setup);
+    }
+    return guarded;
   }
 
   /** What {@code validate} says about it. A problem of any kind is part of the result. */

@@ -1,12 +1,13 @@
 package io.agentworkbench.javascript.internal;
 
+import static io.agentworkbench.internal.files.FileTimes.modified;
+
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.WorkbenchException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 
 /**
@@ -53,23 +54,6 @@ final class FreshScripts {
       Files.write(marker(name), new byte[0], StandardOpenOption.CREATE);
     } catch (IOException e) {
       throw new WorkbenchException("Cannot write to the run's folder: " + e, e);
-    }
-  }
-
-  /** Unlike the time of modification, no copy, move or unpacking carries this one over. */
-  static Instant changed(Path file) {
-    try {
-      return ((FileTime) Files.getAttribute(file, "unix:ctime")).toInstant();
-    } catch (IOException | UnsupportedOperationException e) {
-      return modified(file);
-    }
-  }
-
-  private static Instant modified(Path file) {
-    try {
-      return Files.getLastModifiedTime(file).toInstant();
-    } catch (IOException e) {
-      throw new WorkbenchException("Cannot tell when " + file + " was written: " + e, e);
     }
   }
 }

@@ -3,6 +3,7 @@ package io.agentworkbench.javascript.internal;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.agent.Route;
+import io.agentworkbench.internal.files.FileTimes;
 import io.agentworkbench.javascript.Scripts;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,6 +26,6 @@ public record Settings(
     Optional<Instant> confirmSince) {
   /** Whether a script's file is too new to be run unseen. Ask after reading it. */
   public boolean needsConfirmation(Path file) {
-    return confirmSince.filter(since -> !FreshScripts.changed(file).isBefore(since)).isPresent();
+    return confirmSince.filter(since -> !FileTimes.changed(file).isBefore(since)).isPresent();
   }
 }

@@ -109,7 +109,7 @@ final class CommandHost implements WorkflowHost {
     }
     // Otherwise not kept with the run, or mending its script by hand would cost a question.
     return start(
-        NewScripts.include(found.launchable()) ? NewScripts.since(opened, call) : call,
+        found.launchable().needsConfirmation() ? NewScripts.since(opened, call) : call,
         found,
         given);
   }
@@ -150,9 +150,9 @@ final class CommandHost implements WorkflowHost {
     Workflows.Found found =
         Workflows.find(call.reference().orElse(run.workflow()), NewScripts.since(opened, call));
     // The terminal would load it without the question, and so run it even after a refusal.
-    if (NewScripts.include(found.launchable()) && !NewScripts.areConfirmedIn(call)) {
+    if (found.launchable().needsConfirmation() && !NewScripts.areConfirmedIn(call)) {
       throw new WorkbenchException(
-          "The script of run '%s' was written during this connection, so only the person can let it go on: %s"
+          "The workflow of run '%s' was written during this connection, so only the person can let it go on: %s"
               .formatted(runId, setup.command("resume", runId)));
     }
     return drive(call, found, resume);

@@ -1,16 +1,19 @@
 package io.agentworkbench.cli.internal.scripts;
 
 import com.google.auto.service.AutoService;
+import io.agentworkbench.cli.internal.LaunchGuard;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.OptionGroup;
 import io.agentworkbench.cli.internal.Setup;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Has script files confirmed that a model may have written. As an option it reaches a resume. */
-@AutoService(OptionGroup.class)
-public final class NewScripts implements OptionGroup {
+/** Has workflow files confirmed that a model may have written. As an option it reaches a resume. */
+@AutoService({OptionGroup.class, LaunchGuard.class})
+public final class NewScripts implements OptionGroup, LaunchGuard {
   private static final String NAME = "--confirm-scripts-since";
 
   @Option(names = NAME, hidden = true)
@@ -25,7 +28,12 @@ public final class NewScripts implements OptionGroup {
     return setup.options(NewScripts::new).since != null;
   }
 
-  public static boolean include(Launchable launchable) {
-    return launchable instanceof ScriptLaunch launch && launch.script().needsConfirmation();
+  /** Puts the approval before a new workflow, unless it brings its own, as a script does. */
+  @Override
+  public Launchable guard(Launchable loaded, Optional<Path> file, Setup setup) {
+    Instant time = setup.options(NewScripts::new).since;
+    return time == null || loaded.needsConfirmation()
+        ? loaded
+        : NewDefinition.ifWrittenSince(time, loaded, file);
   }
 }

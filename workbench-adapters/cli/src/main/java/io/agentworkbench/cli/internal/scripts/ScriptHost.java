@@ -4,7 +4,6 @@ import com.google.common.base.Suppliers;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.agent.Route;
 import io.agentworkbench.cli.internal.Engines;
-import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Workflows;
 import io.agentworkbench.javascript.Scripts;
@@ -85,6 +84,6 @@ final class ScriptHost {
 
   private static Optional<Workflow<?, ?>> workflow(String name, Setup setup) {
     return Workflows.among(catalog -> !(catalog instanceof ScriptCatalog), name, setup)
-        .map(Launchable::workflow);
+        .map(found -> new NewScripts().guard(found, Optional.empty(), setup).workflow());
   }
 }

@@ -26,6 +26,11 @@ record ScriptLaunch(WorkflowScript script) implements Launchable {
     return script.workflow();
   }
 
+  @Override
+  public boolean needsConfirmation() {
+    return script.needsConfirmation();
+  }
+
   /** What a script will call is not known before it runs, so its phases are drawn instead. */
   @Override
   public Workflow<?, ?> outline() {

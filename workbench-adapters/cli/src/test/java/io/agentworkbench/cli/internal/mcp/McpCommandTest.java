@@ -176,6 +176,31 @@ class McpCommandTest extends McpProject {
   }
 
   @Test
+  void aDefinitionOfAnyKindWrittenSinceTheConnectionOpenedIsConfirmed() throws IOException {
+    cli.agents().onAny().answer("Done.");
+    cli.write("outer.yaml", "name: outer\nsteps:\n  - call: inner.yaml\n");
+    String yaml = "name: inner\nsteps:\n  - agent: Novel.\n";
+    String id = "";
+    for (List<String> kind :
+        List.of(
+            List.of("own", ".claude/commands/own.md", "Novel."),
+            List.of("inner", ".agents/workflows/inner.yaml", yaml),
+            List.of("outer.yaml", "inner.yaml", yaml))) {
+      onceConnected = () -> cli.write(kind.get(1), kind.get(2));
+
+      JsonNode question =
+          asked(call("start_workflow", Map.of("workflow", kind.getFirst()), "--relayed=false"));
+
+      assertThat(question.at("/shown/script").asText()).contains(kind.get(2));
+      id = question.path("runId").asText();
+    }
+    assertThat(cli.agents().requests()).isEmpty();
+    cli.run("approve", id).exits(0);
+    cli.run("resume", id).exits(0);
+    assertThat(cli.agents().requests()).hasSize(1);
+  }
+
+  @Test
   void aPlanAndAMessageWaitForThePerson() throws IOException {
     cli.agents()
         .onStep("draft")

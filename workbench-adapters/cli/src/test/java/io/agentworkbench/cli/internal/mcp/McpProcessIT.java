@@ -54,7 +54,10 @@ class McpProcessIT extends McpProject {
     assertThat(cli.run("approve", id).exits(2).err()).contains("only its user can");
     cli.typing().run("approve", id).exits(0);
     assertThat(await(id).path("output").asText()).isEqualTo("The notes, 写好了.");
-    assertThat(await(start("ship")).at("/failures/0/kind").asText()).isEqualTo("LIMIT");
+    String edited = start("ship");
+    assertThat(await(edited).at("/questions/0/text").asText()).contains("is new");
+    cli.typing().run("approve", edited).exits(0);
+    assertThat(await(edited).at("/failures/0/kind").asText()).isEqualTo("LIMIT");
   }
 
   @Test
