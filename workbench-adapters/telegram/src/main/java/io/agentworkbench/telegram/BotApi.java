@@ -37,7 +37,7 @@ final class BotApi {
   BotApi(String token, URI server, Pause pause) {
     if (!token.matches("\\d{1,19}:[\\w-]{16,}")) {
       throw new WorkbenchException(
-          "That is not the token of a Telegram bot, which has digits, a colon and then letters. Ask @BotFather for it.");
+          "That is not the token of a Telegram bot, which has digits, a colon and then at least 16 letters or digits. Copy all of it from @BotFather.");
     }
     String host = String.valueOf(server.getHost());
     boolean local = host.matches("localhost|127(\\.\\d{1,3}){3}|\\[::1]");

@@ -333,6 +333,21 @@ class RunReportTest {
   }
 
   @Test
+  void aSuccessShowsWhereItsWorkWentWithoutAClick() {
+    String summary = "PASS\nAdded it.\nChanged:\n  Login.java";
+    String done = workbench.run(Runs.workflow((flow, goal) -> goal), "Go").runId();
+    String waits = runs.shipping().workbench.run(Runs.workflow(Runs::ship), "Go").runId();
+    String unfolded = "<details[^>]* open[^>]*><summary>PASS";
+
+    RunReport success = RunReport.of(workbench.result(done), workbench.events(done, 0));
+    assertThat(success.summary(summary).html()).containsPattern(unfolded);
+    assertThat(success.summary(summary + "\n  More.java".repeat(30)).html())
+        .doesNotContainPattern(unfolded);
+    RunReport waiting = RunReport.of(workbench.result(waits), workbench.events(waits, 0));
+    assertThat(waiting.summary(summary).html()).doesNotContainPattern(unfolded);
+  }
+
+  @Test
   void anArtifactThatChangedOrIsGoneSaysSo() {
     String id = runs.shipping().workbench.run(Runs.workflow(Runs::ship), "Go").runId();
     RunReport report = RunReport.of(workbench.result(id), workbench.events(id, 0));

@@ -20,6 +20,7 @@ import java.util.Optional;
 /** The top of the page: where the run stands, and what is needed next. */
 record StatusSection(
     PageData subject, History history, Values values, Questions questions, Gates gates) {
+  private static final int MOST_LINES_UNFOLDED = 20;
   private static final int FIRST = 5;
   private static final int LATEST = 3;
 
@@ -88,13 +89,14 @@ record StatusSection(
                             + branch.pullRequest().map(address -> ", " + address).orElse(""))));
     if (!subject.summary().isBlank()) {
       List<String> lines = subject.summary().strip().lines().toList();
-      // What is needed next must stay in sight.
+      // What is needed next must stay in sight. After a success, that is where the work went.
       card.add(
           lines.size() <= 3
               ? tag("p.prose", String.join("\n", lines))
               : Html.fold(
-                  lines.getFirst(),
-                  tag("p.prose", String.join("\n", lines.subList(1, lines.size())))));
+                      lines.getFirst(),
+                      tag("p.prose", String.join("\n", lines.subList(1, lines.size()))))
+                  .flag("open", run.succeeded() && lines.size() <= MOST_LINES_UNFOLDED));
     }
     if (run.status() == RunStatus.RUNNING && subject.live().isEmpty()) {
       card.add(tag("p.quiet", "As of ", Html.time(subject.now())));
