@@ -184,7 +184,10 @@ class ServeIT {
     cli.write("a.yaml", "name: a\nsteps:\n  - agent: Go.\n");
     cli.agents().onAny().rateLimited(Duration.ofHours(2));
     cli.run("run", "a.yaml", "--runtime", "fake", "--run-id", "later").exits(1);
+    cli.run("run", "a.yaml", "--runtime", "fake", "--run-id", "typed").exits(1);
+    assertThat(cli.run("cancel", "typed").exits(0).out()).contains("will not be tried again");
     start("serve", "--port", "0");
+    assertThat(get("run?id=typed")).contains("do-resume").doesNotContain("will be tried again");
     assertThat(get("run?id=later")).contains("It will be tried again at", "do-cancel");
     ObjectNode form = Json.object();
     form.putObject("fields").put("run", "later");

@@ -5,6 +5,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.cli.internal.Engines;
 import io.agentworkbench.cli.internal.Exit;
 import io.agentworkbench.cli.internal.Launchable;
+import io.agentworkbench.cli.internal.NextTry;
 import io.agentworkbench.cli.internal.RunJson;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
@@ -34,6 +35,7 @@ public final class CancelCommand implements Subcommand {
       runs.cancel(runId);
       run = awaitStop(runs);
     }
+    boolean calledOff = setup.cluster().isEmpty() && NextTry.callOff(run, setup.store());
     setup.print(
         RunJson.of(run),
         switch (run.status()) {
@@ -41,7 +43,12 @@ public final class CancelCommand implements Subcommand {
               "Run %s is CANCELLED. To go on where it stopped: %s"
                   .formatted(runId, setup.command("resume", runId));
           case RUNNING -> "Run " + runId + " has been asked to stop, but has not yet.";
-          default -> "Run " + runId + " had already stopped as " + run.status() + ".";
+          default ->
+              "Run %s had already stopped as %s.%s"
+                  .formatted(
+                      runId,
+                      run.status(),
+                      calledOff ? " It will not be tried again by itself." : "");
         });
     return run.status() == RunStatus.RUNNING ? Exit.FAILED : Exit.OK;
   }

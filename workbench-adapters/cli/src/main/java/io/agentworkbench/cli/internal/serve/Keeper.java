@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Streams;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.cli.internal.NextTry;
 import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.run.ConflictException;
@@ -166,26 +167,12 @@ final class Keeper {
 
   /** When a run that a provider's limit has stopped is to be resumed. */
   Optional<Instant> nextTry(RunResult<?> run) {
-    return run.resumeAt()
-        .filter(
-            due ->
-                run.status() == RunStatus.FAILED
-                    && !due.plus(GIVEN_UP).isBefore(Instant.now())
-                    && host.startedByCommand(run)
-                    && !store.posts(run.runId()).containsKey(calledOff(run)));
+    return NextTry.of(run, store)
+        .filter(due -> !due.plus(GIVEN_UP).isBefore(Instant.now()) && host.startedByCommand(run));
   }
 
-  /** To the engine such a run has ended, so that it would take no request to cancel. */
   synchronized void callOff(String id) {
-    RunResult<?> run = runs.result(id);
-    if (nextTry(run).isPresent()) {
-      store.post(id, calledOff(run), "");
-    }
-  }
-
-  /** The post holds for this stop alone. */
-  private static String calledOff(RunResult<?> run) {
-    return "called-off-" + run.updated().toEpochMilli();
+    NextTry.callOff(runs.result(id), store);
   }
 
   Optional<String> obstacle(String id) {
