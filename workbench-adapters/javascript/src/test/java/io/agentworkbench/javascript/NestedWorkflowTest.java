@@ -262,6 +262,17 @@ class NestedWorkflowTest {
   }
 
   @Test
+  void aCalledScriptThatAnAgentEditsWaitsForConfirmationAtTheResume() throws IOException {
+    js.saved("child", "return 1");
+    js.agent = request -> AgentResult.ofText(js.saved("child", "return agent('more')").toString());
+    String body = "await workflow('child'); await agent('edit'); ";
+    RunResult<JsonNode> resumed = js.resume(js.run(body + "throw 1"), body);
+    assertThat(resumed.status()).isEqualTo(RunStatus.WAITING);
+    assertThat(js.resume(resumed, body).status()).isEqualTo(RunStatus.WAITING);
+    assertThat(js.requests).isEmpty();
+  }
+
+  @Test
   void aChildThatTheUserMendsBetweenSessionsKeepsItsCallsAndNeedsNoConfirmation()
       throws IOException {
     js.saved("child", "await agent('a'); throw 1");

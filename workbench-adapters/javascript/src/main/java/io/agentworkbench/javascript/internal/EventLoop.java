@@ -73,6 +73,7 @@ final class EventLoop {
       return takeTurns(args);
     } finally {
       timers.clearAll();
+      workflows.endSession();
     }
   }
 

@@ -2,42 +2,85 @@ package io.agentworkbench.javascript.internal;
 
 import static io.agentworkbench.internal.files.FileTimes.modified;
 
+import com.google.common.base.Splitter;
 import io.agentworkbench.ActionContext;
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.internal.files.AtomicFiles;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
+import java.util.List;
 
 /**
  * Tells whether a script was written during the run, and so perhaps by an agent. What a resumed run
- * must know is kept as empty files in the run's folder.
+ * must know is kept as small files in the run's folder.
  */
 final class FreshScripts {
   private static final String BEGAN = "scripts-began";
+  private static final String CALLED = "called-";
+  private static final String EDITED = "edited-";
 
   private final ActionContext host;
+  private final boolean callsScripts;
+  private final String atWork;
+
   // Compared with the times of files, so it is the system's clock and not the engine's.
   private final Instant sessionBegan = Instant.now();
 
   FreshScripts(Source caller, ActionContext host) {
     this.host = host;
-    if (caller.body().contains("workflow")) {
+    callsScripts = caller.body().contains("workflow");
+    atWork = "script-at-work-" + Source.digest(host.step());
+    if (callsScripts) {
+      // If the last session crashed, nobody can tell who has edited a script since it began.
+      endSession();
       mark(BEGAN);
+      mark(atWork);
     }
   }
 
   boolean isFresh(Path file, Source source, Settings settings) {
-    String called = "called-" + Source.digest(file.toString());
+    String called = CALLED + Source.digest(file.toString());
     String fresh = "written-during-run-" + source.digest();
     // Between two sessions users mend the script that failed, and a question would cost its calls.
     Instant since = has(BEGAN) && !has(called) ? modified(marker(BEGAN)) : sessionBegan;
-    if (!modified(file).isBefore(since) || settings.needsConfirmation(file)) {
+    if (!modified(file).isBefore(since)
+        || has(EDITED + called)
+        || settings.needsConfirmation(file)) {
       mark(fresh);
     }
-    mark(called);
+    try {
+      AtomicFiles.write(marker(called), modified(file) + " " + file);
+      Files.deleteIfExists(marker(EDITED + called));
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
     return has(fresh);
+  }
+
+  /** Notes which scripts were edited after their call, while the caller was still at work. */
+  void endSession() {
+    if (!callsScripts || !has(atWork)) {
+      return;
+    }
+    Instant since = modified(marker(atWork));
+    try (DirectoryStream<Path> all = Files.newDirectoryStream(host.runFolder(), CALLED + "*")) {
+      for (Path called : all) {
+        List<String> timeAndFile = Splitter.on(' ').limit(2).splitToList(Files.readString(called));
+        Path file = Path.of(timeAndFile.getLast());
+        if (Files.isRegularFile(file)
+            && !modified(file).isBefore(since)
+            && !modified(file).toString().equals(timeAndFile.getFirst())) {
+          mark(EDITED + called.getFileName());
+        }
+      }
+      Files.delete(marker(atWork));
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
   }
 
   private Path marker(String name) {
@@ -53,7 +96,11 @@ final class FreshScripts {
     try {
       Files.write(marker(name), new byte[0], StandardOpenOption.CREATE);
     } catch (IOException e) {
-      throw new WorkbenchException("Cannot write to the run's folder: " + e, e);
+      throw unwritable(e);
     }
+  }
+
+  private static WorkbenchException unwritable(IOException cause) {
+    return new WorkbenchException("Cannot write to the run's folder: " + cause, cause);
   }
 }

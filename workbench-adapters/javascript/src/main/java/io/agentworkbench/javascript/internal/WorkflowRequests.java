@@ -65,6 +65,10 @@ final class WorkflowRequests {
                         + folders.list().keySet()));
   }
 
+  void endSession() {
+    fresh.endSession();
+  }
+
   /** Only script files, so that an error cannot quote any other file to the caller. */
   private static Path resolve(Path folder, String scriptPath) {
     if (!scriptPath.matches("[^\\x00]*\\.m?js")) {
