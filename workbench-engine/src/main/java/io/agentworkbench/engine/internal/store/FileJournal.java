@@ -28,6 +28,7 @@ final class FileJournal implements Journal {
   private final GroupCommit<RunEvent> commit;
   private final AtomicBoolean closed = new AtomicBoolean();
   private long last;
+  private boolean outdated;
 
   /** Reads the whole journal first, so that nothing is cut from one that is damaged. */
   FileJournal(RunFolder run, RunLock hold, PostWatcher watcher, IndexKeeper index)
@@ -39,6 +40,7 @@ final class FileJournal implements Journal {
     JournalReader.Contents contents = JournalReader.read(run, blobs, 0);
     history = contents.events();
     last = history.size();
+    outdated = contents.version() < Lines.VERSION;
     indexed = index.new Hold(run, history);
     output = Output.after(contents, run.journal(), blobs);
     commit = new GroupCommit<>(output);
@@ -58,6 +60,10 @@ final class FileJournal implements Journal {
       commit.requireSound();
       StoreRules.requireNext(event, last);
       indexed.appending(event);
+      if (outdated) {
+        Migration.raise(run.journal());
+        outdated = false;
+      }
       commit.append(event);
       last++;
     } catch (IOException e) {

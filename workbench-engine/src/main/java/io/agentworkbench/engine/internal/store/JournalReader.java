@@ -30,7 +30,7 @@ final class JournalReader {
    * @param length the bytes up to the end of the last whole record
    * @param terminated whether that record has its newline
    */
-  record Contents(List<RunEvent> events, long length, boolean terminated) {}
+  record Contents(List<RunEvent> events, long length, boolean terminated, int version) {}
 
   private JournalReader(RunFolder run, Blobs blobs, LineCursor cursor) {
     this.run = run;
@@ -53,7 +53,7 @@ final class JournalReader {
   }
 
   private Contents records(long after) throws IOException {
-    checkHeader();
+    int version = version();
     List<RunEvent> events = new ArrayList<>();
     long sequence = after > 0 ? skipTowards(after) : 0;
     long length = cursor.position();
@@ -71,10 +71,10 @@ final class JournalReader {
       length = cursor.position();
       if (!cursor.terminated()) {
         // Whatever a live writer has added meanwhile is the rest of this line.
-        return new Contents(Collections.unmodifiableList(events), length, false);
+        return new Contents(Collections.unmodifiableList(events), length, false, version);
       }
     }
-    return new Contents(Collections.unmodifiableList(events), length, true);
+    return new Contents(Collections.unmodifiableList(events), length, true, version);
   }
 
   /**
@@ -88,7 +88,7 @@ final class JournalReader {
     return (Bytes.contains(line, (byte) 0) || new String(line, UTF_8).isBlank()) && cursor.atEnd();
   }
 
-  private void checkHeader() throws IOException {
+  private int version() throws IOException {
     byte[] line = cursor.line();
     JsonNode header = NullNode.instance;
     try {
@@ -109,6 +109,7 @@ final class JournalReader {
       throw newer(
           "has format version %d, and this release reads %d".formatted(version, Lines.VERSION));
     }
+    return version;
   }
 
   /**

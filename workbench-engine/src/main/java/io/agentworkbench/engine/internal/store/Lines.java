@@ -14,7 +14,7 @@ import java.util.zip.CRC32C;
 /** The bytes of the journal's lines. A record is a JSON object whose last field is its checksum. */
 final class Lines {
   static final String FORMAT = "workbench-journal";
-  static final int VERSION = 1;
+  static final int VERSION = 2;
 
   private static final int SEAL_LENGTH = seal(new byte[0], 0).length;
   private static final ObjectMapper MAPPER = EventJson.STORED;

@@ -18,6 +18,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JournalDamageTest {
   @TempDir Path state;
@@ -110,9 +112,25 @@ class JournalDamageTest {
   @Test
   void aNewerFormatAsksForAnUpgrade() throws IOException {
     Events.record(store, Events.lines(1));
-    Files.writeString(file, Files.readString(file).replace("\"version\":1", "\"version\":2") + "{");
+    Files.writeString(file, Files.readString(file).replace("\"version\":2", "\"version\":3") + "{");
+    assertRefusedAndUntouched("newer Workbench", "format version 3", "Upgrade");
+  }
 
-    assertRefusedAndUntouched("newer Workbench", "format version 2", "Upgrade");
+  @ParameterizedTest
+  @ValueSource(strings = {"%s\n", "%s\r\n", "\uFEFF%s\n"})
+  void formatOneIsRaisedByTheFirstNewRecordAndNotBefore(String form) throws IOException {
+    Events.record(store, Events.lines(1));
+    String header = form.formatted("{\"format\":\"workbench-journal\",\"version\":1}");
+    String old = header + Files.readAllLines(file).get(1) + "\n";
+    Files.writeString(file, old);
+    store.open(RUN).close();
+    assertThat(Files.readString(file)).isEqualTo(old);
+
+    try (Journal journal = store.open(RUN)) {
+      journal.append(Events.line(2));
+    }
+    assertThat(Files.readString(file)).startsWith(old.replace("\"version\":1", "\"version\":2"));
+    assertThat(store.read(RUN, 0)).isEqualTo(Events.lines(2));
   }
 
   @Test
