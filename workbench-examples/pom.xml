@@ -67,6 +67,10 @@
         </dependency>
         <dependency>
           <groupId>io.agentworkbench</groupId>
+          <artifactId>workbench-coding-agents</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>io.agentworkbench</groupId>
           <artifactId>workbench-browser</artifactId>
         </dependency>
         <dependency>

@@ -84,7 +84,7 @@ public class Chains {
     score.ratio(
         "agent steps against LangChain4j",
         of.applyAsDouble(OURS_AGENTS) / of.applyAsDouble(CHAIN_AGENTS),
-        0.5);
+        0.4);
   }
 
   @Setup

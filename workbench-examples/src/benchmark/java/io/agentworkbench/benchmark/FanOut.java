@@ -39,8 +39,8 @@ final class FanOut {
       score.figure("Workbench, journal on disk", ours[2], "ms");
       score.figure("LangGraph4j, in memory", peers[0], "ms");
       score.figure("LangChain4j, in memory", peers[1], "ms");
-      score.ratio("fan-out in memory against bare threads", ours[1] / ours[0], 1.5);
-      score.ratio("fan-out on disk against bare threads", ours[2] / ours[0], 3);
+      score.ratio("fan-out in memory against bare threads", ours[1] / ours[0], 1.3);
+      score.ratio("fan-out on disk against bare threads", ours[2] / ours[0], 2.5);
     }
   }
 

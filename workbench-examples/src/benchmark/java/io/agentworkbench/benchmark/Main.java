@@ -27,6 +27,7 @@ public final class Main {
     all.put("postgres", PostgresSteps::run);
     all.put("pipeline", SkewedPipeline::run);
     all.put("waiting", WaitingAgents::run);
+    all.put("large-output", LargeOutput::run);
     all.put("resume", Resume::run);
     all.put("first-page", FirstPage::run);
     all.put("postgres-first-page", FirstPage::inPostgres);

@@ -64,6 +64,22 @@ final class Score {
     }
   }
 
+  /** Whether this class's {@code main}, given a new folder, gets by with such a heap. */
+  boolean passesInHeap(int megabytes, Class<?> main) throws IOException, InterruptedException {
+    return new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx" + megabytes + "m",
+                "-XX:+ExitOnOutOfMemoryError",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName(),
+                newFolder().toString())
+            .inheritIO()
+            .start()
+            .waitFor()
+        == 0;
+  }
+
   Path newFolder() throws IOException {
     return Files.createTempDirectory(folder, "part");
   }

@@ -17,18 +17,9 @@ final class WaitingAgents {
   private WaitingAgents() {}
 
   static void run(Score score) throws Exception {
-    Process child =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx1g",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-cp",
-                System.getProperty("java.class.path"),
-                WaitingAgents.class.getName(),
-                score.newFolder().toString())
-            .inheritIO()
-            .start();
-    score.target("100,000 agents wait at once in a 1 GB heap", child.waitFor() == 0);
+    score.target(
+        "100,000 agents wait at once in a 1 GB heap",
+        score.passesInHeap(1024, WaitingAgents.class));
   }
 
   public static void main(String[] arguments) {

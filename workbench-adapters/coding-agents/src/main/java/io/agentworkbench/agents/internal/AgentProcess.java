@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.StringJoiner;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -119,9 +120,9 @@ final class AgentProcess implements AutoCloseable {
 
   /** All further standard output. */
   String rest() throws IOException, InterruptedException {
-    StringBuilder text = new StringBuilder();
+    StringJoiner text = new StringJoiner("\n", "", "\n").setEmptyValue("");
     for (Optional<String> line = nextLine(); line.isPresent(); line = nextLine()) {
-      refuseOver(text.append(line.get()).append('\n').length());
+      refuseOver(text.add(line.get()).length());
     }
     return text.toString();
   }
@@ -205,7 +206,7 @@ final class AgentProcess implements AutoCloseable {
   /** Splits a stream at LF alone, since JSON strings may hold the other line separators. */
   private static final class Pipe {
     private final InputStream stream;
-    private final ByteArrayOutputStream partial = new ByteArrayOutputStream();
+    private ByteArrayOutputStream partial = new ByteArrayOutputStream();
 
     Pipe(InputStream stream) {
       this.stream = stream;
@@ -228,7 +229,8 @@ final class AgentProcess implements AutoCloseable {
     void flush(Consumer<String> lines) {
       if (partial.size() > 0) {
         lines.accept(partial.toString(UTF_8));
-        partial.reset();
+        // Resetting it would keep the room of the longest line.
+        partial = new ByteArrayOutputStream();
       }
     }
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.io.CharSource;
 import io.agentworkbench.internal.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,7 +19,8 @@ final class ProgramJson {
   /** The one value that the text holds, if it is JSON. */
   static Optional<JsonNode> parse(String text) {
     try {
-      return Optional.of(Json.MAPPER.readTree(text.getBytes(UTF_8)))
+      return Optional.of(
+              Json.MAPPER.readTree(CharSource.wrap(text).asByteSource(UTF_8).openStream()))
           .filter(n -> !n.isMissingNode());
     } catch (IOException e) {
       return Optional.empty();

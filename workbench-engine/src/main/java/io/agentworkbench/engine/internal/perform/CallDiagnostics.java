@@ -2,9 +2,8 @@ package io.agentworkbench.engine.internal.perform;
 
 import io.agentworkbench.engine.internal.ledger.Texts;
 import io.agentworkbench.run.Event;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** What one call says while it works, kept within bounds and without its secrets. */
 final class CallDiagnostics {
@@ -14,7 +13,7 @@ final class CallDiagnostics {
 
   private final Delivery delivery;
   private final AtomicInteger lines = new AtomicInteger();
-  private final AtomicReference<String> stderr = new AtomicReference<>("");
+  private @Nullable StringBuilder stderr;
 
   CallDiagnostics(Delivery delivery) {
     this.delivery = delivery;
@@ -32,21 +31,18 @@ final class CallDiagnostics {
     }
   }
 
-  void addStderr(String text) {
-    stderr.updateAndGet(
-        kept -> {
-          String all = kept + text;
-          // Masked only when it is cut or read, as a secret may come in pieces.
-          return all.length() > 2 * STDERR_LENGTH ? maskedEnd(all) : all;
-        });
+  synchronized void addStderr(String text) {
+    if (stderr == null) {
+      stderr = new StringBuilder();
+    }
+    // Masked only when it is cut or read, as a secret may come in pieces.
+    if (stderr.append(text).length() > 8 * STDERR_LENGTH) {
+      stderr = new StringBuilder(stderr());
+    }
   }
 
-  String stderr() {
-    return maskedEnd(Objects.requireNonNull(stderr.get()));
-  }
-
-  private String maskedEnd(String text) {
-    String masked = text.isEmpty() ? text : delivery.mask(text);
+  synchronized String stderr() {
+    String masked = stderr == null ? "" : delivery.mask(stderr.toString());
     return masked.substring(Math.max(0, masked.length() - STDERR_LENGTH));
   }
 }
