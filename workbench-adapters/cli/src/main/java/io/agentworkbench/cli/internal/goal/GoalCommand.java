@@ -32,6 +32,24 @@ public final class GoalCommand implements Subcommand.ReadOnly {
     return new Show().run(setup);
   }
 
+  /** Claude Code sets this variable for the commands that it runs, and gives them no terminal. */
+  private static void refuseTheReviewedAgent(Setup setup, String... command) throws IOException {
+    if (setup.shell().variable("CLAUDECODE").isEmpty() || setup.shell().hasKeyboard()) {
+      return;
+    }
+    Optional<ActiveGoal> goal = ActiveGoal.around(setup.dir(), setup);
+    if (goal.isEmpty()) {
+      return;
+    }
+    ActiveGoal.State state = goal.get().state();
+    List<FileChange> changes = goal.get().changes(state);
+    if (!changes.isEmpty() && Show.standing(state, changes).status() != GoalResult.Status.CLEAN) {
+      throw new WorkbenchException(
+          "The changes for the current goal have had no clean review, so only the user can give it up, in a terminal of their own: "
+              + setup.command(command));
+    }
+  }
+
   private static ObjectNode json(boolean active) {
     return Json.object().put("active", active);
   }
@@ -52,6 +70,7 @@ public final class GoalCommand implements Subcommand.ReadOnly {
         throw new WorkbenchException(
             "Say what the goal is: " + setup.command("goal", "set", "TEXT"));
       }
+      refuseTheReviewedAgent(setup, "goal", "set", text);
       // A wrong setting shows now, and not at the agent's first stop.
       GoalCatalog.builder(setup).buildReview();
       Engines.builder(setup).build().close();
@@ -70,6 +89,7 @@ public final class GoalCommand implements Subcommand.ReadOnly {
     @Override
     public int run(Setup setup) throws IOException {
 
+      refuseTheReviewedAgent(setup, "goal", "clear");
       Optional<ActiveGoal> goal = ActiveGoal.around(setup.dir(), setup);
       if (goal.isPresent()) {
         goal.get().clear();

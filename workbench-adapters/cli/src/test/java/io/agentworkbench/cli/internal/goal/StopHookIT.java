@@ -97,6 +97,12 @@ class StopHookIT {
   }
 
   @Test
+  void theAgentsShellHasTheMarkByWhichTheGoalIsKeptFromIt() throws Exception {
+    agents.on(TASK, Turn.run("test -t 0 || echo mark=$CLAUDECODE"), Turn.say("Done."));
+    assertThat(session()).contains("mark=1");
+  }
+
+  @Test
   void anUnavailableReviewerLetsTheStopThroughWithItsReason() throws Exception {
     cli.run("goal", "set", "Greet warmly").exits(0);
     agents.on(TASK, Turn.run("echo hi >src/app.txt"), Turn.say("Done."));

@@ -101,6 +101,22 @@ class StopHookTest {
   }
 
   @Test
+  void theReviewedAgentCannotGiveUpItsGoalBeforeACleanReview() {
+    cli.agents().onStep("review").answer(review());
+    cli.variable("CLAUDECODE", "1");
+    setGoal();
+    setGoal();
+    cli.write("src/app.txt", "hello\n");
+    assertThat(cli.run("goal", "clear").exits(2).err()).contains("in a terminal of their own");
+    cli.run("goal", "set", "Nothing", "--runtime", "fake").exits(2);
+    cli.run("goal", "set", "Nothing", "--runtime", "fake", "--dir", "src").exits(2);
+    assertThat(stop().json().path("systemMessage").asText()).contains("reviewed and clean");
+    setGoal();
+    cli.write("src/app.txt", "hi\n");
+    cli.typing().run("goal", "clear").exits(0);
+  }
+
+  @Test
   void aCleanReviewSpeaksOnlyForTheTreeThatItSaw() {
     cli.agents().onStep("review").answer(review());
     setGoal();
