@@ -18,7 +18,11 @@ class AcceptanceCommandTest {
 
     assertThat(cli.run(again).exits(2).err()).contains("'server' or 'program'");
 
-    cli.write(ProjectConfig.PATH, "acceptance: {server: ./serve $PORT}\n");
+    // A dry run looks for the browser and its driver, and starts neither.
+    cli.program("chromedriver", "exit 1");
+    String browser = cli.program("chromium", "exit 1");
+    cli.write(
+        ProjectConfig.PATH, "acceptance: {server: ./serve $PORT, browser: " + browser + "}\n");
     assertThat(cli.run(again).exits(0).out()).contains("verifies nothing");
   }
 }

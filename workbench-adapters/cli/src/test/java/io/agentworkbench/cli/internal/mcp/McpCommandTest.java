@@ -9,12 +9,14 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.ObjectArrays;
 import io.agentworkbench.Shape;
 import io.agentworkbench.cli.CliFixture;
+import io.agentworkbench.internal.files.FileTimes;
 import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.spi.CallContext;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -217,6 +219,14 @@ class McpCommandTest extends McpProject {
     assertThat(cli.agents().requests()).allMatch(request -> request.step().equals("draft"));
   }
 
+  /** The times of files lag by up to a tick, within which no model could write one. */
+  private void awaitFileClock() {
+    Instant now = Instant.now();
+    while (FileTimes.changed(cli.write("../tick", "x")).isBefore(now)) {
+      Thread.onSpinWait();
+    }
+  }
+
   /** One connection with one call. Standard output must be the two responses and nothing else. */
   private String call(String tool, Map<String, ?> arguments, String... options) throws IOException {
     ObjectNode request = Json.object().put("jsonrpc", "2.0").put("id", 1);
@@ -229,6 +239,7 @@ class McpCommandTest extends McpProject {
           @Override
           public synchronized int read(byte[] into, int offset, int length) {
             if (pos == 0) {
+              awaitFileClock();
               onceConnected.run();
             }
             return super.read(into, offset, length);
