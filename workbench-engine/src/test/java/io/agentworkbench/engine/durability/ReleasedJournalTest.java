@@ -34,11 +34,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * A waiting run as release 0.1.0 stored it. It must open, whole, and go on without repeating a call
- * in every later release: mend the code or add a migration, and never change these files or steps.
+ * Waiting runs as the releases stored them. Each must open, whole, and go on without repeating a
+ * call in every later release: mend the code or add a migration, and never change these files or
+ * steps.
  */
 class ReleasedJournalTest {
-  private static final Path STORED = Path.of("src/test/resources/journals/format-1");
+  private static final Path STORED = Path.of("src/test/resources/journals");
   private static final String RUN = "notes";
   private static final String LONG = "A line of the notes, 含中文 😀\n".repeat(200);
 
@@ -108,12 +109,14 @@ class ReleasedJournalTest {
   }
 
   @Test
-  void itOpensWholeAndGoesOnWithoutRepeatingACall() throws IOException {
-    try (Stream<Path> files = Files.walk(STORED)) {
-      for (Path file : files.skip(1).toList()) {
-        Files.copy(file, state.resolve(STORED.relativize(file)));
-      }
-    }
+  void formatTwoOpensWholeAndGoesOnWithoutRepeatingACall() throws IOException {
+    unpack("format-2");
+    new ReleasedRefund().assertGoesOn(Workbench.builder().store(RunStores.journal(state)));
+  }
+
+  @Test
+  void formatOneOpensWholeAndGoesOnWithoutRepeatingACall() throws IOException {
+    unpack("format-1");
     agents.onStep("send").answerWith(request -> "sent " + request.data().get("title").asText());
     try (Workbench workbench = builder().build()) {
       RunResult<?> stored = workbench.result(RUN);
@@ -136,6 +139,15 @@ class ReleasedJournalTest {
     }
     assertThat(agents.requests()).map(AgentRequest::step).containsExactly("send");
     assertThat(performed).isEmpty();
+  }
+
+  private void unpack(String format) throws IOException {
+    Path stored = STORED.resolve(format);
+    try (Stream<Path> files = Files.walk(stored)) {
+      for (Path file : files.skip(1).toList()) {
+        Files.copy(file, state.resolve(stored.relativize(file)));
+      }
+    }
   }
 
   private WorkbenchBuilder builder() {

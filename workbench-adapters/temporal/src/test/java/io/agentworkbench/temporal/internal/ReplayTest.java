@@ -11,6 +11,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.engine.Backend;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.engine.durability.ReleasedRefund;
 import io.agentworkbench.run.Question;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
@@ -150,6 +151,18 @@ class ReplayTest {
         runId.replace("open/", ""));
   }
 
+  @Test
+  void aRunThatTheSecondReleaseLeftOpenComesToTheSameQuestion() throws Exception {
+    ReleasedRefund.assertWhole(reopened(new ReleasedRefund().workflow));
+  }
+
+  private RunResult<?> reopened(Workflow<?, ?> workflow) throws Exception {
+    Backend.Run run = Backend.run(workflow.name());
+    Wire.read(workflow.name(), replay(workflow, history("open/" + workflow.name())).events())
+        .forEach(run::add);
+    return run.result(Shape.json(), false);
+  }
+
   static List<Workflow<String, String>> openRuns() {
     return OpenRuns.ALL;
   }
@@ -158,10 +171,7 @@ class ReplayTest {
   @MethodSource("openRuns")
   void aRunThatTheFirstReleaseLeftOpenComesToTheSameQuestion(Workflow<?, ?> workflow)
       throws Exception {
-    Backend.Run run = Backend.run(workflow.name());
-    Wire.read(workflow.name(), replay(workflow, history("open/" + workflow.name())).events())
-        .forEach(run::add);
-    RunResult<?> result = run.result(Shape.json(), false);
+    RunResult<?> result = reopened(workflow);
     assertThat(result.status()).as("%s", result).isEqualTo(RunStatus.WAITING);
     assertThat(result.questions()).map(Question::step).containsExactly("last");
   }

@@ -21,23 +21,23 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /**
- * Runs of the ready-made workflows that release 0.1.0 stored, each with its repository. In each,
- * the user has an uncommitted line in {@code notes.txt}, and an agent has put "hello from 0.1.0"
- * into {@code src/app.txt}. Mend the code, and never record them again.
+ * Runs of the ready-made workflows that the releases stored, each with its repository. In each, the
+ * user has an uncommitted line in {@code notes.txt}, and an agent has put a greeting into {@code
+ * src/app.txt}. Mend the code, and never record them again.
  */
 public final class ReleasedRuns {
   public static final String ID = "run";
   public static final String CHECK = "for t in tests/*.sh; do sh \"$t\" || exit 1; done";
 
-  private static final String ARCHIVE = "src/test/resources/journals/ready-made-0.1.0.zip";
-  private static final String STORED_IN = "/tmp/stored-0.1.0/";
+  private static final String ARCHIVE = "src/test/resources/journals/ready-made-%s.zip";
+  private static final String STORED_IN = "/tmp/stored-%s/%s";
 
   private ReleasedRuns() {}
 
   /** Replaces {@code repo} and {@code state} in a folder by those of a stored run. */
-  public static void unpack(String name, Path folder) throws IOException {
+  public static void unpack(String release, String name, Path folder) throws IOException {
     MoreFiles.deleteDirectoryContents(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-    try (ZipFile zip = new ZipFile(ARCHIVE)) {
+    try (ZipFile zip = new ZipFile(ARCHIVE.formatted(release))) {
       for (ZipEntry entry :
           zip.stream().filter(it -> it.getName().startsWith(name + "/")).toList()) {
         Path file = folder.resolve(entry.getName().substring(name.length() + 1));
@@ -52,7 +52,8 @@ public final class ReleasedRuns {
     for (Path file :
         List.of(run.resolve("journal.jsonl"), run.resolve("files/workspace/origin.json"))) {
       String moved =
-          Files.readString(file).replace(STORED_IN + name, folder.toRealPath().toString());
+          Files.readString(file)
+              .replace(STORED_IN.formatted(release, name), folder.toRealPath().toString());
       Files.write(file, moved.lines().map(ReleasedRuns::withChecksum).toList());
     }
   }

@@ -7,6 +7,7 @@ import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.run.RunResult;
 import io.agentworkbench.run.RunStatus;
 import io.agentworkbench.templates.blocks.ReleasedRuns;
+import io.agentworkbench.workspace.FileChange;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -14,7 +15,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Tasks that 0.1.0 began go on. Today's implementer writes nothing, so the change is the old one's.
+ * Tasks that a release began go on. Today's implementer writes nothing, so the change is the old
+ * one's.
  */
 class ReleasedDevelopIT {
   @TempDir Path folder;
@@ -49,8 +51,25 @@ class ReleasedDevelopIT {
     scene.is(Verdict.PASS);
   }
 
+  @Test
+  void oneThatWaitedInItsPrivateCheckoutIsDeliveredWithoutACall() throws IOException {
+    ReleasedRuns.unpack("0.2.0", "develop-isolated", folder);
+    scene.develop.checks(Scene.CHECK);
+    try (Workbench workbench = scene.workbench()) {
+      RunResult<?> stored = workbench.result(ReleasedRuns.ID);
+      assertThat(workbench.changes(ReleasedRuns.ID)).map(FileChange::path).contains("src/app.txt");
+      workbench.answer(ReleasedRuns.ID, stored.questions().getFirst().id(), Reply.approve("dana"));
+    }
+    assertThat(scene.root.resolve("src/app.txt")).hasContent("old");
+    scene.resume();
+    scene.is(Verdict.PASS);
+    assertThat(scene.steps()).isEmpty();
+    assertThat(scene.root.resolve("src/app.txt")).hasContent("hello");
+    assertThat(scene.root.resolve("notes.txt")).hasContent(Scene.USERS_NOTES);
+  }
+
   private RunResult<DevelopResult> resume(String name, RunStatus stored) throws IOException {
-    ReleasedRuns.unpack(name, folder);
+    ReleasedRuns.unpack("0.1.0", name, folder);
     try (Workbench workbench = scene.workbench()) {
       var run = ReleasedRuns.resume(workbench, scene.develop.build(), stored, "implement");
       assertThat(scene.requests("review")).as("%s", run).hasSize(1);

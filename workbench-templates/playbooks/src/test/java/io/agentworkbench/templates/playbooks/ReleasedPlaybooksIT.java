@@ -59,7 +59,7 @@ class ReleasedPlaybooksIT {
 
   private <O> RunResult<O> resume(String name, Workflow<?, O> workflow, String writer)
       throws IOException {
-    ReleasedRuns.unpack(name, folder);
+    ReleasedRuns.unpack("0.1.0", name, folder);
     try (Workbench workbench = site.workbench()) {
       RunResult<O> run = ReleasedRuns.resume(workbench, workflow, RunStatus.FAILED, writer);
       assertThat(run.succeeded()).as("%s", run).isTrue();
