@@ -30,6 +30,7 @@ class DevelopIT {
   private static final String IMPLEMENT = "Implement the task in the contract";
   private static final String FIX = "Your change was checked and reviewed, and has come back";
   private static final String REVIEW = "Review a change that someone else made";
+  private static final String LESSONS = "its author proposes the lessons";
 
   private Path temp;
   private Path repository;
@@ -45,7 +46,7 @@ class DevelopIT {
     answers = ScriptedAgents.answers(true);
     agents.on(INTAKE, Turn.answer(answers.path("intake")));
     agents.on(PLAN, Turn.answer(answers.path("plan")));
-    agents.on("its author proposes the lessons", Turn.answer(answers.path("lessons")));
+    agents.on(LESSONS, Turn.answer(answers.path("lessons")));
     agents.on(REVIEW, Turn.answer(answers.path("review")));
   }
 
@@ -83,7 +84,9 @@ class DevelopIT {
     run = approveAndResume(0);
 
     assertThat(run.path("verdict").asText()).isEqualTo("PASS");
-    assertThat(agents.requests()).hasSize(paidFor);
+    assertThat(agents.requests().stream().skip(paidFor).map(request -> request.text().contains(LESSONS)))
+        .as("only the lessons follow the approval")
+        .containsExactly(true);
     assertThat(overview(run)).contains("**PASS** · Implement · L2", "**Waiver:**", "Fix rounds: 1");
     assertThat(repository.resolve("shipping.sh")).content().contains("-ge");
     assertThat(repository.resolve("NOTES.md")).content().contains("Half-written thought");

@@ -24,7 +24,7 @@ abstract class SampleProject {
     cli.write(ProjectConfig.PATH, "sandbox: {writable: [" + beside + "]}\n");
     JsonNode answers = ScriptedAgents.answers(true);
     ((ObjectNode) answers.path("plan")).putArray("decisions");
-    for (String step : List.of("intake", "plan", "implement", "review")) {
+    for (String step : List.of("intake", "plan", "implement", "review", "lessons")) {
       cli.write(
           "../beside/" + step + ".json",
           "{\"model\": \"claude-x\", \"output\": " + answers.path(step) + "}");

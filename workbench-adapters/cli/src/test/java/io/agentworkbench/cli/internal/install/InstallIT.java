@@ -1,5 +1,6 @@
 package io.agentworkbench.cli.internal.install;
 
+import io.agentworkbench.cli.Main;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,7 +21,7 @@ class InstallIT {
   void theEntryReachesTheModelAndItsCommandStartsTheWorkflow(
       String agent, String program, String option, @TempDir Path temp) throws Exception {
     CliFixture cli = new CliFixture(temp);
-    JsonNode installed = cli.run("install", agent, "--json").exits(0).json();
+    JsonNode installed = install(cli, agent);
     String start =
         Files.readAllLines(Path.of(installed.path("entry").asText())).stream()
             .filter(line -> line.endsWith("--goal 'GOAL'"))
@@ -38,6 +39,22 @@ class InstallIT {
       assertThat(UserSession.run(agents, cli, "/workflow Add a greeting", program, "-p", option))
           .contains("Relayed.");
       assertThat(agents.requests().getLast().text()).contains("\"workflow\":\"develop\"");
+    }
+  }
+
+  /** Through a launcher, as Claude Code asks about a command as long as the tests' class path. */
+  private static JsonNode install(CliFixture cli, String agent) {
+    String launcher =
+        "exec '%s/bin/java' -cp '%s' %s \"$@\"\n"
+            .formatted(
+                System.getProperty("java.home"),
+                System.getProperty("java.class.path"),
+                Main.class.getName());
+    System.setProperty("workbench.command", cli.program("workbench", launcher));
+    try {
+      return cli.run("install", agent, "--json").exits(0).json();
+    } finally {
+      System.clearProperty("workbench.command");
     }
   }
 }
