@@ -134,7 +134,7 @@ class DevelopCommandIT extends SampleProject {
     JsonNode amended = cli.run("resume", "r", "--json").exits(0).json();
 
     assertThat(amended.path("branch").asText()).isEqualTo(branch);
-    assertThat(amended.at("/spend/calls").asInt()).isEqualTo(6);
+    assertThat(amended.at("/spend/calls").asInt()).isEqualTo(7);
     assertThat(Path.of(amended.path("overview").asText()))
         .content()
         .contains(

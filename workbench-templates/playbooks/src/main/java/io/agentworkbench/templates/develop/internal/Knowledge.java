@@ -63,7 +63,9 @@ record Knowledge(Team team) implements Stage<Task, Task> {
 
   @Override
   public Ref<Task> define(Flow flow, Ref<Task> task) {
-    task = flow.update("proposed", task, it -> !it.proposedLessons().isEmpty(), this::judge);
+    task =
+        flow.update(
+            "proposed", task, it -> !it.proposedLessons().isEmpty(), this::judgeUnlessSteered);
     Ref<Boolean> open =
         flow.task("index", task.map(Knowledge::indexIsUsers), Boolean.class, Knowledge::mayExtend)
             .repeatable();
@@ -78,6 +80,19 @@ record Knowledge(Team team) implements Stage<Task, Task> {
                 memory -> remember(memory, ruled))
             .zip(ruled, Optional::orElse);
     return flow.update("documents", task, it -> !authorised(it).isEmpty(), this::document);
+  }
+
+  /** Were this call the first to see a note, the note would count as heeded with nothing done. */
+  private Ref<Task> judgeUnlessSteered(Flow flow, Ref<Task> task) {
+    Ref<Boolean> heeded =
+        flow.task(
+                "notes",
+                Ref.of(""),
+                Boolean.class,
+                (any, context) ->
+                    context.run().notes().stream().noneMatch(note -> note.seenBy().isEmpty()))
+            .repeatable();
+    return flow.<Task>when("heeded", heeded, then -> judge(then, task)).zip(task, Optional::orElse);
   }
 
   private Ref<Task> judge(Flow flow, Ref<Task> task) {
