@@ -87,7 +87,9 @@ final class AgentRun {
   private Optional<Role> role() {
     Roster roster = site.pass.roster;
     if (op.roleName() == null) {
-      return op.roles().stream().findFirst().map(roster::role);
+      return op.roles().isEmpty()
+          ? Optional.empty()
+          : Optional.of(roster.role(op.roles().getFirst()));
     }
     Object computed = site.value(op.roleName());
     if (computed instanceof Optional<?> given) {
@@ -139,6 +141,14 @@ final class AgentRun {
         op.timeout());
   }
 
+  private List<Skill> skills(Optional<Role> role) {
+    List<Skill> ofStep = site.list(op.skills());
+    List<Skill> ofRole = role.isPresent() ? role.get().skills() : List.of();
+    return ofStep.isEmpty() && ofRole.isEmpty()
+        ? List.of()
+        : Stream.concat(ofStep.stream(), ofRole.stream()).distinct().toList();
+  }
+
   private Brief brief() {
 
     String prompt = site.pass.outputs.shown(site.<String>value(op.prompt()));
@@ -154,14 +164,11 @@ final class AgentRun {
             problem -> {
               throw site.stop(Failure.Kind.FATAL, problem);
             });
-    List<Skill> skills =
-        Stream.concat(
-                site.<Skill>list(op.skills()).stream(),
-                role.stream().flatMap(played -> played.skills().stream()))
-            .distinct()
-            .toList();
+    List<Skill> skills = skills(role);
     boolean binding =
-        skills.stream().anyMatch(it -> !it.deniedTools().isEmpty() || !it.commands().isEmpty());
+        !skills.isEmpty()
+            && skills.stream()
+                .anyMatch(it -> !it.deniedTools().isEmpty() || !it.commands().isEmpty());
     return new Brief(
         binding
             ? Optional.of(role.orElseGet(() -> Role.named("agent").build()).with(skills))

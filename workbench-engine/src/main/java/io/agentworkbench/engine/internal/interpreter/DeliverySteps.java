@@ -1,6 +1,7 @@
 package io.agentworkbench.engine.internal.interpreter;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.collect.Iterables;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.engine.internal.ledger.Texts;
@@ -31,13 +32,15 @@ final class DeliverySteps {
 
   /** Whether these steps, or those within them, deliver. */
   static boolean in(Scope scope) {
-    return scope.nodes().stream()
-        .map(Node::op)
-        .anyMatch(
-            op ->
-                op instanceof Op.Deliver
-                    || (!(op instanceof Op.Isolate)
-                        && op.bodies().values().stream().anyMatch(DeliverySteps::in)));
+    for (Node node : scope.nodes()) {
+      Op op = node.op();
+      if (op instanceof Op.Deliver
+          || (!(op instanceof Op.Isolate)
+              && Iterables.any(op.bodies().values(), DeliverySteps::in))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   static Delivery deliver(Site site, Op.Deliver op) {

@@ -177,7 +177,7 @@ public final class Prompts {
   /** The tag is one that the text does not hold, so the text cannot end its block early. */
   static String block(String kind, String label, String text) {
     String tag = kind;
-    for (int n = 1; text.contains("</" + tag); n++) {
+    for (int n = 1; text.contains("</") && text.contains("</" + tag); n++) {
       tag = kind + "-" + n;
     }
     return "<"

@@ -80,10 +80,7 @@ final class RouteRotation {
    * @throws Stop if it would, but not within the time that the run may wait
    */
   @Nullable Route next() {
-    Line line =
-        troubleBegan == null
-            ? lines.stream().filter(any -> !any.closed).findFirst().orElse(null)
-            : choose();
+    Line line = troubleBegan == null ? firstOpen() : choose();
     if (line == null) {
       if (lines.stream().anyMatch(any -> any.fault != null)) {
         throw outage();
@@ -134,6 +131,15 @@ final class RouteRotation {
       site.pass.outages.hold(line.route, new Outages.Hold(line.asked, fault));
     }
     line.closed = line.faults > limits.transientRetries() && !waitsForLimit(line);
+  }
+
+  private @Nullable Line firstOpen() {
+    for (Line line : lines) {
+      if (!line.closed) {
+        return line;
+      }
+    }
+    return null;
   }
 
   private void troubled(Line line, Failure fault) {

@@ -1,21 +1,21 @@
 package io.agentworkbench.engine.internal.ledger;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import io.agentworkbench.StepKind;
 import io.agentworkbench.agent.AgentCall;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Spend;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a run has used, over all its sessions. */
 public final class Accounts {
   private final List<AgentCall> agentCalls = new ArrayList<>();
   private final List<Event.AttemptRejected> rejections = new ArrayList<>();
-  private final Map<String, List<AgentCall>> byStep = new ConcurrentHashMap<>();
+  private final List<Event.CallFinished> unindexed = new ArrayList<>();
+  private final ListMultimap<String, AgentCall> byStep = ArrayListMultimap.create();
   private volatile Spend spend = Spend.none();
   private volatile @Nullable AgentCall withoutTokens;
   private volatile @Nullable AgentCall withoutCost;
@@ -51,8 +51,11 @@ public final class Accounts {
    * The agent calls of one step that answered or whose family is known, in order. One that a crash
    * cut short has neither, and would keep every reviewer from differing from it.
    */
-  public List<AgentCall> callsOf(String step) {
-    return byStep.getOrDefault(step, List.of());
+  public synchronized List<AgentCall> callsOf(String step) {
+    // Few workflows ask, so the others are spared the index.
+    unindexed.forEach(call -> byStep.put(call.step(), call.agent().orElseThrow()));
+    unindexed.clear();
+    return List.copyOf(byStep.get(step));
   }
 
   List<AgentCall> agentCalls() {
@@ -80,10 +83,9 @@ public final class Accounts {
     spend = before.plus(call.usage());
     boolean answered = finished.ending() == Event.Ending.SETTLED && finished.failure().isEmpty();
     if (answered || call.family().isPresent()) {
-      byStep.merge(
-          finished.step(),
-          List.of(call),
-          (earlier, next) -> Stream.concat(earlier.stream(), next.stream()).toList());
+      synchronized (this) {
+        unindexed.add(finished);
+      }
     }
     if (answered) {
       if (spend.callsWithoutTokens() > before.callsWithoutTokens()) {

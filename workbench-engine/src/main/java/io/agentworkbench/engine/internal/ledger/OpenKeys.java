@@ -26,7 +26,10 @@ public final class OpenKeys {
 
   /** The call's own last try, or else one of the same request that was cut short before it. */
   public Optional<Try> before(String call, String fingerprint) {
-    Map<String, Try> tries = byRequest.getOrDefault(fingerprint, Map.of());
+    Map<String, Try> tries = byRequest.get(fingerprint);
+    if (tries == null) {
+      return Optional.empty();
+    }
     return Optional.ofNullable(tries.get(call))
         .or(
             () ->

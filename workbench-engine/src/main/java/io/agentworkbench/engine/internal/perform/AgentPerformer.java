@@ -44,14 +44,11 @@ record AgentPerformer(Services services) {
         invoked.isEmpty()
             ? agent.brief().skills()
             : agent.brief().skills().stream().filter(skill -> !invoked.contains(skill)).toList();
-    return withRules(
+    return Prompts.parts(
         agent,
-        root,
-        Prompts.parts(
-            agent,
-            inlined,
-            !services.roster().capabilities(agent.route()).contains(Capability.SCHEMA),
-            redelivery));
+        inlined,
+        !services.roster().capabilities(agent.route()).contains(Capability.SCHEMA),
+        redelivery);
   }
 
   /** A name is of no use to an agent that cannot open the file. */
@@ -270,6 +267,9 @@ record AgentPerformer(Services services) {
   }
 
   private static Map<String, String> folders(List<Skill> skills) {
+    if (skills.isEmpty()) {
+      return Map.of();
+    }
     Map<String, String> folders = new HashMap<>();
     skills.forEach(skill -> skill.folder().ifPresent(folder -> folders.put(skill.name(), folder)));
     return folders;

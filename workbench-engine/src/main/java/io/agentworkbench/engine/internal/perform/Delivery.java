@@ -349,6 +349,9 @@ public final class Delivery implements AgentContext, ActionContext {
 
   /** Puts on record which notes the agent had when it answered. */
   void answered() {
+    if (notes == null && ((Effect.Agent) call.effect()).notes().isEmpty()) {
+      return;
+    }
     List<Integer> seen = notes().seen();
     if (!seen.isEmpty()) {
       scene.record(new Event.NotesSeen(call.id(), call.step(), seen));

@@ -29,11 +29,13 @@ import io.agentworkbench.workspace.Destination;
 import io.agentworkbench.workspace.Integration;
 import io.agentworkbench.workspace.Worktree;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one call within its terms, and turns whatever goes wrong into its result. */
@@ -53,14 +55,18 @@ public final class Performer {
    * An agent's prompt in parts; nothing for other calls. It is recorded before the call is made.
    */
   public List<String> prompt(Call call, boolean redelivery, Workplaces places) {
-    return call.effect() instanceof Effect.Agent agent
-        ? agents.prompt(agent, () -> places.root(call.worktree()), redelivery)
-        : List.of();
+    if (!(call.effect() instanceof Effect.Agent agent)) {
+      return List.of();
+    }
+    Supplier<Path> root = () -> places.root(call.worktree());
+    List<String> prompt = agents.prompt(agent, root, redelivery);
+    return places.hasProject() ? agents.withRules(agent, root, prompt) : prompt;
   }
 
   /** Completes a prompt that a cluster has written, where no workspace could be seen. */
   public List<String> withRules(Delivery delivery, List<String> prompt) {
     return delivery.call.effect() instanceof Effect.Agent agent
+            && delivery.scene.places().hasProject()
         ? agents.withRules(agent, delivery::root, prompt)
         : prompt;
   }

@@ -288,6 +288,11 @@ public final class Workplaces {
     return names != null && names.length > 0;
   }
 
+  /** False for a run that has only a scratch folder. */
+  boolean hasProject() {
+    return configured.isPresent();
+  }
+
   private Path scratch() {
     Path folder = scratch;
     if (folder == null) {
