@@ -8,15 +8,18 @@ import io.agentworkbench.run.RunEvent;
 import io.agentworkbench.spi.Journal;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 /** A held run's journal file. */
 final class FileJournal implements Journal {
-  private static final int LINES_A_WRITE = 256;
+  private static final int LINES_A_WRITE = 2048;
+  private static final int MANY_LINES = 256;
 
   private final RunFolder run;
   private final RunLock hold;
@@ -139,18 +142,26 @@ final class FileJournal implements Journal {
     @Override
     public void write(List<RunEvent> events) throws IOException {
       for (List<RunEvent> some : Lists.partition(events, LINES_A_WRITE)) {
-        byte[][] lines = new byte[some.size()][];
+        // Whoever made so many records is waiting for them, so the other cores are free.
+        Stream<RunEvent> stream = some.size() < MANY_LINES ? some.stream() : some.parallelStream();
+        byte[][] lines = stream.map(Output::plainLine).toArray(byte[][]::new);
         for (int i = 0; i < lines.length; i++) {
-          lines[i] = line(some.get(i));
+          if (lines[i].length == 0) {
+            lines[i] = Lines.sealed(Lines.write(blobs.pack(some.get(i).toJson())));
+          }
         }
         file.write(Bytes.concat(lines));
       }
     }
 
-    /** Most records are small and plain, and need no tree to be searched for large values. */
-    private byte[] line(RunEvent event) throws IOException {
-      byte[] json = Lines.write(event);
-      return Lines.sealed(Blobs.mayChange(json) ? Lines.write(blobs.pack(event.toJson())) : json);
+    /** Empty if the record may need blobs, which one thread at a time makes. */
+    private static byte[] plainLine(RunEvent event) {
+      try {
+        byte[] json = Lines.write(event);
+        return Blobs.mayChange(json) ? new byte[0] : Lines.sealed(json);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
 
     @Override
