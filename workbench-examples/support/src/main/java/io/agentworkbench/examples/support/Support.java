@@ -1,5 +1,7 @@
 package io.agentworkbench.examples.support;
 
+import static java.util.Objects.requireNonNull;
+
 import io.agentworkbench.Action;
 import io.agentworkbench.Critic;
 import io.agentworkbench.Done;
@@ -14,13 +16,25 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Support {
   /** A customer's complaint about an order. */
-  public record Ticket(String customer, String order, String text) {}
+  public record Ticket(String customer, String order, String text) {
+    /** Refuses a missing field, which Spring answers with 400. */
+    public Ticket {
+      requireNonNull(customer, "customer");
+      requireNonNull(order, "order");
+      requireNonNull(text, "text");
+    }
+  }
 
   /** The answer to a ticket, and the cents to pay back, if any. */
   public record Draft(String reply, int refundCents) {}
 
   /** The bank's word on a refund. */
-  public record Settlement(boolean paid, String note) {}
+  public record Settlement(boolean paid, String note) {
+    /** Refuses a missing field, which Spring answers with 400. */
+    public Settlement {
+      requireNonNull(note, "note");
+    }
+  }
 
   /** What the agent may look up. */
   public record OrderId(String id) {}

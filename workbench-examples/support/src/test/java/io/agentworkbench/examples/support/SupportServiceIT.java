@@ -1,7 +1,9 @@
 package io.agentworkbench.examples.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.engine.Workbench;
@@ -12,11 +14,13 @@ import io.agentworkbench.testing.FakeClock;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.http.MediaType;
 import org.springframework.http.client.SimpleClientHttpRequestFactory;
+import org.springframework.web.client.HttpClientErrorException;
 import org.springframework.web.client.RestClient;
 
 class SupportServiceIT {
@@ -52,13 +56,30 @@ class SupportServiceIT {
     }
   }
 
+  private static void assertEachFieldIsRequired(
+      Object body, Supplier<RestClient.RequestBodySpec> request) {
+    for (var field : Shape.toJson(body).properties()) {
+      ObjectNode partial = (ObjectNode) Shape.toJson(body);
+      partial.remove(field.getKey());
+      assertThatThrownBy(
+              () -> request.get().body(partial.toString()).retrieve().toBodilessEntity(),
+              "without %s",
+              field.getKey())
+          .isInstanceOf(HttpClientErrorException.BadRequest.class);
+    }
+  }
+
   @Test
   void aTicketGoesOnThroughRestarts() {
     agents.onRole("critic").accept();
     agents.onAny().answer(new Support.Draft("Sorry. We have paid you back.", 900));
     var ticket = new Support.Ticket("ada", "A-1", "The mug came broken.");
     Question question =
-        restarted(http -> http.put().body(ticket).retrieve().toBodilessEntity())
+        restarted(
+                http -> {
+                  assertEachFieldIsRequired(ticket, http::put);
+                  http.put().body(ticket).retrieve().toBodilessEntity();
+                })
             .questions()
             .getFirst();
     clock.advance(Duration.ofDays(2));
@@ -78,6 +99,8 @@ class SupportServiceIT {
     RunResult<?> done =
         restarted(
             http -> {
+              assertEachFieldIsRequired(
+                  new Support.Settlement(true, ""), () -> http.post().uri("/settlements/event-7"));
               for (int delivery = 1; delivery <= 2; delivery++) {
                 http.post()
                     .uri("/settlements/event-7")
