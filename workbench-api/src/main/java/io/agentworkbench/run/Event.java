@@ -188,7 +188,9 @@ public interface Event {
       /** Someone has edited the tree that they saw. */
       STALE,
       /** The run no longer comes by them. */
-      PASSED_OVER
+      PASSED_OVER,
+      /** The user asked for a rerun from a step that took a signal, and so for another signal. */
+      SIGNAL_REFUSED
     }
   }
 

@@ -208,7 +208,7 @@ class WakeTest extends Sessions {
   }
 
   @Test
-  void aStepThatRunsAgainGetsTheSignalThatItHad() {
+  void aStepThatRunsAgainGetsTheSignalThatItHadUnlessTheResumeIsFromIt() {
     Workflow<String, String> both =
         workflow(
             flow -> {
@@ -220,6 +220,10 @@ class WakeTest extends Sessions {
     resume(both);
 
     assertThat(resume(both, ResumeOptions.defaults().from("before")).output()).isEqualTo("once");
+
+    assertThat(resume(both, ResumeOptions.defaults().from("paid")).waits()).hasSize(1);
+    signal("paid", "again");
+    assertThat(resume(both).output()).isEqualTo("again");
   }
 
   @ParameterizedTest

@@ -72,7 +72,11 @@ public final class SessionEvents {
     }
     return Stream.concat(
             Stream.of(Retirements.ofFailures(ledger, options.retriesFailed())),
-            options.fromStep().map(step -> Retirements.from(ledger, step)).stream())
+            options.fromStep().stream()
+                .flatMap(
+                    step ->
+                        Stream.of(
+                            Retirements.ofSignals(ledger, step), Retirements.from(ledger, step))))
         .toList();
   }
 

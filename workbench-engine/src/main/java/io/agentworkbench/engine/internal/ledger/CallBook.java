@@ -461,6 +461,8 @@ public final class CallBook {
               .ifPresent(old -> forced.add(new Forced(call, old.position(), sequence)));
         }
         case PASSED_OVER -> entries.remove(call);
+        // The rerun itself retires the call.
+        case SIGNAL_REFUSED -> {}
       }
     }
   }

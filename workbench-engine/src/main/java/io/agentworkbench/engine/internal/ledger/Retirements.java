@@ -81,6 +81,16 @@ public final class Retirements {
     return retire(ledger, calls, Event.Retired.Cause.RETRY);
   }
 
+  /** With the signal that it had, a rerun from the very step that took it would change nothing. */
+  public static Event.Retired ofSignals(Ledger ledger, String name) {
+    return new Event.Retired(
+        ledger.steps().matching(name).stream()
+            .filter(step -> ledger.steps().kind(step) == StepKind.SIGNAL)
+            .sorted()
+            .toList(),
+        Event.Retired.Cause.SIGNAL_REFUSED);
+  }
+
   /** The calls of the named step and of everything that is ordered after it. */
   public static Event.Retired from(Ledger ledger, String name) {
     Set<String> steps = ledger.steps().matching(name);

@@ -130,6 +130,9 @@ public final class WaitBook {
   }
 
   void retired(Event.Retired retired) {
+    if (retired.cause() == Event.Retired.Cause.SIGNAL_REFUSED) {
+      retired.calls().forEach(taken::remove);
+    }
     retired.calls().forEach(call -> release(taken.remove(call)));
     serve();
   }

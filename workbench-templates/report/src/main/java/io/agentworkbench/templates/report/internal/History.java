@@ -235,7 +235,7 @@ final class History {
   private static String why(Event.Retired retired) {
     return switch (retired.cause()) {
       case RETRY -> "The run was resumed to try it again.";
-      case FORCED -> "A rerun was asked for.";
+      case FORCED, SIGNAL_REFUSED -> "A rerun was asked for.";
       case STALE -> "The workspace that it saw has been edited since.";
       case PASSED_OVER -> "The run no longer comes by it.";
     };
