@@ -3,6 +3,9 @@ package io.agentworkbench.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.agentworkbench.Workflow;
+import io.agentworkbench.engine.RunOptions;
+import io.agentworkbench.engine.RunStores;
+import io.agentworkbench.engine.Workbench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +37,29 @@ class SignalCommandTest {
 
     assertThat(result.err()).contains("Half way.", "long sleeps until", "To go on, from", "--wait");
     assertThat(cli.run("show", "r", "--json").json().path("waits")).hasSize(1);
+  }
+
+  @Test
+  void anApplicationsRunIsLeftToIt() {
+    try (Workbench service = Workbench.builder().store(RunStores.journal(cli.state())).build()) {
+      service.run(
+          Workflow.define(
+              "support",
+              String.class,
+              String.class,
+              (flow, ticket) -> {
+                flow.approval("manager");
+                return flow.signal("paid", String.class);
+              }),
+          "",
+          RunOptions.defaults().withId("r"));
+    }
+    for (String line : List.of("show r", "approve r", "signal r paid yes", "cancel r")) {
+      assertThat(cli.run(line.split(" ")).exits(0).out())
+          .contains("the application that started it")
+          .doesNotContain("resume");
+    }
+    assertThat(cli.run("resume", "r").exits(2).err()).contains("'support'. Resume it there.");
   }
 
   @Test

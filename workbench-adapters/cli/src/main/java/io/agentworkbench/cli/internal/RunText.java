@@ -20,12 +20,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Where a run stands and what to do next, for people. */
 public final class RunText {
   private static final int MAX_FAILURES = 20;
   private static final int MAX_SHOWN_LINES = 20;
+  private static final String ELSEWHERE =
+      "It is for the application that started it to go on with it.";
 
   /** A command line to copy, and what it is for. */
   public record Advice(String purpose, String command) {}
@@ -182,9 +186,27 @@ public final class RunText {
             new Advice("To answer" + it, setup.command("answer", run.runId(), "TEXT") + which));
   }
 
+  /** A sentence on how a run that nobody drives goes on. */
+  public static String goOn(RunResult<?> run, Setup setup, String purpose) {
+    return Workflows.isElsewhere(run, setup)
+        ? ELSEWHERE
+        : purpose + ": " + setup.command("resume", run.runId());
+  }
+
   /** What usually takes a run further. See {@link Launchable#next}. */
   public static List<Advice> next(RunResult<?> run, Setup setup) {
     String resume = setup.command("resume", run.runId());
+    List<Advice> usual = next(run, setup, resume);
+    Predicate<Advice> resumes = advice -> advice.command.startsWith(resume);
+    if (usual.stream().noneMatch(resumes) || !Workflows.isElsewhere(run, setup)) {
+      return usual;
+    }
+    Advice follow =
+        new Advice(ELSEWHERE + " To see how far it is", setup.command("logs", run.runId()));
+    return Stream.concat(usual.stream().filter(resumes.negate()), Stream.of(follow)).toList();
+  }
+
+  private static List<Advice> next(RunResult<?> run, Setup setup, String resume) {
     Optional<Failure> breach = first(run, Failure.Kind.BREACH);
     if (breach.isPresent()) {
       return List.of(

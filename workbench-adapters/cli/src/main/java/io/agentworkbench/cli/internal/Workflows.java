@@ -3,6 +3,7 @@ package io.agentworkbench.cli.internal;
 import static java.util.stream.Collectors.joining;
 
 import io.agentworkbench.WorkbenchException;
+import io.agentworkbench.run.RunResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -41,6 +42,22 @@ public final class Workflows {
               Launchable loaded = kindOf(file).load(file, setup);
               return new Found(file.toString(), guarded(loaded, Optional.of(file), setup));
             });
+  }
+
+  /** The workflow with which a stored run goes on. */
+  public static Found of(RunResult<?> run, Setup resuming) {
+    if (isElsewhere(run, resuming)) {
+      throw new WorkbenchException(
+          "Run %s was started by an application, and only that has its workflow '%s'. Resume it there."
+              .formatted(run.runId(), run.workflow()));
+    }
+    return find(resuming.reference().orElse(run.workflow()), resuming);
+  }
+
+  /** Whether an application started the run, with a workflow that this command does not have. */
+  public static boolean isElsewhere(RunResult<?> run, Setup setup) {
+    Setup own = setup.resuming(run);
+    return own.reference().isEmpty() && !list(own).containsKey(run.workflow());
   }
 
   private static Launchable guarded(Launchable loaded, Optional<Path> file, Setup setup) {

@@ -7,6 +7,7 @@ import io.agentworkbench.cli.internal.Exit;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.NextTry;
 import io.agentworkbench.cli.internal.RunJson;
+import io.agentworkbench.cli.internal.RunText;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.Workflows;
@@ -40,8 +41,8 @@ public final class CancelCommand implements Subcommand {
         RunJson.of(run),
         switch (run.status()) {
           case CANCELLED ->
-              "Run %s is CANCELLED. To go on where it stopped: %s"
-                  .formatted(runId, setup.command("resume", runId));
+              "Run %s is CANCELLED. %s"
+                  .formatted(runId, RunText.goOn(run, setup, "To go on where it stopped"));
           case RUNNING -> "Run " + runId + " has been asked to stop, but has not yet.";
           default ->
               "Run %s had already stopped as %s.%s"
@@ -58,8 +59,7 @@ public final class CancelCommand implements Subcommand {
     try (WorkbenchClient runs = setup.client()) {
       RunResult<?> run = runs.result(runId);
       Setup own = setup.resuming(run);
-      Launchable launchable =
-          Workflows.find(own.reference().orElse(run.workflow()), own).launchable();
+      Launchable launchable = Workflows.of(run, own).launchable();
       return Engines.builder(own, launchable)
           .register(launchable.workflow())
           .wakeStoredRuns(false)

@@ -7,6 +7,7 @@ import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.cli.internal.Exit;
 import io.agentworkbench.cli.internal.RelayOptions;
 import io.agentworkbench.cli.internal.RunJson;
+import io.agentworkbench.cli.internal.RunText;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.terminal.EventLines;
 import io.agentworkbench.cli.internal.terminal.Text;
@@ -54,7 +55,7 @@ final class ReplyTarget {
               .formatted(
                   question.id(),
                   EventLines.verb(given),
-                  live ? "The run goes on." : "To go on: " + setup.command("resume", runId)));
+                  live ? "The run goes on." : RunText.goOn(run, setup, "To go on")));
       return Exit.OK;
     }
   }

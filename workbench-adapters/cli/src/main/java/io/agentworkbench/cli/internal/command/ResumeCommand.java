@@ -82,7 +82,7 @@ public final class ResumeCommand implements Subcommand.WithRunOptions {
       throw new WorkbenchException(
           "Run %s works in %s and cannot move. Leave out --dir.".formatted(runId, setup.dir()));
     }
-    Workflows.Found found = Workflows.find(setup.reference().orElse(run.workflow()), setup);
+    Workflows.Found found = Workflows.of(run, setup);
     Workflow<?, ?> workflow = found.launchable().workflow();
     ResumeOptions options = options(base.apply(run), setup, run, found.reference());
     if (setup.cluster().isPresent() && !preview) {

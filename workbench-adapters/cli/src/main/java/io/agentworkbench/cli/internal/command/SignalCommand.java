@@ -4,12 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.auto.service.AutoService;
 import io.agentworkbench.cli.internal.Exit;
 import io.agentworkbench.cli.internal.RunJson;
+import io.agentworkbench.cli.internal.RunText;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.cli.internal.Subcommand;
 import io.agentworkbench.cli.internal.terminal.Text;
 import io.agentworkbench.engine.WorkbenchClient;
 import io.agentworkbench.internal.json.TypedValues;
 import io.agentworkbench.run.Event;
+import io.agentworkbench.run.RunResult;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -60,13 +62,13 @@ public final class SignalCommand implements Subcommand {
               name,
               TypedValues.read(schema, value),
               key != null ? key : UUID.randomUUID().toString());
+      RunResult<?> run = runs.result(runId);
       String next =
           live
               ? "The run goes on."
-              : "Unless a process waits with the run, go on with: "
-                  + setup.command("resume", runId);
+              : RunText.goOn(run, setup, "Unless a process waits with the run, go on with");
       setup.print(
-          RunJson.of(runs.result(runId)).put("signal", name).put("repeat", !first),
+          RunJson.of(run).put("signal", name).put("repeat", !first),
           first
               ? "Signal %s: sent. %s".formatted(Text.line(name, 100), next)
               : "Signal %s: the run already has the one with this key."

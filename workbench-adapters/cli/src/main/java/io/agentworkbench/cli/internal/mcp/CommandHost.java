@@ -147,8 +147,7 @@ final class CommandHost implements WorkflowHost {
     }
     RunResult<?> run = store.result(runId);
     Setup call = setup.resuming(run);
-    Workflows.Found found =
-        Workflows.find(call.reference().orElse(run.workflow()), NewScripts.since(opened, call));
+    Workflows.Found found = Workflows.of(run, NewScripts.since(opened, call));
     // The terminal would load it without the question, and so run it even after a refusal.
     if (found.launchable().needsConfirmation() && !NewScripts.areConfirmedIn(call)) {
       throw new WorkbenchException(

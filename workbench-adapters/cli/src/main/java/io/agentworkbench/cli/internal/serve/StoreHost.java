@@ -222,7 +222,7 @@ public class StoreHost implements RunHost, Closeable {
   }
 
   private static Launchable launchable(RunResult<?> run, Setup call) {
-    return Workflows.find(call.reference().orElse(run.workflow()), call).launchable();
+    return Workflows.of(run, call).launchable();
   }
 
   /** Only by name: a path would let whoever asks run any file of this machine. */
