@@ -12,6 +12,7 @@ import io.agentworkbench.Ref;
 import io.agentworkbench.Reply;
 import io.agentworkbench.Shape;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.engine.ResumeOptions;
 import io.agentworkbench.engine.Workbench;
 import io.agentworkbench.run.Event;
 import io.agentworkbench.run.Failure;
@@ -269,6 +270,27 @@ class NestedWorkflowTest {
     RunResult<JsonNode> resumed = js.resume(js.run(body + "throw 1"), body);
     assertThat(resumed.status()).isEqualTo(RunStatus.WAITING);
     assertThat(js.resume(resumed, body).status()).isEqualTo(RunStatus.WAITING);
+    assertThat(js.requests).isEmpty();
+  }
+
+  @Test
+  void aPreviewWhileTheRunWorksDoesNotHideAnAgentsEdit() throws IOException {
+    js.saved("child", "return 1");
+    String body = "await workflow('child'); await agent('edit'); ";
+    js.agent =
+        request -> {
+          try (Workbench other = js.open()) {
+            other.previewResume(
+                js.workflow(body + "throw 1"),
+                other.runs().getFirst().runId(),
+                ResumeOptions.defaults());
+          }
+          return AgentResult.ofText(js.saved("child", "return agent('more')").toString());
+        };
+
+    RunResult<JsonNode> resumed = js.resume(js.run(body + "throw 1"), body);
+
+    assertThat(resumed.status()).isEqualTo(RunStatus.WAITING);
     assertThat(js.requests).isEmpty();
   }
 

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Tells whether a script was written during the run, and so perhaps by an agent. What a resumed run
@@ -24,22 +25,28 @@ final class FreshScripts {
   private static final String EDITED = "edited-";
 
   private final ActionContext host;
-  private final boolean callsScripts;
   private final String atWork;
 
   // Compared with the times of files, so it is the system's clock and not the engine's.
   private final Instant sessionBegan = Instant.now();
 
+  // Kept here as well, since a preview of the run takes the marker for a crash's and removes it.
+  private final Optional<Instant> atWorkSince;
+
   FreshScripts(Source caller, ActionContext host) {
     this.host = host;
-    callsScripts = caller.body().contains("workflow");
     atWork = "script-at-work-" + Source.digest(host.step());
-    if (callsScripts) {
-      // If the last session crashed, nobody can tell who has edited a script since it began.
-      endSession();
-      mark(BEGAN);
-      mark(atWork);
+    atWorkSince = caller.body().contains("workflow") ? Optional.of(begin()) : Optional.empty();
+  }
+
+  private Instant begin() {
+    if (has(atWork)) {
+      // The last session crashed, so nobody can tell who has edited a script since it began.
+      noteEdits(modified(marker(atWork)));
     }
+    mark(BEGAN);
+    mark(atWork);
+    return modified(marker(atWork));
   }
 
   boolean isFresh(Path file, Source source, Settings settings) {
@@ -63,10 +70,10 @@ final class FreshScripts {
 
   /** Notes which scripts were edited after their call, while the caller was still at work. */
   void endSession() {
-    if (!callsScripts || !has(atWork)) {
-      return;
-    }
-    Instant since = modified(marker(atWork));
+    atWorkSince.ifPresent(this::noteEdits);
+  }
+
+  private void noteEdits(Instant since) {
     try (DirectoryStream<Path> all = Files.newDirectoryStream(host.runFolder(), CALLED + "*")) {
       for (Path called : all) {
         List<String> timeAndFile = Splitter.on(' ').limit(2).splitToList(Files.readString(called));
@@ -77,7 +84,7 @@ final class FreshScripts {
           mark(EDITED + called.getFileName());
         }
       }
-      Files.delete(marker(atWork));
+      Files.deleteIfExists(marker(atWork));
     } catch (IOException e) {
       throw unwritable(e);
     }
