@@ -194,7 +194,7 @@ final class ActiveGoal {
     return copies;
   }
 
-  /** This call, with the options that the goal was set with under its own. */
+  /** This call, with the options that the goal was set with. */
   Setup options(State state) {
     try (Workbench baselines = Workbench.builder().store(RunStores.journal(folder)).build()) {
       return setup.resuming(baselines.result(state.baseline()));

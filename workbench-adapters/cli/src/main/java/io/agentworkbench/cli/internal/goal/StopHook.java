@@ -51,7 +51,8 @@ final class StopHook implements Subcommand.WithUnlistedRunOptions {
     Optional<ObjectNode> answer;
     try {
       JsonNode event = event(setup);
-      Optional<ActiveGoal> goal = find(setup, event.path("cwd").asText(""));
+      // The agent can call this too, and must not choose the checks or the reviewer.
+      Optional<ActiveGoal> goal = find(setup.withoutRunOptions(), event.path("cwd").asText(""));
       answer =
           goal.isPresent() && !onlyPaused(event) ? answer(goal.get(), setup) : Optional.empty();
     } catch (IOException | RuntimeException e) {

@@ -117,6 +117,19 @@ class StopHookTest {
   }
 
   @Test
+  void optionsGivenToTheHookDoNotReplaceThoseOfTheGoal() {
+    cli.agents().onStep("review").answer(review());
+    cli.run("goal", "set", "Greet", "--runtime", "fake", "--check", "false").exits(0);
+    cli.write("src/app.txt", "hello\n");
+    cli.variable("CLAUDECODE", "1");
+
+    JsonNode answer = cli.stdin("{}").run("hook", "stop", "--check", "true").exits(0).json();
+
+    assertThat(answer.path("decision").asText()).isEqualTo("block");
+    cli.run("goal", "clear").exits(2);
+  }
+
+  @Test
   void aCleanReviewSpeaksOnlyForTheTreeThatItSaw() {
     cli.agents().onStep("review").answer(review());
     setGoal();
