@@ -97,7 +97,7 @@ final class Diff {
         : Optional.of(PlainText.count(changes.size(), "file"));
   }
 
-  Html section() {
+  Html section(boolean isolated) {
     Html section = Html.section("changes", "Changes");
     if (changes.isEmpty()) {
       return section.add(files());
@@ -105,8 +105,10 @@ final class Diff {
     return section.add(
         tag(
             "p.quiet",
-            "The workspace when this page was made, against how the run found it. Edits that"
-                + " others have made since it began are included."),
+            isolated
+                ? "The run's own change, made in its private checkout."
+                : "The workspace when this page was made, against how the run found it. Edits that"
+                    + " others have made since it began are included."),
         tag("div.card.list", files()));
   }
 

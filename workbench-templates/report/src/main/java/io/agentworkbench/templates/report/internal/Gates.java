@@ -2,6 +2,7 @@ package io.agentworkbench.templates.report.internal;
 
 import static io.agentworkbench.templates.report.internal.Html.tag;
 
+import io.agentworkbench.Judgement;
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Failure;
@@ -22,13 +23,15 @@ record Gates(RunResult<?> run, Values values) {
         run.gates().stream().sorted(Comparator.comparing(GateResult::open)).toList();
     List<Html> folds = new ArrayList<>();
     for (GateResult gate : gates) {
-      long passed = gate.rules().stream().filter(rule -> rule.judgement().passed()).count();
+      long passed =
+          gate.rules().stream().filter(rule -> rule.judgement().passed() && applies(rule)).count();
+      long applying = gate.rules().stream().filter(Gates::applies).count();
       folds.add(
           Html.fold(
                   List.of(
                       tag("b", StepPaths.display(gate.step())),
                       gate.open() ? Html.pill(Tone.GOOD, "open") : Html.pill(Tone.WARN, "closed"),
-                      tag("small", passed + " of " + PlainText.count(gate.rules().size(), "rule"))
+                      tag("small", passed + " of " + PlainText.count(applying, "rule"))
                           .add(" passed")),
                   rules(gate))
               .flag("open", folds.size() < UNFOLDED));
@@ -50,11 +53,17 @@ record Gates(RunResult<?> run, Values values) {
     return tag("ul.rules", gate.rules().stream().map(this::rule));
   }
 
+  /** A rule that passes as "N/A" lets the run through, but has verified nothing. */
+  private static boolean applies(GateResult.Rule rule) {
+    return !rule.judgement().equals(Judgement.pass("N/A"));
+  }
+
   private Html rule(GateResult.Rule rule) {
     String evidence = rule.judgement().evidence().strip();
     Html verdict =
         switch (rule.judgement().status()) {
-          case PASS -> Html.pill(Tone.GOOD, "passed");
+          case PASS ->
+              applies(rule) ? Html.pill(Tone.GOOD, "passed") : Html.pill(Tone.IDLE, "not needed");
           case FAIL -> Html.pill(Tone.BAD, "failed");
           case UNCHECKED -> Html.pill(Tone.WARN, "not checked");
         };

@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Puts the page together. It reads whole without its script, which only adds conveniences. */
 public final class ReportPage {
@@ -60,7 +61,7 @@ public final class ReportPage {
         "Notes", Lists.section("notes", "Notes", run.notes().stream().map(this::note).toList()));
     sections.put(
         "Changes",
-        diff.map(Diff::section)
+        diff.map(it -> it.section(isolated()))
             .or(() -> later.flatMap(live -> changes.map(source -> Diff.soFar(source, live)))));
     sections.put("Artifacts", artifacts.section());
     sections.put("Cost", new Costs(history).section());
@@ -85,6 +86,11 @@ public final class ReportPage {
         tag("header", name, nav, refresh()),
         main,
         tag("footer.quiet", "Workbench · the run as of ", Html.time(subject.now())));
+  }
+
+  private boolean isolated() {
+    return history.sessions.getFirst().event() instanceof Event.RunStarted start
+        && start.isolated();
   }
 
   private Optional<Html> refresh() {
@@ -121,6 +127,14 @@ public final class ReportPage {
             .term("Run", tag("code", run.runId()))
             .term("Workflow", run.workflow() + ", version " + run.version());
     run.workspace().ifPresent(folder -> facts.term("Workspace", tag("code", folder.toString())));
+    if (!run.confinement().isEmpty()) {
+      facts.term(
+          "Confinement",
+          run.confinement().stream()
+              .sorted()
+              .map(PlainText::words)
+              .collect(Collectors.joining(", ")));
+    }
     facts.term("Sessions", Lists.paged(history.sessions.stream().map(this::session).toList(), 12));
     List<Html> entries = new ArrayList<>(List.of(tag("div.entry", facts)));
     entries.add(Html.fold(tag("b", "Input"), values.json(run.input())));

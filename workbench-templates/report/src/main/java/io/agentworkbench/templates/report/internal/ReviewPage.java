@@ -112,6 +112,7 @@ public final class ReviewPage {
                 run.evidence().map(line -> tag("p.prose", tag("b", "Evidence: "), line)),
                 question.deadline().map(time -> tag("p.quiet", "Open until ", Html.time(time))))
             .with("id", "status");
+    card.add(delivery(), StatusSection.branches(run));
     if (run.dryRun()) {
       card.add(tag("p", "This is a dry run, whose answers are placeholders."));
     }
@@ -125,6 +126,22 @@ public final class ReviewPage {
             .with("id", "closed")
             .with("role", "alert")
             .flag("hidden", true));
+  }
+
+  /** Whoever approves need not have started the run, and must know if it commits or pushes. */
+  private Optional<Html> delivery() {
+    if (!question.approval() || run.dryRun()) {
+      return Optional.empty();
+    }
+    Optional<String> how =
+        switch (run.destination()) {
+          case TREE -> Optional.empty();
+          case BRANCH -> Optional.of("committed on a local branch");
+          case STACK -> Optional.of("committed on a stack of local branches");
+          case PULL_REQUEST -> Optional.of("committed and pushed, for a pull request");
+        };
+    return how.map(
+        it -> tag("p.prose", tag("b", "Delivery: "), "the accepted change is " + it + "."));
   }
 
   private Optional<Html> shown() {

@@ -78,15 +78,7 @@ record StatusSection(
       card.add(tag("p", "Its answers are placeholders, so it verifies nothing."));
     }
     card.add(run.evidence().map(line -> tag("p.prose", tag("b", "Evidence: "), line)));
-    run.branches()
-        .forEach(
-            branch ->
-                card.add(
-                    tag(
-                        "p.prose",
-                        tag("b", "Branch: "),
-                        branch.name()
-                            + branch.pullRequest().map(address -> ", " + address).orElse(""))));
+    card.add(branches(run));
     if (!subject.summary().isBlank()) {
       List<String> lines = subject.summary().strip().lines().toList();
       // What is needed next must stay in sight. After a success, that is where the work went.
@@ -110,6 +102,21 @@ record StatusSection(
     // What is at work changes all the time, and must not move the buttons under the pointer.
     Html atWork = tag("div.at-work", Lists.paged(atWork(), FIRST)).with("id", "at-work");
     return card.add(subject.live().map(Live::controls), atWork, figures(diff));
+  }
+
+  static List<Html> branches(RunResult<?> run) {
+    return run.branches().stream()
+        .map(
+            branch ->
+                tag("p.prose", tag("b", "Branch: "), branch.name())
+                    .add(branch.pullRequest().map(address -> List.of(", ", outward(address)))))
+        .toList();
+  }
+
+  private static Html outward(String address) {
+    return address.matches("(?i)https?://\\S+")
+        ? tag("a", address).with("href", address).with("rel", "noreferrer")
+        : tag("span", address);
   }
 
   private Html output(JsonNode output) {
