@@ -14,6 +14,11 @@ public record Judgement(Status status, String evidence) {
     return new Judgement(Status.PASS, evidence);
   }
 
+  /** The rule does not apply here. It lets the run through, and is never shown as verified. */
+  public static Judgement notNeeded() {
+    return pass("N/A");
+  }
+
   /** The rule is broken. A critic's evidence goes back to the agent. */
   public static Judgement fail(String evidence) {
     return new Judgement(Status.FAIL, evidence);
@@ -27,5 +32,10 @@ public record Judgement(Status status, String evidence) {
   /** False both for a failure and for a rule that could not be judged. */
   public boolean passed() {
     return status == Status.PASS;
+  }
+
+  /** False for {@link #notNeeded()}. */
+  public boolean applies() {
+    return !equals(notNeeded());
   }
 }

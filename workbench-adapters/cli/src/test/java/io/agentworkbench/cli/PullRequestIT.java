@@ -239,7 +239,9 @@ class PullRequestIT {
               "It greets.",
               "## Amendment\n\nBe polite",
               "It is polite.",
-              project.remote("rev-parse " + branch));
+              project.remote("rev-parse " + branch))
+          .contains("pass: acceptance criteria are met")
+          .doesNotContain("the pages match their references");
     }
   }
 

@@ -31,6 +31,7 @@ public record Submission(
     Stream<String> rules =
         run.gates().stream()
             .flatMap(gate -> gate.rules().stream())
+            .filter(rule -> rule.judgement().applies())
             .map(Submission::line)
             .distinct();
     return new Submission(

@@ -84,7 +84,7 @@ class DeliveryPagesTest {
             (flow, goal) -> {
               flow.gate("quality")
                   .judge("builds", Ref.of(Judgement.pass("It does")))
-                  .judge("works when tried", Ref.of(Judgement.pass("N/A")));
+                  .judge("works when tried", Ref.of(Judgement.notNeeded()));
               return goal;
             });
 

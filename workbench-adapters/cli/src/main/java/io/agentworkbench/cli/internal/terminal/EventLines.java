@@ -281,7 +281,11 @@ public final class EventLines {
         ? line(
             Tone.GOOD,
             gate.step(),
-            "open, " + PlainText.count(gate.rules().size(), "rule") + " met")
+            "open, "
+                + PlainText.count(
+                    gate.rules().stream().filter(rule -> rule.judgement().applies()).count(),
+                    "rule")
+                + " met")
         : line(Tone.BAD, gate.step(), "closed, not met: " + unmet);
   }
 

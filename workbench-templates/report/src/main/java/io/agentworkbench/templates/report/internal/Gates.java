@@ -2,7 +2,6 @@ package io.agentworkbench.templates.report.internal;
 
 import static io.agentworkbench.templates.report.internal.Html.tag;
 
-import io.agentworkbench.Judgement;
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.internal.text.StepPaths;
 import io.agentworkbench.run.Failure;
@@ -24,8 +23,10 @@ record Gates(RunResult<?> run, Values values) {
     List<Html> folds = new ArrayList<>();
     for (GateResult gate : gates) {
       long passed =
-          gate.rules().stream().filter(rule -> rule.judgement().passed() && applies(rule)).count();
-      long applying = gate.rules().stream().filter(Gates::applies).count();
+          gate.rules().stream()
+              .filter(rule -> rule.judgement().passed() && rule.judgement().applies())
+              .count();
+      long applying = gate.rules().stream().filter(rule -> rule.judgement().applies()).count();
       folds.add(
           Html.fold(
                   List.of(
@@ -53,17 +54,14 @@ record Gates(RunResult<?> run, Values values) {
     return tag("ul.rules", gate.rules().stream().map(this::rule));
   }
 
-  /** A rule that passes as "N/A" lets the run through, but has verified nothing. */
-  private static boolean applies(GateResult.Rule rule) {
-    return !rule.judgement().equals(Judgement.pass("N/A"));
-  }
-
   private Html rule(GateResult.Rule rule) {
     String evidence = rule.judgement().evidence().strip();
     Html verdict =
         switch (rule.judgement().status()) {
           case PASS ->
-              applies(rule) ? Html.pill(Tone.GOOD, "passed") : Html.pill(Tone.IDLE, "not needed");
+              rule.judgement().applies()
+                  ? Html.pill(Tone.GOOD, "passed")
+                  : Html.pill(Tone.IDLE, "not needed");
           case FAIL -> Html.pill(Tone.BAD, "failed");
           case UNCHECKED -> Html.pill(Tone.WARN, "not checked");
         };

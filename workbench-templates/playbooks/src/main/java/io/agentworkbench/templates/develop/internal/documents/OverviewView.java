@@ -191,7 +191,7 @@ final class OverviewView {
           case FAIL -> "FAIL";
           case UNCHECKED -> "NOT VERIFIED";
         };
-    boolean applies = !judgement.equals(Rule.NOT_NEEDED);
+    boolean applies = judgement.applies();
     return new View()
         .put("area", rule.area())
         .put("title", rule.title())

@@ -27,7 +27,7 @@ public final class ReviewPackage {
         lines,
         "Verified",
         Rule.judgeAll(task).stream()
-            .filter(rule -> !rule.judgement().equals(Rule.NOT_NEEDED))
+            .filter(rule -> rule.judgement().applies())
             .map(rule -> rule.title() + ": " + rule.judgement().evidence()));
     section(
         lines,

@@ -65,7 +65,7 @@ public final class Handoffs {
    */
   static Judgement truthful(Task task) {
     if (task.work().handoff().isEmpty()) {
-      return Rule.NOT_NEEDED;
+      return Judgement.notNeeded();
     }
     if (task.results().examinedWalkthrough().isEmpty()) {
       return Judgement.unchecked("no reviewer has read it");

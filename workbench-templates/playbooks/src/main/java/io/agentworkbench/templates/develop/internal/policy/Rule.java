@@ -30,9 +30,6 @@ public enum Rule {
   DECISIONS("Product", "product decisions are made"),
   VISUAL("Visual", "the pages match their references");
 
-  /** The judgement of a rule that does not apply to the task. */
-  public static final Judgement NOT_NEEDED = Judgement.pass("N/A");
-
   private final String area;
   private final String title;
 
@@ -57,7 +54,7 @@ public enum Rule {
   public static Judgement further(String title, Task task) {
     return Needs.change(task.contract())
         ? task.results().furtherRules().getOrDefault(title, Judgement.unchecked("not judged yet"))
-        : NOT_NEEDED;
+        : Judgement.notNeeded();
   }
 
   public String title() {
@@ -107,7 +104,7 @@ public enum Rule {
 
   private static Judgement checks(Task task) {
     if (!Needs.checks(task.contract())) {
-      return NOT_NEEDED;
+      return Judgement.notNeeded();
     }
     Judgement measured =
         task.results()
@@ -126,7 +123,7 @@ public enum Rule {
   private static Judgement tried(Task task) {
     List<String> ids = Criteria.toTry(task.contract()).stream().map(Checklist.Item::id).toList();
     if (ids.isEmpty()) {
-      return NOT_NEEDED;
+      return Judgement.notNeeded();
     }
     return task.results()
         .tried()
@@ -152,7 +149,7 @@ public enum Rule {
       return Needs.furtherReviews(task)
           ? Judgement.pass(
               "reviewed by " + String.join(", ", task.contract().yardsticks().furtherReviewers()))
-          : NOT_NEEDED;
+          : Judgement.notNeeded();
     }
     if (task.results().evidence().filter(seen -> seen.diff().files().isEmpty()).isPresent()) {
       return Judgement.unchecked("there is nothing to review");
@@ -203,7 +200,7 @@ public enum Rule {
 
   private static Judgement visual(Task task) {
     if (!Needs.browser(task.contract())) {
-      return NOT_NEEDED;
+      return Judgement.notNeeded();
     }
     if (task.results().captures().isEmpty()) {
       return Judgement.unchecked("NOT VERIFIED: nothing has been captured");
