@@ -162,7 +162,7 @@ public final class Runner implements AutoCloseable {
         json,
         summary
             .map(text -> (evidence + text).stripTrailing())
-            .orElseGet(() -> output ? Json.text(json.path("output")) : ""));
+            .orElseGet(() -> output && !setup.json() ? Json.text(json.path("output")) : ""));
     return launchable.exitCode(result);
   }
 

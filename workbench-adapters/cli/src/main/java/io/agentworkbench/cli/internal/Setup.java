@@ -241,7 +241,7 @@ public final class Setup {
   /** Prints the command's result on standard output, in the form that was asked for. */
   public void print(ObjectNode forPrograms, String forPeople) {
     if (json) {
-      shell.print(forPrograms.toString());
+      shell.print(forPrograms);
     } else if (!forPeople.isEmpty()) {
       shell.print(forPeople);
     }

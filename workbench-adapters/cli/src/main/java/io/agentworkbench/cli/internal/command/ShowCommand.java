@@ -90,7 +90,9 @@ public final class ShowCommand implements Subcommand.ReadOnly {
                 run.artifacts(),
                 it -> Text.line(it.path(), 300) + " (" + PlainText.count(it.size(), "byte") + ")"),
             section("Messages", run.messages(), Message::text),
-            section("Output", json.path("output").isNull() ? "" : Json.text(json.path("output"))),
+            section(
+                "Output",
+                setup.json() || json.path("output").isNull() ? "" : Json.text(json.path("output"))),
             RunText.branches(run).strip(),
             own.summary().orElse(""),
             RunText.full(run, own.next(), setup));

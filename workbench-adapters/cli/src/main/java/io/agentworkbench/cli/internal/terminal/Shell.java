@@ -2,8 +2,10 @@ package io.agentworkbench.cli.internal.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import io.agentworkbench.engine.Workbench;
+import io.agentworkbench.internal.json.Json;
 import io.agentworkbench.internal.text.PlainText;
 import io.agentworkbench.spi.CallContext;
 import java.io.FileDescriptor;
@@ -13,6 +15,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -124,8 +127,48 @@ public final class Shell {
    * @throws UncheckedIOException if it is lost otherwise, as on a full disk
    */
   public boolean print(String text) {
+    return printed(() -> out.write((PlainText.visible(text) + "\n").getBytes(UTF_8)));
+  }
+
+  /** Prints JSON on one line, piece by piece, since a run's output can fill much of the heap. */
+  public void print(JsonNode json) {
+    printed(() -> Json.MAPPER.writeValue(new Pieces(), json));
+  }
+
+  private void write(String text) throws IOException {
+    out.write(PlainText.visible(text).getBytes(UTF_8));
+  }
+
+  private interface Printing {
+    void run() throws IOException;
+  }
+
+  /** One line of standard output, which closing ends. */
+  private final class Pieces extends Writer {
+    private static final int SIZE = 64 << 10;
+    private final StringBuilder piece = new StringBuilder();
+
+    @Override
+    public void write(char[] chars, int offset, int length) throws IOException {
+      piece.append(chars, offset, length);
+      if (piece.length() >= SIZE && !Character.isHighSurrogate(piece.charAt(piece.length() - 1))) {
+        Shell.this.write(piece.toString());
+        piece.setLength(0);
+      }
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public void close() throws IOException {
+      Shell.this.write(piece + "\n");
+    }
+  }
+
+  private static boolean printed(Printing printing) {
     try {
-      out.write((PlainText.visible(text) + "\n").getBytes(UTF_8));
+      printing.run();
       return true;
     } catch (IOException e) {
       // Java has no other sign of a closed pipe.
