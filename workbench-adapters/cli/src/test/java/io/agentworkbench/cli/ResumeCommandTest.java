@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ResumeCommandTest {
   private CliFixture cli;
@@ -47,6 +49,46 @@ class ResumeCommandTest {
 
     assertThat(cli.run("resume", "r", "--from", "build").exits(0).err()).contains("Run r goes on");
     assertThat(cli.dir().resolve("../calls")).hasContent("call\ncall\ncall");
+  }
+
+  private static final String ASKS = "{name: w, steps: [agent: Work., approval: Ship.]}";
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "w.yaml | {name: w, steps: [agent: Work.]} | 0",
+        ".agents/workbench.yaml | sandbox: {mode: off} | 4"
+      })
+  void whatItsOwnAgentEditedDoesNotRuleARunUntilAPersonAcceptsIt(
+      String file, String text, int exit) {
+    cli.write("w.yaml", ASKS);
+    // Its work before and after the edit outlasts a tick of the file clock.
+    String agent =
+        "cat >/dev/null; sleep 0.05; echo '%s' >%s; sleep 0.05; echo '{\"text\": \"ok\"}'";
+    cli.run(
+            "run",
+            "w.yaml",
+            "--run-id",
+            "r",
+            "--runtime",
+            "exec",
+            "--exec",
+            agent.formatted(text, file))
+        .exits(4);
+
+    assertThat(cli.run("resume", "r").exits(2).err()).contains(file, "--accept-changes");
+    cli.run("resume", "r", "--accept-changes").exits(exit);
+    cli.run("resume", "r").exits(exit);
+  }
+
+  @Test
+  void anEditOfTheWorkflowWhileTheRunRestsNeedsNoConsent() {
+    cli.write("w.yaml", ASKS);
+    cli.agents().onAny().answer("ok");
+    cli.run("run", "w.yaml", "--run-id", "r").exits(4);
+    cli.write("w.yaml", ASKS.replace(", approval: Ship.", ""));
+    cli.run("resume", "r").exits(0);
   }
 
   @Test

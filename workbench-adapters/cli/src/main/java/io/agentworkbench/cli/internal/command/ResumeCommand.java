@@ -7,6 +7,7 @@ import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.cli.internal.ClusterRuns;
+import io.agentworkbench.cli.internal.DefinitionFiles;
 import io.agentworkbench.cli.internal.Exit;
 import io.agentworkbench.cli.internal.LimitOptions;
 import io.agentworkbench.cli.internal.RelayOptions;
@@ -55,7 +56,7 @@ public final class ResumeCommand implements Subcommand.WithRunOptions {
 
   @Option(
       names = "--accept-changes",
-      description = "Accept the changes to the workspace that blocked the run.")
+      description = "Accept the changes to the workspace or the workflow that blocked the run.")
   boolean acceptChanges;
 
   @Option(names = "--dry-run", description = "Only list the finished work that would run again.")
@@ -93,6 +94,9 @@ public final class ResumeCommand implements Subcommand.WithRunOptions {
     }
     try (Runner runner = new Runner(setup);
         Workbench engine = runner.engine(found.launchable())) {
+      if (!acceptChanges && !preview) {
+        DefinitionFiles.requireUnedited(run, workflow, engine, setup);
+      }
       List<String> again = engine.previewResume(workflow, runId, options);
       if (preview) {
         setup.print(RunJson.of(run).set("rerun", Shape.toJson(again)), rerun(again));

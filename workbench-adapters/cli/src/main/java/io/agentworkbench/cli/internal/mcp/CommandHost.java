@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Shape;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.cli.internal.DefinitionFiles;
 import io.agentworkbench.cli.internal.Engines;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Runner;
@@ -154,6 +155,7 @@ final class CommandHost implements WorkflowHost {
           "The workflow of run '%s' was written during this connection, so only the person can let it go on: %s"
               .formatted(runId, setup.command("resume", runId)));
     }
+    DefinitionFiles.requireUnedited(run, found.launchable().workflow(), store, call);
     return drive(call, found, resume);
   }
 

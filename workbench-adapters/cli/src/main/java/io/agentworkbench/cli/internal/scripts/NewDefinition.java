@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.Ref;
-import io.agentworkbench.StepView;
 import io.agentworkbench.Workflow;
 import io.agentworkbench.agent.Role;
 import io.agentworkbench.cli.internal.Confirmations;
+import io.agentworkbench.cli.internal.DefinitionFiles;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Setup;
 import io.agentworkbench.internal.files.FileTimes;
@@ -25,22 +25,13 @@ record NewDefinition(Launchable loaded, Workflow<?, ?> workflow) implements Laun
   /** {@code loaded} itself, unless its file or one that it calls was written from this time on. */
   static Launchable ifWrittenSince(Instant since, Launchable loaded, Optional<Path> file) {
     List<Path> fresh =
-        Stream.concat(file.stream(), files(loaded.workflow().steps()))
+        Stream.concat(file.stream(), DefinitionFiles.of(loaded.workflow()))
             .distinct()
             .filter(it -> Files.isRegularFile(it) && !FileTimes.changed(it).isBefore(since))
             .toList();
     return fresh.isEmpty()
         ? loaded
         : new NewDefinition(loaded, confirmed(loaded.workflow(), fresh));
-  }
-
-  private static Stream<Path> files(List<StepView> steps) {
-    return steps.stream()
-        .flatMap(
-            step ->
-                Stream.concat(
-                    Stream.of(Path.of(step.source().replaceFirst(":\\d+$", ""))),
-                    step.scopes().values().stream().flatMap(NewDefinition::files)));
   }
 
   private static <I, O> Workflow<I, O> confirmed(Workflow<I, O> workflow, List<Path> files) {

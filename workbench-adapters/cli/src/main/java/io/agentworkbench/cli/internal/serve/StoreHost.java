@@ -3,6 +3,7 @@ package io.agentworkbench.cli.internal.serve;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.WorkbenchException;
 import io.agentworkbench.Workflow;
+import io.agentworkbench.cli.internal.DefinitionFiles;
 import io.agentworkbench.cli.internal.Engines;
 import io.agentworkbench.cli.internal.Launchable;
 import io.agentworkbench.cli.internal.Runner;
@@ -106,6 +107,9 @@ public class StoreHost implements RunHost, Closeable {
     RunResult<?> run = store.result(runId);
     Setup call = resuming(run);
     Launchable launchable = launchable(run, call);
+    if (!options.acceptsChanges()) {
+      DefinitionFiles.requireUnedited(run, launchable.workflow(), store, call);
+    }
     // As at the terminal, a limit that has been raised in the configuration counts.
     ResumeOptions all = call.reference().isPresent() ? options.withLimits(call.limits()) : options;
     drive(call, launchable, engine -> engine.resume(launchable.workflow(), runId, all).runId());
@@ -118,6 +122,7 @@ public class StoreHost implements RunHost, Closeable {
   void recover(RunResult<?> run) {
     Setup call = resuming(run);
     Launchable launchable = launchable(run, call);
+    DefinitionFiles.requireUnedited(run, launchable.workflow(), store, call);
     if (!launchable.workflow().name().equals(run.workflow())) {
       throw new WorkbenchException("Its workflow has been renamed. Resume it if that is meant.");
     }
