@@ -42,13 +42,20 @@ public record Index(Database database) implements RunIndex {
     StringBuilder sql = new StringBuilder("SELECT r.summary, r.position FROM $schema.runs r");
     List<Object> arguments = new ArrayList<>();
     if (!labels.isEmpty()) {
-      sql.append(" JOIN $schema.labels l ON l.run_id = r.id AND l.label = ? AND r.labels @> ?");
+      // For each condition that the server takes to be narrow, it expects fewer rows, and then it
+      // sorts all of a label's runs. So CASE hides one that repeats another, and an open end is
+      // left out.
+      sql.append(" JOIN $schema.labels l ON l.run_id = r.id AND l.label = ?");
+      sql.append(" AND CASE WHEN r.labels @> ? THEN true END");
       arguments.add(labels.getFirst());
       arguments.add(labels.toArray(String[]::new));
     }
-    sql.append(" WHERE %1$s > ? AND %1$s < ?".formatted(position));
-    arguments.add(query.above());
+    sql.append(" WHERE %s < ?".formatted(position));
     arguments.add(query.below());
+    if (!query.above().isEmpty()) {
+      sql.append(" AND %s > ?".formatted(position));
+      arguments.add(query.above());
+    }
     query
         .workflow()
         .ifPresent(
