@@ -33,10 +33,8 @@ public final class Fingerprint {
     for (Object value : values) {
       fingerprint.add(Json.tree(value));
     }
-    ByteBuffer bytes = fingerprint.canonical;
     return HexFormat.of()
-        .formatHex(
-            Hashing.sha256().hashBytes(bytes.array(), 0, bytes.position()).asBytes(), 0, BYTES);
+        .formatHex(Hashing.sha256().hashBytes(fingerprint.canonical.flip()).asBytes(), 0, BYTES);
   }
 
   private void add(JsonNode node) {
