@@ -65,17 +65,9 @@ class ResumeCommandTest {
     cli.write("w.yaml", ASKS);
     // Its work before and after the edit outlasts a tick of the file clock.
     String agent =
-        "cat >/dev/null; sleep 0.05; echo '%s' >%s; sleep 0.05; echo '{\"text\": \"ok\"}'";
-    cli.run(
-            "run",
-            "w.yaml",
-            "--run-id",
-            "r",
-            "--runtime",
-            "exec",
-            "--exec",
-            agent.formatted(text, file))
-        .exits(4);
+        "cat >/dev/null; sleep 0.05; echo '%s' >%s; sleep 0.05; echo '{\"text\": \"ok\"}'"
+            .formatted(text, file);
+    cli.run("run", "w.yaml", "--run-id", "r", "--runtime", "exec", "--exec", agent).exits(4);
 
     assertThat(cli.run("resume", "r").exits(2).err()).contains(file, "--accept-changes");
     cli.run("resume", "r", "--accept-changes").exits(exit);

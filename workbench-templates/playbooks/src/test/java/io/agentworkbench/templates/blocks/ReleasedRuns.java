@@ -29,15 +29,12 @@ public final class ReleasedRuns {
   public static final String ID = "run";
   public static final String CHECK = "for t in tests/*.sh; do sh \"$t\" || exit 1; done";
 
-  private static final String ARCHIVE = "src/test/resources/journals/ready-made-%s.zip";
-  private static final String STORED_IN = "/tmp/stored-%s/%s";
-
   private ReleasedRuns() {}
 
   /** Replaces {@code repo} and {@code state} in a folder by those of a stored run. */
   public static void unpack(String release, String name, Path folder) throws IOException {
     MoreFiles.deleteDirectoryContents(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-    try (ZipFile zip = new ZipFile(ARCHIVE.formatted(release))) {
+    try (ZipFile zip = new ZipFile("src/test/resources/journals/ready-made-" + release + ".zip")) {
       for (ZipEntry entry :
           zip.stream().filter(it -> it.getName().startsWith(name + "/")).toList()) {
         Path file = folder.resolve(entry.getName().substring(name.length() + 1));
@@ -53,7 +50,7 @@ public final class ReleasedRuns {
         List.of(run.resolve("journal.jsonl"), run.resolve("files/workspace/origin.json"))) {
       String moved =
           Files.readString(file)
-              .replace(STORED_IN.formatted(release, name), folder.toRealPath().toString());
+              .replace("/tmp/stored-" + release + "/" + name, folder.toRealPath().toString());
       Files.write(file, moved.lines().map(ReleasedRuns::withChecksum).toList());
     }
   }

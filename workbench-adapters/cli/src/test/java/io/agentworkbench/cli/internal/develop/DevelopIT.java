@@ -84,7 +84,10 @@ class DevelopIT {
     run = approveAndResume(0);
 
     assertThat(run.path("verdict").asText()).isEqualTo("PASS");
-    assertThat(agents.requests().stream().skip(paidFor).map(request -> request.text().contains(LESSONS)))
+    assertThat(
+            agents.requests().stream()
+                .skip(paidFor)
+                .map(request -> request.text().contains(LESSONS)))
         .as("only the lessons follow the approval")
         .containsExactly(true);
     assertThat(overview(run)).contains("**PASS** · Implement · L2", "**Waiver:**", "Fix rounds: 1");

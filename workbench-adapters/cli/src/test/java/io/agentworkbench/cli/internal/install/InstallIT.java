@@ -1,12 +1,12 @@
 package io.agentworkbench.cli.internal.install;
 
-import io.agentworkbench.cli.Main;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.agentworkbench.agents.live.LiveAgents;
 import io.agentworkbench.agents.live.Turn;
 import io.agentworkbench.cli.CliFixture;
+import io.agentworkbench.cli.Main;
 import io.agentworkbench.cli.UserSession;
 import java.nio.file.Files;
 import java.nio.file.Path;
