@@ -189,7 +189,7 @@ class CrashTest {
     Map<String, String> cases =
         Map.of(
             "is damaged at line", whole.replaceFirst("\"CallFinished\"", "\"CallFinishes\""),
-            "newer Workbench", whole.replaceFirst("\"version\":1", "\"version\":2"));
+            "newer Workbench", whole.replaceFirst("\"version\":2", "\"version\":3"));
     Agents agents = new Agents((request, context) -> Release.answer(request));
     try (Workbench workbench = Release.workbench(original, agents)) {
       workbench.run(Release.WORKFLOW, "Another", RunOptions.defaults().withId("sound"));
