@@ -372,6 +372,17 @@
                 </configuration>
               </execution>
               <execution>
+                <id>provided-class-path</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <includeScope>provided</includeScope>
+                  <outputFile>${project.build.directory}/provided-class-path</outputFile>
+                </configuration>
+              </execution>
+              <execution>
                 <id>test-class-path</id>
                 <phase>package</phase>
                 <goals>

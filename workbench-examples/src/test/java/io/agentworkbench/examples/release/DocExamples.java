@@ -25,7 +25,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,7 +33,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /**
- * Compiles a release's Java examples against today's jars, and runs the tests that it had for them.
+ * Compiles a release's Java examples against today's jars, and runs the tests that it had for them,
+ * unless those are live ones.
  */
 final class DocExamples {
   private static final Pattern BLOCK = Pattern.compile("(?ms)^```java\\n(.*?)^```");
@@ -45,11 +45,16 @@ final class DocExamples {
    * A block of Java in the manual.
    *
    * @param name its page and line
+   * @param test the file to compile, which is the example's own if no test runs it in this process
    * @param method the test that runs it, or nothing for all in the file
    */
   record Example(String name, Path test, String method) {
     Path module() {
-      return Path.of(test.toString().replaceFirst("/src/test/java/.*", ""));
+      return moduleOf(test);
+    }
+
+    boolean runs() {
+      return test.toString().endsWith("Test.java");
     }
 
     String selector() {
@@ -122,31 +127,34 @@ final class DocExamples {
               .orElse("");
       return new Example(name, home.get(), method);
     }
-    Path tests = Path.of(home.get().getParent().toString().replace("/src/main/", "/src/test/"));
     Pattern mention =
         Pattern.compile("\\b" + MoreFiles.getNameWithoutExtension(home.get()) + "[.(]");
+    Path tests = Path.of(home.get().getParent().toString().replace("/src/main/", "/src/test/"));
     return new Example(
         name,
-        first(
-            name,
-            file ->
-                file.getParent().equals(tests)
-                    && file.toString().endsWith("Test.java")
-                    && mention.matcher(sources.get(file)).find()),
+        sources.keySet().stream()
+            .filter(
+                file ->
+                    file.getParent().equals(tests)
+                        && file.toString().endsWith("Test.java")
+                        && mention.matcher(sources.get(file)).find())
+            .findFirst()
+            .orElse(home.get()),
         "");
   }
 
-  private Example testNamed(String name, String method) {
-    return new Example(
-        name, first(name, file -> sources.get(file).contains("void " + method + "(")), method);
+  private static Path moduleOf(Path source) {
+    return Path.of(source.toString().replaceFirst("/src/(main|test)/java/.*", ""));
   }
 
-  private Path first(String example, Predicate<Path> test) {
-    return sources.keySet().stream()
-        .filter(test)
-        .findFirst()
-        .orElseThrow(
-            () -> new IllegalStateException("The release has no test for " + example + "."));
+  private Example testNamed(String name, String method) {
+    Path test =
+        sources.keySet().stream()
+            .filter(file -> sources.get(file).contains("void " + method + "("))
+            .findFirst()
+            .orElseThrow(
+                () -> new IllegalStateException("The release has no test for " + name + "."));
+    return new Example(name, test, method);
   }
 
   /** Why each broken example is, by its name. */
@@ -171,7 +179,9 @@ final class DocExamples {
     List<Path> libraries = libraries(module, work.resolve("internals"));
     List<Path> sourcePath =
         release.files("/src/test/java").stream().collect(Collectors.toCollection(ArrayList::new));
-    sourcePath.add(release.root().resolve("workbench-examples/src/main/java"));
+    release.files("/src/main/java").stream()
+        .filter(folder -> folder.startsWith(release.root().resolve(ReleaseCheck.EXAMPLES)))
+        .forEach(sourcePath::add);
 
     Map<Path, String> uncompiled = new HashMap<>();
     for (Path test : own.stream().map(Example::test).distinct().toList()) {
@@ -204,7 +214,7 @@ final class DocExamples {
                 RunTests.class.getName(),
                 results.toString()));
     own.stream()
-        .filter(example -> !uncompiled.containsKey(example.test()))
+        .filter(example -> example.runs() && !uncompiled.containsKey(example.test()))
         .map(Example::selector)
         .distinct()
         .forEach(command::add);
@@ -247,8 +257,7 @@ final class DocExamples {
     Map<String, Path> jars = today.jars();
     List<Path> all = new ArrayList<>();
     for (Path jar : had) {
-      Optional<String> artifact =
-          Checkout.artifact(jar).filter(name -> !name.equals(ReleaseCheck.EXAMPLES));
+      Optional<String> artifact = Checkout.artifact(jar).filter(ReleaseCheck::isLibrary);
       if (artifact.isPresent()) {
         artifact.map(jars::get).ifPresent(now -> all.addAll(Checkout.classPath(now, "class-path")));
         unpackInternals(jar, internals);

@@ -43,7 +43,10 @@ public final class ReleaseCheck {
     documented(today, "today");
     List<Path> classPath =
         libraries(today).stream()
-            .flatMap(jar -> Checkout.classPath(jar, "class-path").stream())
+            .flatMap(
+                jar ->
+                    Stream.of("class-path", "provided-class-path")
+                        .flatMap(list -> Checkout.classPath(jar, list).stream()))
             .distinct()
             .toList();
     Map<String, String> breaks =
@@ -126,6 +129,10 @@ public final class ReleaseCheck {
   }
 
   private static Collection<Path> libraries(Checkout project) {
-    return Maps.filterKeys(project.jars(), name -> !name.equals(EXAMPLES)).values();
+    return Maps.filterKeys(project.jars(), ReleaseCheck::isLibrary).values();
+  }
+
+  static boolean isLibrary(String artifact) {
+    return !artifact.startsWith("workbench-example");
   }
 }
