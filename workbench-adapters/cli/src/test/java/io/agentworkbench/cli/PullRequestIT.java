@@ -295,7 +295,12 @@ class PullRequestIT {
             }));
     cli.run("run", "edit", "--goal", "x", "--runtime", "fake", "--run-id", "r").exits(4);
     cli.run("approve", "r");
-    assertThat(cli.run("resume", "r", "--json").exits(0).json().path("deliver").asText())
+    assertThat(
+            cli.run("resume", "r", "--accept-changes", "--json")
+                .exits(0)
+                .json()
+                .path("deliver")
+                .asText())
         .isEqualTo("tree");
     assertThat(goal(cli, "--goal", "Greet").exits(2).err())
         .contains("'deliver: branch' is not committed");

@@ -84,6 +84,7 @@ public final class DefinitionFiles {
             working.put(call.call(), call.step());
         case Event.CallFinished call when entry.time().isBefore(time.plus(TICK)) ->
             working.remove(call.call());
+        case Event.RunStopped stop when entry.time().isBefore(time.plus(TICK)) -> working.clear();
         case Event.RunResumed resume when resume.changesAccepted() -> working.clear();
         default -> {}
       }
