@@ -5,7 +5,7 @@
 
   <groupId>io.agentworkbench</groupId>
   <artifactId>workbench-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Workbench</name>
   <description>An embeddable Java library for multi-agent workflows.</description>

@@ -6,7 +6,7 @@
   <!-- No parent, so that importing it pins Workbench's modules and none of the user's libraries. -->
   <groupId>io.agentworkbench</groupId>
   <artifactId>workbench-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>The versions of Workbench's modules.</description>
 
